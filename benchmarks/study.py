@@ -16,7 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 
 from evitier import Labeler, read
-from evitier.annotators.study.design import CLINICAL
+from evitier.extraction.study.design import CLINICAL
 from evitier.training.designs import RECIPE, design_dataset
 from evitier.training.fit import fit
 from evitier.training.splitting import each_fold

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evitier
-from evitier.annotators.study.effects import effects_in
 from evitier.domain.effects import describe_effect, main_effect
 from evitier.domain.paper import Paper
+from evitier.extraction.study.effects import effects_in
 from evitier.text.sentences import segment
 
 PFS, OS, ORR = "progression-free survival", "overall survival", "objective response"

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from evitier.evidence.profile import match_profile
 from evitier.formats.civic_evidence import read_evidence
 from evitier.lexicon.diseases import disease_named, relation
-from evitier.lexicon.profiles import match_profile
 from evitier.lexicon.variants import parse
 from evitier.lexicon.variants.regions import exons_of
 

@@ -12,7 +12,9 @@ import evitier
 from evitier import formats
 from evitier.domain.paper import Paper
 from evitier.errors import InputError
-from evitier.library import Library, Query, adding, database, tables
+from evitier.library import Library, Query
+from evitier.library import adder_ as adding
+from evitier.library.storage import database, tables
 
 TITLE = "Examplinib in TGF-β driven melanoma"
 TEXT = "We treated 40 patients with melanoma. Half of them responded."
@@ -65,7 +67,9 @@ def test_a_kill_in_the_middle_of_a_write_leaves_a_sound_file_that_can_be_read_me
     script = """
 import sys
 from evitier import Assessment, Paper
-from evitier.library import Library, adding, writer
+from evitier.library import Library
+from evitier.library import adder_ as adding
+from evitier.library.storage import writer
 adding.BATCH, index = 10, writer.Writer.index
 def stall(self, entry):
     index(self, entry)

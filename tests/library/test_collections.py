@@ -5,8 +5,8 @@ from support.stored import titles
 from evitier.cases import Cases
 from evitier.errors import UsageError
 from evitier.library import Query
-from evitier.library.collecting import Collection
-from evitier.library.gaps import Gap
+from evitier.library.adding.gaps import Gap
+from evitier.library.readers.collecting import Collection
 
 
 @pytest.fixture

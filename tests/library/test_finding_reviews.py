@@ -7,8 +7,9 @@ from support.drafted import RESISTANCE, SENTENCES, drafted, finding
 from evitier.cases import Case, Cases
 from evitier.domain.paper import Paper
 from evitier.errors import UsageError
-from evitier.library import Library, Query, database, records
-from evitier.library.writer import Writer
+from evitier.library import Library, Query
+from evitier.library.storage import database, records
+from evitier.library.storage.writer import Writer
 
 
 @pytest.fixture

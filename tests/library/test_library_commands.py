@@ -5,7 +5,8 @@ from support.assessed import assessed
 from support.stored import EXAMPLE, civic_table
 
 from evitier.labeler import Labeler
-from evitier.library import Library, adding
+from evitier.library import Library
+from evitier.library import adder_ as adding
 
 
 @pytest.fixture

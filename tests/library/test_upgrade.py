@@ -13,12 +13,15 @@ import pytest
 
 from evitier import Labeler
 from evitier.errors import InputError
-from evitier.library import BulkRun, Library, Query, database
+from evitier.library import BulkRun, Library, Query
+from evitier.library.storage import database
 
 STORED = Path(__file__).parents[1] / "release/stored"
 KILLED = """
 import os, sys
-from evitier.library import Library, adding, writer
+from evitier.library import Library
+from evitier.library import adder_ as adding
+from evitier.library.storage import writer
 adding.BATCH, flush = 4, writer.Writer.flush
 writer.Writer.flush = lambda self: (flush(self), os._exit(9))
 Library(sys.argv[1])

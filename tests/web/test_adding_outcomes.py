@@ -11,8 +11,9 @@ from support.services import Record, Reply, eutils  # noqa: F401
 from support.stored import civic_table, titles
 
 from evitier.domain.paper import Paper
-from evitier.library import Query, adding
-from evitier.library.intake import Intake
+from evitier.library import Query
+from evitier.library import adder_ as adding
+from evitier.library.adding.intake import Intake
 from evitier.sources import eutils as eutils_module
 from evitier.sources import retrying
 

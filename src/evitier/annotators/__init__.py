@@ -6,7 +6,7 @@ ANNOTATORS = {
     "types": "evitier.annotators.labels:Types",
     "roles": "evitier.annotators.labels:Roles",
     "entities": "evitier.annotators.entities:Entities",
-    "study": "evitier.annotators.study.annotator:StudyAnnotator",
+    "study": "evitier.annotators.study:StudyAnnotator",
     "findings": "evitier.annotators.findings:Findings",
 }
 """Each task's annotator, in the order in which they run."""

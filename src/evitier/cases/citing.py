@@ -12,7 +12,8 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.case_evidence import CaseEvidence, Citation
 from evitier.domain.case_report import EvidenceRow
 from evitier.domain.study_line import study_line
-from evitier.library import Entry, Library, records
+from evitier.library import Entry, Library
+from evitier.library.storage import records
 
 
 def read_papers(library: Library, db: Connection, rows: Sequence[EvidenceRow]) -> None:

@@ -11,14 +11,14 @@ from evitier.cases.therapies import Regimen, regimens
 from evitier.domain.appraisal import Mark
 from evitier.domain.case_evidence import Benefit, CaseEvidence, Citation, Match
 from evitier.domain.finding_line import claim_in_words
+from evitier.evidence.matching import VariantMatch, members
+from evitier.evidence.profile import match_profile, read_profile
 from evitier.formats.civic_evidence import EvidenceItem
 from evitier.lexicon.diseases import disease_named, relation
-from evitier.lexicon.matching import VariantMatch, members
-from evitier.lexicon.profiles import match_profile, read_profile
 from evitier.lexicon.variants import Variant
 from evitier.library import Library, finding_index
 from evitier.library.finding_index import Indexed
-from evitier.library.records import to_json
+from evitier.library.storage.records import to_json
 
 _FAMILIES = ("RAS", "RAF", "BRCA", "IDH", "NTRK", "FGFR", "AKT", "MEK")
 _LEAST_CONFIDENCE = 0.5

@@ -10,8 +10,8 @@ from evitier.cases.drug_names import DrugNames
 from evitier.domain.case_evidence import CLOSENESS, CaseEvidence, Match
 from evitier.domain.case_report import Mention
 from evitier.domain.findings import Term
+from evitier.evidence.matching import VariantMatch
 from evitier.lexicon.diseases import ANY_CANCER, relation
-from evitier.lexicon.matching import VariantMatch
 from evitier.library import Entry, Library
 
 _FEW_PAPERS = 5

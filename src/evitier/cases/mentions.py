@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from evitier.domain.appraisal import Mark
 from evitier.domain.case_evidence import Match
-from evitier.lexicon.matching import VariantMatch, is_left_out, match_variant
+from evitier.evidence.matching import VariantMatch, is_left_out, match_variant
 from evitier.lexicon.variants import Variant, parse
-from evitier.library.name_index import Place
-from evitier.library.records import to_json
+from evitier.library.search.name_index import Place
+from evitier.library.storage.records import to_json
 
 _MENTIONS = "json_each(?) CROSS JOIN mentions ON name = value"
 

@@ -10,8 +10,9 @@ from evitier.cases.order import ranked
 from evitier.cases.rows import rows_of
 from evitier.cases.unmet import unmet_profiles
 from evitier.domain.case_report import CaseReport
-from evitier.library import Library, database
+from evitier.library import Library
 from evitier.library.civic_items import OUTDATED
+from evitier.library.storage import database
 from evitier.models.folder import bundled_scores
 from evitier.reports.case_words import reliability
 

@@ -14,8 +14,9 @@ from evitier.cases.report import report_on
 from evitier.cases.therapies import typed_key
 from evitier.domain.case_report import CaseReport
 from evitier.errors import UsageError
-from evitier.library import Library, database
-from evitier.library.records import to_json
+from evitier.library import Library
+from evitier.library.storage import database
+from evitier.library.storage.records import to_json
 from evitier.text.display import printable
 
 Reference = Case | int | str

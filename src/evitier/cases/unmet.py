@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from evitier.cases.claims import Claim, Gathering
 from evitier.domain.case_evidence import Match
 from evitier.domain.case_report import EvidenceRow, Stance
-from evitier.lexicon.matching import match_variant
-from evitier.lexicon.profiles import match_profile, read_profile
+from evitier.evidence.matching import match_variant
+from evitier.evidence.profile import match_profile, read_profile
 from evitier.lexicon.variants import Variant
 
 

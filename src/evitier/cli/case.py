@@ -232,7 +232,7 @@ def search(
     if not run:
         logger.info("Nothing was sent. Add --run to fetch these papers into the library.")
         return
-    from evitier.library.intake import Intake
+    from evitier.library.adding.intake import Intake
     from evitier.sources import pubmed
 
     retrieval = pubmed.Retrieval()

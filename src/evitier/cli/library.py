@@ -134,7 +134,7 @@ def add(
     ] = None,
 ) -> None:
     """Label and store papers, merging duplicates. A folder from `evitier corpus` keeps its labels."""
-    from evitier.library.inputs import Additions
+    from evitier.library.adding.inputs import Additions
 
     checked = Additions(inputs, levels=level or (), scope=scope)
     columns = {"abstract_column": abstract_column, "title_column": title_column}

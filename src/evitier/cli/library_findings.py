@@ -121,7 +121,7 @@ def add(
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
-    from evitier.lexicon.finding_fields import FindingFields
+    from evitier.evidence.finding_fields import FindingFields
 
     given = {name: options[name] for name in FindingFields.__annotations__ if options[name] is not None}
     return given | ({"sentence": given["sentence"] - 1} if "sentence" in given else {})

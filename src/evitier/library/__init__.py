@@ -1,14 +1,14 @@
 """A searchable store of labelled papers, in one SQLite file."""
 
-from evitier.library.added import Added
-from evitier.library.bulk import BulkRun
+from evitier.library.adding.added import Added
+from evitier.library.adding.bulk import BulkRun
 from evitier.library.library import Library
-from evitier.library.names import Suggestion
-from evitier.library.query import Query
-from evitier.library.records import Entry
-from evitier.library.reviewing import ConflictError
-from evitier.library.search import Matches
-from evitier.library.understanding import Understood
+from evitier.library.readers.reviewing import ConflictError
+from evitier.library.search.matches import Matches
+from evitier.library.search.names import Suggestion
+from evitier.library.search.query import Query
+from evitier.library.search.understanding import Understood
+from evitier.library.storage.records import Entry
 
 Results = Matches
 """Another name for `Matches`."""

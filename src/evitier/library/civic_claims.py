@@ -8,10 +8,10 @@ from sqlite3 import Connection
 from evitier import lexicon
 from evitier.domain.finding_reviews import Coverage
 from evitier.domain.findings import Finding, Term, claim_of
+from evitier.evidence.matching import match_variant
+from evitier.evidence.profile import Profile, read_profile
 from evitier.formats.civic_evidence import EvidenceItem
 from evitier.lexicon.diseases import disease_named, relation
-from evitier.lexicon.matching import match_variant
-from evitier.lexicon.profiles import Profile, read_profile
 from evitier.lexicon.variants import Variant
 
 _MOST_ALTERNATIVES = 100

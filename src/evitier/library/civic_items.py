@@ -7,7 +7,7 @@ from typing import Literal
 import orjson
 
 from evitier.formats.civic_evidence import EvidenceItem
-from evitier.library import database
+from evitier.library.storage import database
 
 SnapshotState = Literal["none", "outdated", "whole"]
 OUTDATED = (

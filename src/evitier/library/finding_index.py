@@ -10,8 +10,8 @@ from evitier.domain.appraisal import Mark
 from evitier.domain.case_evidence import Origin
 from evitier.domain.effects import describe_effect
 from evitier.domain.findings import Finding, Term
-from evitier.lexicon.profiles import read_profile
-from evitier.library.records import Entry, to_json
+from evitier.evidence.profile import read_profile
+from evitier.library.storage.records import Entry, to_json
 
 
 class Indexed(NamedTuple):

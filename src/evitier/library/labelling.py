@@ -14,7 +14,7 @@ from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
 from evitier.labeler import Labeler
 from evitier.lexicon import Lexicon, load
-from evitier.library.records import Entry
+from evitier.library.storage.records import Entry
 from evitier.models.base import Model
 from evitier.models.batch import Batch
 

@@ -13,19 +13,21 @@ from evitier.errors import EvitierError, InputError
 from evitier.files import output_file
 from evitier.formats import finding_table
 from evitier.formats.choice import choose_format
-from evitier.library import damage, database, exporting, finding_filters, records
-from evitier.library.added import Added
-from evitier.library.adding import Adder, batches, given
-from evitier.library.bulk import BulkRun
+from evitier.library import exporting
+from evitier.library.adding.added import Added
+from evitier.library.adding.adder import Adder, batches, given
+from evitier.library.adding.bulk import BulkRun
 from evitier.library.civic import Watch, download_snapshot, read_snapshot
-from evitier.library.collecting import Collecting
-from evitier.library.curating import Curating
-from evitier.library.query import Query, collection_name
-from evitier.library.records import to_json
-from evitier.library.reviewing import Reviewing
-from evitier.library.search import civic_date
-from evitier.library.searching import Searching, Selection
-from evitier.library.writer import Writer
+from evitier.library.readers.collecting import Collecting
+from evitier.library.readers.curating import Curating
+from evitier.library.readers.reviewing import Reviewing
+from evitier.library.search import finding_filters
+from evitier.library.search.matches import civic_date
+from evitier.library.search.query import Query, collection_name
+from evitier.library.search.searching import Searching, Selection
+from evitier.library.storage import damage, database, records
+from evitier.library.storage.records import to_json
+from evitier.library.storage.writer import Writer
 from evitier.progress import progress
 
 OnProgress = Callable[[int], None] | None

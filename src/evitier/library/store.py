@@ -9,15 +9,15 @@ from pathlib import Path
 from evitier.domain.tasks import LEVELS
 from evitier.errors import InputError, UsageError
 from evitier.labeler import Labeler
-from evitier.library import damage, database, records
+from evitier.library.adding.gaps import Gaps
+from evitier.library.adding.merges import Merge, merges_of
 from evitier.library.civic_items import CivicItems
-from evitier.library.gaps import Gaps
 from evitier.library.labelling import Labelling
-from evitier.library.merges import Merge, merges_of
-from evitier.library.notes import Notes
-from evitier.library.records import Entry
-from evitier.library.upgrade import upgrade
-from evitier.library.writer import Writer
+from evitier.library.readers.notes import Notes
+from evitier.library.storage import damage, database, records
+from evitier.library.storage.records import Entry
+from evitier.library.storage.upgrade import upgrade
+from evitier.library.storage.writer import Writer
 
 
 class NoSuchPaperError(UsageError):

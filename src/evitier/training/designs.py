@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from evitier import formats
-from evitier.annotators.study import cues
-from evitier.annotators.study.design import CLINICAL
-from evitier.annotators.study.own_study import is_randomised
-from evitier.annotators.study.phase import phase_of
-from evitier.annotators.study.stated_design import design_in_title, design_in_types
-from evitier.annotators.study.text import StudyText, study_texts
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import DESIGNS
+from evitier.extraction.study import cues
+from evitier.extraction.study.design import CLINICAL
+from evitier.extraction.study.own_study import is_randomised
+from evitier.extraction.study.phase import phase_of
+from evitier.extraction.study.stated_design import design_in_title, design_in_types
+from evitier.extraction.study.text import StudyText, study_texts
 from evitier.files import sha256
 from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset, Example

@@ -13,7 +13,7 @@ from fastapi.responses import RedirectResponse, Response
 from evitier.domain.paper import Paper
 from evitier.errors import UsageError
 from evitier.formats.fields import finish
-from evitier.library.query import collection_name
+from evitier.library.search.query import collection_name
 from evitier.text.display import counted
 from evitier.web import work
 from evitier.web.jobs import Job, Jobs, Upload

@@ -15,9 +15,9 @@ from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
 from evitier.formats import jsonl
 from evitier.formats.fields import finish
-from evitier.library.names import Suggestion
-from evitier.library.records import LIBRARY_KEYS
-from evitier.library.understanding import Understood
+from evitier.library.search.names import Suggestion
+from evitier.library.search.understanding import Understood
+from evitier.library.storage.records import LIBRARY_KEYS
 from evitier.web.parameters import Filters, TheLibrary
 
 router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)

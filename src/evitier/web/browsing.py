@@ -11,7 +11,7 @@ from pydantic import Field
 from evitier.cases import Cases
 from evitier.errors import UsageError
 from evitier.library import Entry, Library
-from evitier.library.query import CHOICES
+from evitier.library.search.query import CHOICES
 from evitier.web.parameters import Filters, TheCases, TheJobs, TheLibrary
 from evitier.web.responses import download, page, precision_for
 from evitier.web.ticks import place, ticked_ids

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse, Response
 from evitier.cases import Case, Cases, write_report
 from evitier.cases.notes import papers_of
 from evitier.domain.case_report import CaseReport
-from evitier.library.notes import reconciled
+from evitier.library.readers.notes import reconciled
 from evitier.reports.case_html import case_context
 from evitier.web.parameters import Text, TheCases, TheJobs
 from evitier.web.responses import download, page, stored_note

@@ -6,7 +6,7 @@ import fastapi
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from evitier.library.collecting import Collection, DeletedPapers, Holder
+from evitier.library.readers.collecting import Collection, DeletedPapers, Holder
 from evitier.web.api import LibraryResult
 from evitier.web.parameters import TheJobs, TheLibrary
 

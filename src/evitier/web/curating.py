@@ -9,10 +9,10 @@ from fastapi.responses import RedirectResponse, Response
 from pydantic import BaseModel, field_validator
 
 from evitier.errors import UsageError
-from evitier.lexicon.finding_fields import fields_of
+from evitier.evidence.finding_fields import fields_of
 from evitier.library import Entry
-from evitier.library.curating import NoSuchFindingError, named_finding
-from evitier.library.reviewing import ConflictError
+from evitier.library.readers.curating import NoSuchFindingError, named_finding
+from evitier.library.readers.reviewing import ConflictError
 from evitier.web.parameters import Text, TheLibrary
 from evitier.web.responses import page
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from evitier.errors import EvitierError, StoppedError, UsageError
-from evitier.library.intake import Receipt
+from evitier.library.adding.intake import Receipt
 from evitier.web.responses import UNFORESEEN
 
 T = TypeVar("T")

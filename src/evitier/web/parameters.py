@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, model_validator
 from evitier.cases import Cases
 from evitier.domain.study_names import DESIGNS
 from evitier.library import Library, Query
-from evitier.library.query import CHOICES, NAME_KINDS
+from evitier.library.search.query import CHOICES, NAME_KINDS
 from evitier.web.jobs import Jobs
 
 

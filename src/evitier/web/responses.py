@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from evitier.library import Entry, Library
-from evitier.library.notes import tidy_note
+from evitier.library.readers.notes import tidy_note
 from evitier.reports.card import measured_precision
 from evitier.reports.pages import environment
 

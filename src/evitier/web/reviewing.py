@@ -8,8 +8,8 @@ from fastapi import APIRouter, Depends, Form, Header, Request
 from fastapi.responses import RedirectResponse, Response
 
 from evitier.errors import UsageError
-from evitier.library.notes import tidy_note
-from evitier.library.reviewing import ConflictError
+from evitier.library.readers.notes import tidy_note
+from evitier.library.readers.reviewing import ConflictError
 from evitier.web.browsing import paper_page, show_row
 from evitier.web.parameters import Text, TheLibrary
 from evitier.web.responses import stored_note

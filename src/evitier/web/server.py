@@ -16,9 +16,9 @@ from evitier import __version__
 from evitier.cases import NoSuchCaseError
 from evitier.errors import EvitierError, UsageError
 from evitier.library import Library
-from evitier.library.collecting import NoSuchCollectionError
-from evitier.library.curating import NoSuchFindingError
-from evitier.library.reviewing import ConflictError
+from evitier.library.readers.collecting import NoSuchCollectionError
+from evitier.library.readers.curating import NoSuchFindingError
+from evitier.library.readers.reviewing import ConflictError
 from evitier.library.store import NoSuchPaperError
 from evitier.web import (
     adding,

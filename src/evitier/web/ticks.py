@@ -9,8 +9,8 @@ from fastapi.responses import RedirectResponse, Response
 from evitier.cases import Cases
 from evitier.errors import UsageError
 from evitier.library import Entry, Library
-from evitier.library.collecting import Holder
-from evitier.library.query import collection_name
+from evitier.library.readers.collecting import Holder
+from evitier.library.search.query import collection_name
 from evitier.web.parameters import Text, TheCases, TheLibrary
 from evitier.web.responses import page, precision_for
 

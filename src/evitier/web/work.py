@@ -6,7 +6,7 @@ from evitier import formats
 from evitier.domain.paper import Paper
 from evitier.errors import InputError
 from evitier.library import Library
-from evitier.library.intake import Intake, Receipt
+from evitier.library.adding.intake import Intake, Receipt
 from evitier.sources import pubmed
 from evitier.text.display import counted
 from evitier.web.jobs import Job, Upload

@@ -9,9 +9,9 @@ from evitier import lexicon
 from evitier.domain.assessment import Assessment
 from evitier.domain.findings import Finding
 from evitier.errors import UsageError
-from evitier.lexicon.finding_fields import FindingFields, FindingReader
-from evitier.lexicon.matching import match_variant
-from evitier.lexicon.profiles import read_profile
+from evitier.evidence.finding_fields import FindingFields, FindingReader
+from evitier.evidence.matching import match_variant
+from evitier.evidence.profile import read_profile
 from evitier.lexicon.variants import Variant, parse
 from evitier.models.llm.findings.prompt import WrittenFinding
 from evitier.text.normalise import plain

@@ -1,0 +1,1 @@
+"""The one model of evidence: alterations, profiles, regimens and claims, and when they match."""

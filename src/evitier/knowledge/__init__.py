@@ -1,0 +1,1 @@
+"""Knowledge bases, each read into claims behind one protocol."""

@@ -1,0 +1,1 @@
+"""What a laboratory reported, as alterations, and whether each is oncogenic."""

@@ -1,0 +1,190 @@
+"""Adding papers: find each one's earlier records, label what is new, and write a batch at a time."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from sqlite3 import Connection
+from typing import TypeVar
+
+from evitier.domain import identity, merging
+from evitier.domain.assessment import Assessment
+from evitier.domain.paper import Paper
+from evitier.errors import EvitierError
+from evitier.library.adding import merges
+from evitier.library.adding.added import MOST_NAMED, Added, Joined
+from evitier.library.adding.merges import Merge
+from evitier.library.adding.twins import Twins, disown, find_twins
+from evitier.library.labelling import Labelling
+from evitier.library.storage import records
+from evitier.library.storage.records import Entry
+from evitier.library.storage.writer import Writer
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Labelled = dict[tuple[str, str], tuple[Assessment, dict[str, str]]]
+"""For a title and abstract: their assessment, and the fingerprints of the models that made it."""
+
+BATCH = 500
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    """If reading fails, what was read until then comes out before the error does."""
+    batch: list[T] = []
+    try:
+        for item in items:
+            batch.append(item)
+            if len(batch) == BATCH:
+                yield batch
+                batch = []
+    except EvitierError:
+        yield batch
+        raise
+    if batch:
+        yield batch
+
+
+class Adder:
+    def __init__(
+        self, db: Connection, labelling: Labelling, collection: str | None, *, replaces: bool = False
+    ) -> None:
+        """`replaces` lets a record's text and labels overrule the stored ones."""
+        self.added, self._replaces = Added(), replaces
+        self._db, self._writer, self._labelling, self._collection = db, Writer(db), labelling, collection
+
+    def add(self, papers: list[Paper], labelled: Labelled) -> None:
+        """Store one batch, whole or not at all. Papers that `labelled` lacks are labelled here."""
+        usable = [
+            (records.stored(paper), identity.aliases(paper), paper.origin)
+            for paper in papers
+            if self._is_usable(paper)
+        ]
+        # Labelling can be slow, so it happens before other writers are locked out.
+        foreseen = (self._find(record, aliases) for record, aliases, _ in usable)
+        self._label([twins.whole for twins in foreseen if twins.has_new_text], labelled)
+        with self._writer.transaction():
+            ids = [self._store(*each, labelled) for each in usable]
+            if self._collection and ids:
+                self._writer.tag(self._writer.tag_id("collection", self._collection), ids)
+
+    def _is_usable(self, paper: Paper) -> bool:
+        if not paper.problem and (paper.pmid or paper.doi or paper.title.strip() or paper.abstract.strip()):
+            return True
+        self.added.failed += 1
+        self._report(paper.origin, paper.problem or "the record has no title, abstract, PMID or DOI", "added")
+        return False
+
+    def _report(self, origin: str, problem: str, undone: str) -> None:
+        if len(self.added.problems) < MOST_NAMED:
+            self.added.problems.append(": ".join(filter(None, [origin, problem])))
+            logger.warning("%s. Not %s.", self.added.problems[-1].rstrip("."), undone)
+
+    def _find(self, record: Paper, aliases: list[str]) -> Twins:
+        return find_twins(self._db, record, aliases, replaces=self._replaces)
+
+    def _label(self, papers: list[Paper], labelled: Labelled) -> None:
+        if wanted := {_text(paper): paper for paper in papers if _text(paper) not in labelled}:
+            assessments = self._labelling.label(wanted.values())
+            labelled.update(given(assessments, self._labelling.labeler.fingerprints))
+
+    def _store(self, record: Paper, aliases: list[str], origin: str, labelled: Labelled) -> int:
+        disown(self._writer, record)
+        twins = self._find(record, aliases)
+        aliases = aliases + twins.borrowed(record)
+        entry = twins.entries[0] if twins.entries else Entry(Assessment(record))
+        earlier = entry.assessment.paper
+        self._note_merges(replace(record, origin=origin), twins)
+        needs_labels = twins.has_new_text or (self._replaces and _has_other_labels(entry, labelled))
+        if needs_labels:
+            self._label([twins.whole], labelled)
+            entry.assessment, entry.models = labelled[_text(twins.whole)]
+        if len(twins.entries) == 1 and twins.whole == earlier and not needs_labels:
+            self.added.unchanged += 1
+        else:
+            self._write(entry, earlier, twins)
+        self._db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", ((a, entry.id) for a in aliases))
+        self._count_status(entry, origin)
+        return entry.id
+
+    def _write(self, entry: Entry, earlier: Paper, twins: Twins) -> None:
+        paper, added = twins.whole, self.added
+        entry.assessment = replace(entry.assessment, paper=paper)
+        self._writer.save(entry)
+        if twins.entries:
+            self._carry_reviews(entry, earlier, twins.entries[1:])
+        self._writer.index(entry)
+        if not twins.entries:
+            added.new += 1
+        elif self._replaces or merging.says_more(earlier.abstract, paper.abstract):
+            added.revised += 1
+        else:
+            added.updated += 1
+
+    def _carry_reviews(self, entry: Entry, earlier: Paper, absorbed: list[Entry]) -> None:
+        """A review stands only over text that its reader saw."""
+        paper, was_reviewed, had_findings = entry.assessment.paper, False, False
+        for each, seen in [(entry, earlier), *((twin, twin.assessment.paper) for twin in absorbed)]:
+            if each.confirmed is not None and merging.says_more(paper.abstract, seen.abstract):
+                each.confirmed, each.withdrawn, was_reviewed = None, each.confirmed, True
+            standing = [review for review in each.finding_reviews if not review.withdrawn]
+            if standing and merging.says_more(paper.abstract, seen.abstract):
+                withdrawn = (review.as_withdrawn() for review in each.finding_reviews)
+                each.finding_reviews, had_findings = list({one.key: one for one in withdrawn}.values()), True
+        for twin in absorbed:
+            self._writer.absorb(entry, twin)
+        self._writer.review(entry)
+        self._writer.review_findings(entry)
+        if had_findings or (was_reviewed and entry.confirmed is None):
+            self.added.withdrawn[entry.id] = paper.heading
+
+    def _note_merges(self, record: Paper, twins: Twins) -> None:
+        if not twins.grounds:
+            return
+        first, standing = twins.entries[0], twins.whole.abstract
+        earlier = first.assessment.paper
+        joined = [record, *(twin.assessment.paper for twin in twins.entries[1:])]
+        for paper, ground in zip(joined, twins.grounds, strict=True):
+            if paper is record and merging.says_more(earlier.abstract, standing):
+                merge = Merge.of(paper, ground, earlier.abstract, replaced=True)
+            elif merging.says_more(paper.abstract, standing):
+                merge = Merge.of(paper, ground, paper.abstract)
+            elif _is_mere_repeat(paper, earlier):
+                continue
+            else:
+                merge = Merge.of(paper, ground)
+            merges.remember(self._db, first.id, merge)
+            self.added.merged += 1
+            if len(self.added.merges) < MOST_NAMED:
+                self.added.merges.append(Joined(first.id, twins.whole.heading, merge))
+
+    def _count_status(self, entry: Entry, origin: str) -> None:
+        assessment, added = entry.assessment, self.added
+        added.last_id = entry.id
+        if assessment.status == "failed":
+            added.unlabelled += 1
+            self._report(origin, assessment.reason or "labelling failed", "labelled")
+        elif assessment.status == "no_abstract":
+            added.no_abstract += 1
+            added.fetchable += filter(None, [assessment.paper.pmid])
+
+
+def given(assessments: Iterable[Assessment], models: dict[str, str]) -> Labelled:
+    return {_text(assessment.paper): (assessment, models) for assessment in assessments}
+
+
+def _text(paper: Paper) -> tuple[str, str]:
+    return paper.title, paper.abstract
+
+
+def _is_mere_repeat(record: Paper, stored: Paper) -> bool:
+    """Whether nobody would want to check this merge."""
+    has_same_ids = record.pmid == stored.pmid and (bool(record.pmid) or record.doi == stored.doi)
+    has_same_title = identity.text_digest(record.title) in ("", identity.text_digest(stored.title))
+    is_same_copy = _text(record) == _text(stored) or (not record.abstract and has_same_title)
+    return has_same_ids and is_same_copy
+
+
+def _has_other_labels(entry: Entry, labelled: Labelled) -> bool:
+    assessment, models = labelled.get(_text(entry.assessment.paper), (entry.assessment, entry.models))
+    encode = records.encode_prediction
+    return models != entry.models or encode(assessment) != encode(entry.assessment)

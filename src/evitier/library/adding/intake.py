@@ -1,0 +1,131 @@
+"""Adding one file or search, with an account of what happened. The page and the command line share it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from evitier.domain.paper import Paper
+from evitier.errors import EvitierError, StoppedError
+from evitier.library.adding.added import Added
+from evitier.library.adding.gaps import Gap
+from evitier.library.library import Library, OnProgress
+from evitier.library.search.query import Query, collection_name
+from evitier.text.display import counted
+
+if TYPE_CHECKING:
+    from evitier.sources.pubmed import Retrieval
+
+_INTERRUPTED = "Adding was cut short, or is still under way."
+
+
+@dataclass
+class Receipt:
+    """What came of one file or search."""
+
+    source: str
+    collection: str | None = None
+    added: Added = field(default_factory=Added)
+    summary: str = ""
+    """One sentence; empty if nothing came."""
+    warnings: list[str] = field(default_factory=list)
+    error: EvitierError | None = None
+    """What ended it early. The papers that came before are stored."""
+
+    @property
+    def is_failure(self) -> bool:
+        """As for `evitier label`, some bad records are none if others were labelled."""
+        return bool(self.error or (self.added.problems and not self.added.labelled))
+
+
+class Intake:
+    """Adds papers to a library, and marks their collection as incomplete until all have come.
+
+    Args:
+        library: Where the papers go.
+        collection: The collection that they join, if any.
+        on_progress: Called with the number stored so far.
+    """
+
+    def __init__(self, library: Library, collection: str | None, on_progress: OnProgress = None) -> None:
+        self._library, self._on_progress = library, on_progress
+        self.collection = collection and collection_name(collection)
+
+    def file(self, name: str, papers: Iterable[Paper]) -> Receipt:
+        """Add what `formats.read` gives. A file that cannot be read raises nothing; see the receipt."""
+        receipt = self._add(name, self._marking(papers, name))
+        if receipt.added.no_abstract > receipt.added.labelled and not receipt.added.fetchable:
+            receipt.warnings.append(
+                "These records have no abstracts. Export them again with abstracts included."
+            )
+        if not receipt.error:
+            self._close(name)
+        elif receipt.added.stored:
+            self._mark(name, f"Only its first {counted(receipt.added.records, 'record')} could be added.")
+        elif isinstance(receipt.error, StoppedError):
+            self._mark(name, "Adding was stopped before this file.")
+        return receipt
+
+    def search(self, query: str, limit: int, retrieval: "Retrieval", papers: Iterable[Paper]) -> Receipt:
+        """Add the `papers` of a PubMed search that `retrieval` follows."""
+        receipt = self._add(query, self._marking(papers, query, limit))
+        # PubMed has said all that it has about these.
+        receipt.added.fetchable.clear()
+        if retrieval.received < retrieval.total:
+            share = f"{retrieval.received:,} of {retrieval.total:,} records came from PubMed."
+            receipt.summary = f"{share} {receipt.summary}".strip()
+            self._mark(query, share, limit if retrieval.received < retrieval.wanted else retrieval.total)
+        elif not receipt.error:
+            self._close(query)
+            if retrieval.already:
+                receipt.summary = f"All {retrieval.total:,} records are here now. {receipt.summary}".strip()
+        return receipt
+
+    def abstracts(self, pmids: Sequence[str], retrieval: "Retrieval | None" = None) -> Receipt:
+        """Ask PubMed for the abstracts of stored papers."""
+        from evitier.sources.pubmed import fill_missing
+
+        pmids = list(dict.fromkeys(pmids))
+        papers = fill_missing((Paper(pmid=pmid, origin="PubMed") for pmid in pmids), retrieval)
+        receipt = self._add("Abstracts from PubMed", papers)
+        added = receipt.added
+        receipt.summary = f"{added.stored - added.no_abstract:,} of {counted(len(pmids), 'abstract')} came."
+        # That each was merged into its own PMID is no news, and only those not asked for may yet come.
+        added.merged, added.merges, added.fetchable = 0, [], pmids[added.stored :]
+        return receipt
+
+    def pmids(self) -> set[str]:
+        """Those that the collection has, with their abstracts."""
+        known = self._library.tags(["collection"])["collection"]
+        if (self.collection or "").lower() not in map(str.lower, known):
+            return set()
+        entries = self._library.entries(Query(collection=self.collection))
+        return {paper.pmid for each in entries if (paper := each.assessment.paper).pmid and paper.abstract}
+
+    def _add(self, source: str, papers: Iterable[Paper]) -> Receipt:
+        receipt = Receipt(source, self.collection)
+
+        def until_error() -> Iterator[Paper]:
+            try:
+                yield from papers
+            except EvitierError as error:
+                receipt.error = error
+
+        receipt.added = self._library.add(
+            until_error(), collection=self.collection, on_progress=self._on_progress
+        )
+        receipt.summary = str(receipt.added) if receipt.added.records else ""
+        return receipt
+
+    def _marking(self, papers: Iterable[Paper], source: str, limit: int | None = None) -> Iterator[Paper]:
+        for number, paper in enumerate(papers):
+            if not number:
+                self._mark(source, _INTERRUPTED, limit)
+            yield paper
+
+    def _mark(self, source: str, reason: str, search_limit: int | None = None) -> None:
+        if self.collection:
+            self._library.gaps.note(Gap(self.collection, source, reason, search_limit))
+
+    def _close(self, source: str) -> None:
+        if self.collection:
+            self._library.gaps.close(self.collection, source)

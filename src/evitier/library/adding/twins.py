@@ -1,0 +1,105 @@
+"""Finding the papers of the library that a record is another copy of."""
+
+from dataclasses import dataclass, field, replace
+from sqlite3 import Connection
+from typing import Any
+
+from evitier.domain import identity, merging
+from evitier.domain.identity import MOST_UNDER_ALIAS, Ground
+from evitier.domain.paper import Paper
+from evitier.library.storage import records
+from evitier.library.storage.records import Entry
+from evitier.library.storage.writer import Writer
+from evitier.text.likeness import Likeness, compare
+
+_IDS = ("pmid", "doi")
+
+
+@dataclass
+class Twins:
+    whole: Paper
+    """The record, with all that the library knows of its paper."""
+    entries: list[Entry] = field(default_factory=list)
+    """Several if the record shows that they are one paper. The first takes in the others."""
+    grounds: list[Ground] = field(default_factory=list)
+    """For each entry, why it is this paper. Empty if this very record was added before."""
+
+    def borrowed(self, record: Paper) -> list[str]:
+        """Aliases for the ids that the abstract gets from a record which only resembles its own."""
+        if not (self.grounds and self.grounds[0].is_circumstantial and self.whole.abstract):
+            return []
+        own = record if record.abstract else self.entries[0].assessment.paper
+        return [
+            _borrowed(self.whole, kind)
+            for kind in _IDS
+            if getattr(self.whole, kind) and not getattr(own, kind)
+        ]
+
+    @property
+    def has_new_text(self) -> bool:
+        if not self.entries or self.entries[0].damage:
+            return True
+        stored = self.entries[0].assessment.paper
+        return (stored.title, stored.abstract) != (self.whole.title, self.whole.abstract)
+
+
+def find_twins(db: Connection, record: Paper, aliases: list[str], *, replaces: bool) -> Twins:
+    """`aliases` are the record's. With `replaces`, its text overrules the stored one."""
+    if repeated := _entries_under(db, aliases[:1]):
+        # An earlier version that comes again does not undo its revision.
+        join = merging.revised if replaces else merging.gaps_filled
+        return Twins(join(repeated[0].assessment.paper, record), repeated[:1])
+    twins = Twins(record)
+    for ground, entry in _surest_first(record, _entries_under(db, aliases[1:])):
+        known = entry.assessment.paper
+        if not twins.entries:
+            twins.whole = (merging.revised if replaces else merging.updated)(known, record)
+        elif identity.ground(twins.whole, known):
+            twins.whole = merging.merged(twins.whole, known)
+        else:
+            continue
+        twins.entries.append(entry)
+        twins.grounds.append(ground)
+    return twins
+
+
+def disown(writer: Writer, record: Paper) -> None:
+    """If the record shows that its PMID went to another abstract of that title, take it back.
+
+    A meeting's abstract often has the title of a later paper, whose export may have come without text.
+    """
+    db = writer.db
+    for entry in _entries_under(db, [_borrowed(record, "pmid")]) if record.pmid and record.abstract else ():
+        paper = entry.assessment.paper
+        own = {alias for (alias,) in db.execute("SELECT alias FROM aliases WHERE paper = ?", [entry.id])}
+        lent: dict[str, Any] = {kind: None for kind in _IDS if _borrowed(paper, kind) in own}
+        stale = [_borrowed(paper, kind) for kind in lent]
+        if compare(paper.abstract, record.abstract) is Likeness.DIFFERENT:
+            entry.assessment = replace(entry.assessment, paper=replace(paper, tags=None, **lent))
+            writer.save(entry)
+            writer.index(entry)
+            stale += [alias for alias in own if alias.partition(":")[0] in ("record", *lent)]
+        db.executemany(
+            "DELETE FROM aliases WHERE alias = ? AND paper = ?", [(each, entry.id) for each in stale]
+        )
+
+
+def _borrowed(paper: Paper, kind: str) -> str:
+    return f"borrowed {kind}:{getattr(paper, kind)}"
+
+
+def _surest_first(record: Paper, entries: list[Entry]) -> list[tuple[Ground, Entry]]:
+    grounds = ((identity.ground(entry.assessment.paper, record), entry) for entry in entries)
+    found = sorted(((ground, entry) for ground, entry in grounds if ground), key=lambda pair: pair[0].doubt)
+    if len(found) > 1 and found[0][0].is_circumstantial and found[0][0] == found[1][0]:
+        return []  # It fits two different papers equally well, so either would be a guess.
+    return found
+
+
+def _entries_under(db: Connection, aliases: list[str]) -> list[Entry]:
+    ids: set[int] = set()
+    for alias in aliases:
+        rows = db.execute("SELECT paper FROM aliases WHERE alias = ? LIMIT ?", (alias, MOST_UNDER_ALIAS + 1))
+        if len(papers := [id for (id,) in rows]) <= MOST_UNDER_ALIAS:
+            ids.update(papers)
+    return records.load(db, sorted(ids)) if ids else []

@@ -1,0 +1,1 @@
+"""Queries, and the indexes of words and names that answer them."""

@@ -1,0 +1,101 @@
+"""The library's searches, and the names that they know."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from evitier.library.adding.adder import batches
+from evitier.library.search.matches import Matches, Search
+from evitier.library.search.names import NameFilters, Suggestion
+from evitier.library.search.paper_sets import PaperSets
+from evitier.library.search.query import TAG_KINDS, Query
+from evitier.library.search.understanding import Understood, WordSearch
+from evitier.library.storage import database, records
+from evitier.library.storage.records import Entry
+from evitier.library.store import Store
+
+Selection = Query | str | Iterable[int]
+"""A query, only its words, or the ids of papers."""
+
+
+class Searching(Store):
+    def search(self, query: Query | str = "", *, limit: int | None = 25, offset: int = 0) -> Matches:
+        """The papers that match, strongest evidence first unless the query has another order.
+
+        Args:
+            query: A query, or only its words.
+            limit: How many papers to return; None is all. The counts cover every match.
+            offset: How many papers to pass over first.
+        """
+        query = Query(query) if isinstance(query, str) else query
+        with database.reading(self.path) as db:
+            search = Search(db, query, self.labelling.lexicon)
+            if limit == 0:
+                return Matches([], *search.counts())
+            ids = search.ids()
+            entries, counts = records.load(db, ids[offset:][:limit]), search.counts()
+        return Matches(self.notes.within(query.collection, self._shown(entries)), *counts, ids)
+
+    def understood(self, query: Query | str) -> list[Understood]:
+        """The names in a query's words and filters, and what each is taken for."""
+        query, known = Query(query) if isinstance(query, str) else query, self.labelling.lexicon
+        with database.reading(self.path) as db:
+            sets = PaperSets(db)
+            words, filters = WordSearch(sets, query.words, known), NameFilters(sets, known)
+            return words.understood() + filters.understood(query)
+
+    def unknown_names(self, query: Query) -> list[str]:
+        """A message, with the nearest name, for each filter whose value the library does not know."""
+        with self._filters() as filters:
+            return filters.unknown(query)
+
+    def suggest(self, kind: str, typed: str = "", limit: int = 10) -> list[Suggestion]:
+        """Values for a filter that find papers here, each with how many.
+
+        Args:
+            kind: `gene`, `variant`, `disease` or `therapy`.
+            typed: The beginning of a name or of a synonym.
+            limit: How many to give at most.
+        """
+        with self._filters() as filters:
+            return filters.suggest(kind, typed, limit)
+
+    def count_unchecked(self, query: Query) -> int:
+        """How many papers a search for those new to CIViC leaves out, since they have no PMID."""
+        if query.civic != "new" or query.by == "finding":
+            return 0
+        return self.search(replace(query, civic="unchecked"), limit=0).total
+
+    def ids(self, selection: Selection = "") -> list[int]:
+        query = Query(selection) if isinstance(selection, str) else selection
+        if not isinstance(query, Query):
+            return list(query)
+        with database.reading(self.path) as db:
+            ids: list[int] = Search(db, query, self.labelling.lexicon).ids().tolist()
+        return ids
+
+    def entries(
+        self, selection: Selection = "", *, collection: str | None = None, own_notes: bool | None = None
+    ) -> Iterator[Entry]:
+        """Every selected paper, in order, in bounded memory.
+
+        Args:
+            selection: A query, only its words, or ids.
+            collection: The papers have its notes, and name no other collection. Default: the query's.
+            own_notes: Whether they then keep their own notes too. Default: unless it is a case's.
+        """
+        collection = collection or getattr(selection, "collection", None)
+        for ids in batches(self.ids(selection)):
+            with database.reading(self.path) as db:
+                entries = records.load(db, ids)
+            yield from self.notes.within(collection, self._shown(entries), own_notes)
+
+    def tags(self, kinds: Sequence[str] = TAG_KINDS) -> dict[str, list[str]]:
+        """For each of `collection`, `publication_type`, `gene` and so on, the names that some paper has."""
+        with self._filters() as filters:
+            return {kind: filters.in_use(kind) for kind in kinds}
+
+    @contextmanager
+    def _filters(self) -> Iterator[NameFilters]:
+        with database.reading(self.path) as db:
+            yield NameFilters(PaperSets(db), self.labelling.lexicon)

@@ -1,0 +1,1 @@
+"""The SQLite file: its tables, transactions, records and upgrades."""
