@@ -41,8 +41,8 @@ END = "Examplinib is active in this disease."
 @pytest.mark.parametrize(
     "back_matter",
     [
-        "(Funded by the Example Trust and others. ).",
-        "This work was supported by the Example Trust.",
+        "(Funded by the Example NameTrust and others. ).",
+        "This work was supported by the Example NameTrust.",
         "FUNDING: None of note.",
         "Example Pharma and the Institute of Examples.",
         "This trial was registered at www.example.org as #NCT00000000.",

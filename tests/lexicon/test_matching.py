@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from evitier.evidence.profile import match_profile
+from evitier.evidence.profile_matching import match_profile
 from evitier.formats.civic_evidence import read_evidence
 from evitier.lexicon.diseases import disease_named, relation
 from evitier.lexicon.variants import parse

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from evitier.lexicon.concepts import Concept
-from evitier.lexicon.index import Trust
+from evitier.lexicon.index import NameTrust
 from lexicon_sources.draft import Draft
 from lexicon_sources.packages import Packages, listed
 
@@ -60,7 +60,9 @@ def add_diseases(draft: Draft, packages: Packages) -> None:
         if identifier in diseases:
             for name in (name for name in synonyms if _is_usable(name, diseases[identifier])):
                 is_acronym = " " not in name and not name[1:].islower()
-                draft.name(diseases[identifier], [name], at_best=Trust.DOUBTFUL if is_acronym else Trust.NAME)
+                draft.name(
+                    diseases[identifier], [name], at_best=NameTrust.DOUBTFUL if is_acronym else NameTrust.NAME
+                )
                 names[identifier] += [] if is_acronym else [name]
     for vary in (_respelt, _reworded):
         for identifier, disease in diseases.items():

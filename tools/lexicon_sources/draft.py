@@ -7,7 +7,7 @@ from pathlib import Path
 
 from evitier.lexicon import store
 from evitier.lexicon.concepts import KINDS, Concept
-from evitier.lexicon.index import NameIndex, Trust
+from evitier.lexicon.index import NameIndex, NameTrust
 from evitier.lexicon.keys import bare
 from evitier.text.normalise import plain
 from lexicon_sources.packages import listed, listed_words
@@ -23,11 +23,11 @@ class Draft:
         self.pairs: dict[str, list[tuple[Concept, Concept]]] = {"parents": [], "twins": [], "parts": []}
         self.groups: dict[str, list[Concept]] = {"classes": [], "well_known": []}
         self._english = english
-        self._names: dict[tuple[str, str], tuple[str, Trust, Concept]] = {}
+        self._names: dict[tuple[str, str], tuple[str, NameTrust, Concept]] = {}
         self._unlisted: set[tuple[str, str]] = set()
         self._refused = {(kind, bare(name)) for kind, *names in listed("refused") for name in names}
         self._trusts = {
-            (kind, bare(name)): Trust[trust.upper()]
+            (kind, bare(name)): NameTrust[trust.upper()]
             for kind, trust, names in listed("trust")
             for name in names.split()
         }
@@ -47,14 +47,14 @@ class Draft:
         *,
         preferred: bool = False,
         shown: bool = True,
-        at_best: Trust = Trust.NAME,
+        at_best: NameTrust = NameTrust.NAME,
     ) -> None:
         """Give a concept more names. Those not `shown` are found, but not listed as synonyms."""
         for name in map(plain, names):
             key = concept.kind, bare(name)
             fits = 1 < len(key[1]) <= _LONGEST_NAME and not key[1].isdigit() and key not in self._refused
             if key not in self._names and (fits or preferred):
-                trust = max(self._trust(name, concept, preferred), at_best) if fits else Trust.DEFINED
+                trust = max(self._trust(name, concept, preferred), at_best) if fits else NameTrust.DEFINED
                 self._names[key] = name.strip(), self._trusts.get(key, trust), concept
                 if not shown:
                     self._unlisted.add(key)
@@ -75,19 +75,21 @@ class Draft:
     def is_word(self, name: str) -> bool:
         return name.lower() in self._english
 
-    def _trust(self, name: str, concept: Concept, preferred: bool) -> Trust:
+    def _trust(self, name: str, concept: Concept, preferred: bool) -> NameTrust:
         letters, is_word = bare(name), self.is_word(bare(name))
         if " " in name or (len(letters) > 5 and name[1:].islower() and not re.search(r"\d$", name)):
             is_protein = concept.kind == "gene" and name.endswith(("in", "ase", "gon"))
             is_meant = preferred or is_protein or concept.kind == "disease"
-            return Trust.DEFINED if is_word and not is_meant else Trust.NAME
+            return NameTrust.DEFINED if is_word and not is_meant else NameTrust.NAME
         is_official = preferred and concept.id is not None
         is_overused = concept.kind == "gene" and letters in self._abbreviations
         if len(letters) <= 2 or re.fullmatch(r"[a-z]\d+[a-z]?", letters) or is_overused:
-            return Trust.DOUBTFUL if is_official or (preferred and len(letters) > 3) else Trust.DEFINED
+            return (
+                NameTrust.DOUBTFUL if is_official or (preferred and len(letters) > 3) else NameTrust.DEFINED
+            )
         if is_word or (len(letters) == 3 and not is_official):
-            return Trust.DOUBTFUL
-        return Trust.SYMBOL
+            return NameTrust.DOUBTFUL
+        return NameTrust.SYMBOL
 
     def _drop_namesakes(self) -> None:
         """MeSH lists `asparaginase` and `von Hippel-Lindau syndrome` among the names of genes."""

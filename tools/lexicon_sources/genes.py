@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from evitier.lexicon.concepts import Concept
 from evitier.lexicon.definitions import names_protein
-from evitier.lexicon.index import Trust
+from evitier.lexicon.index import NameTrust
 from lexicon_sources.draft import Draft
 from lexicon_sources.packages import Packages, listed, listed_words
 
@@ -50,7 +50,7 @@ def add_genes(draft: Draft, packages: Packages) -> None:
         for name in _own_names(names, genes[symbol], draft) if symbol in genes else ():
             # MeSH's symbols are often one paper's, and cell lines and methods are spelt like them.
             is_symbol = " " not in name and len(name) < 7 and not name[1:].islower()
-            draft.name(genes[symbol], [name], at_best=Trust.DOUBTFUL if is_symbol else Trust.NAME)
+            draft.name(genes[symbol], [name], at_best=NameTrust.DOUBTFUL if is_symbol else NameTrust.NAME)
 
 
 def _own_names(names: Iterable[str], gene: Concept, draft: Draft) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from evitier.lexicon.concepts import Concept
 from evitier.lexicon.cues import DRUG_NAME
-from evitier.lexicon.index import Trust
+from evitier.lexicon.index import NameTrust
 from evitier.lexicon.keys import bare
 from evitier.lexicon.typed import parent_drug
 from lexicon_sources.draft import Draft
@@ -151,7 +151,7 @@ def _add_inhibitors(draft: Draft, therapies: _Therapies) -> None:
     for target, *others in listed("inhibited"):
         concept = therapies.add(f"{target} inhibitor", [])
         draft.name(concept, (f"{each} {end}" for each in (target, *others) for end in endings), shown=False)
-        draft.name(concept, [f"{target}i"], shown=False, at_best=Trust.SYMBOL)
+        draft.name(concept, [f"{target}i"], shown=False, at_best=NameTrust.SYMBOL)
         draft.groups["classes"].append(concept)
 
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from evitier.cases.arms import Arms
 from evitier.cases.drug_names import DrugNames
 from evitier.domain.assessment import Assessment
-from evitier.domain.case_evidence import CaseEvidence, Citation
+from evitier.domain.case_evidence import CaseEvidence, CitedPaper
 from evitier.domain.case_report import EvidenceRow
 from evitier.domain.study_line import study_line
 from evitier.library import Entry, Library
@@ -36,7 +36,7 @@ def read_papers(library: Library, db: Connection, rows: Sequence[EvidenceRow]) -
                 each.is_thin |= each.origin == "suggested" and (paper.is_review or is_astray)
 
 
-def describe(citation: Citation, entry: Entry) -> None:
+def describe(citation: CitedPaper, entry: Entry) -> None:
     paper = entry.assessment.paper
     citation.title, citation.conclusion = paper.heading, entry.assessment.conclusion
     if facts := entry.assessment.study:

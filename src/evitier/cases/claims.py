@@ -9,10 +9,11 @@ from evitier.cases.case import Case
 from evitier.cases.mentions import VariantNames
 from evitier.cases.therapies import Regimen, regimens
 from evitier.domain.appraisal import Mark
-from evitier.domain.case_evidence import Benefit, CaseEvidence, Citation, Match
-from evitier.domain.finding_line import claim_in_words
+from evitier.domain.case_evidence import Benefit, CaseEvidence, CitedPaper, Match
+from evitier.domain.significance import clinical_effect as claim_in_words
 from evitier.evidence.matching import VariantMatch, members
-from evitier.evidence.profile import match_profile, read_profile
+from evitier.evidence.profile import read_profile
+from evitier.evidence.profile_matching import match_profile
 from evitier.formats.civic_evidence import EvidenceItem
 from evitier.lexicon.diseases import disease_named, relation
 from evitier.lexicon.variants import Variant
@@ -25,14 +26,14 @@ _LEAST_CONFIDENCE = 0.5
 # Finding no resistance is no proof of benefit.
 _EFFECTS: dict[str, Benefit] = {
     "benefit": "benefit",
-    "no benefit": "no benefit",
+    "no benefit found": "no benefit",
     "resistance": "no benefit",
     "reduced sensitivity": "no benefit",
 }
 
 
 @dataclass
-class Claim:
+class Gathered:
     """Evidence, with what puts it into a row."""
 
     evidence: CaseEvidence
@@ -45,13 +46,13 @@ class Claim:
 
 
 class Gathering:
-    """The claims for one case. A paper has one `Citation`, which all its claims share."""
+    """The claims for one case. A paper has one `CitedPaper`, which all its claims share."""
 
     def __init__(self, library: Library, db: Connection, case: Case) -> None:
         self._db, self._dropped, self._retracted = db, case.dropped, library.civic_items.retracted
         self.disease, self.variants = case.understood_disease, case.understood_variants
         self._match = cache(lambda profile: match_profile(profile, self.variants))
-        self._papers: dict[str, Citation] = {}
+        self._papers: dict[str, CitedPaper] = {}
         own = {gene for variant in self.variants for named in variant.genes for gene in members(named)}
         self._genes = sorted(own | {family for family in _FAMILIES if own & members(family)})
         self._names = VariantNames(db, self._genes, self.variants)
@@ -66,7 +67,7 @@ class Gathering:
         for pmid, id, rank, marks in rows:
             self._listed(pmid, id, rank, marks)
 
-    def claims(self) -> list[Claim]:
+    def claims(self) -> list[Gathered]:
         matched = ((item, self._match(item.profile)) for item in self.items)
         claims = [self.of_item(item, match) for item, match in matched if match]
         # Where curators found that it takes a further variant, a model that credits one alone misread.
@@ -95,18 +96,18 @@ class Gathering:
         names = self._names.close_to(variant)
         return names, self._names.strongest(names, limit)
 
-    def paper(self, pmid: str | None, id: int | None, key: str = "") -> Citation:
+    def paper(self, pmid: str | None, id: int | None, key: str = "") -> CitedPaper:
         """The one citation of a paper. `key` is for a conference abstract in CIViC."""
         key = pmid or key or f"id:{id}"
         if not (paper := self._papers.get(key)):
             url = f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/" if pmid and pmid.isdecimal() else None
             # A paper may have got its PMID since it was dropped.
             dropped = key in self._dropped or f"id:{id}" in self._dropped
-            paper = Citation(key, pmid, id, url=url, retracted=pmid in self._retracted, dropped=dropped)
+            paper = CitedPaper(key, pmid, id, url=url, retracted=pmid in self._retracted, dropped=dropped)
             self._papers[key] = paper
         return paper
 
-    def of_item(self, item: EvidenceItem, match: Match) -> Claim:
+    def of_item(self, item: EvidenceItem, match: Match) -> Gathered:
         paper = self.paper(item.pmid, None, item.source)
         paper.label = item.citation
         disease = disease_named(item.disease, item.doid) if item.disease else None
@@ -134,9 +135,9 @@ class Gathering:
             caveats=[caveat for caveat, applies in caveats.items() if applies],
             accepted=item.status != "submitted",
         )
-        return Claim(evidence, item.therapies, item.interaction)
+        return Gathered(evidence, item.therapies, item.interaction)
 
-    def _of_finding(self, found: Indexed, match: Match) -> Claim:
+    def _of_finding(self, found: Indexed, match: Match) -> Gathered:
         finding, is_suggested = found.finding, found.origin == "suggested"
         related = relation(self.disease, finding.disease)
         is_unlikely = finding.confidence is not None and finding.confidence < _LEAST_CONFIDENCE
@@ -162,9 +163,9 @@ class Gathering:
             confidence=finding.confidence if is_suggested else None,
             is_thin=is_suggested and (is_unlikely or Mark.OUT_OF_SCOPE in found.marks),
         )
-        return Claim(evidence, [each.name for each in finding.therapies], finding.interaction)
+        return Gathered(evidence, [each.name for each in finding.therapies], finding.interaction)
 
-    def _listed(self, pmid: str | None, id: int, rank: int, marks: int) -> Citation:
+    def _listed(self, pmid: str | None, id: int, rank: int, marks: int) -> CitedPaper:
         paper = self.paper(pmid, id)
         paper.rank, paper.retracted = rank, paper.retracted or Mark.RETRACTED in Mark(marks)
         return paper

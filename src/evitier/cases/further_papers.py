@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from evitier.cases.arms import Arms
 from evitier.cases.citing import describe
-from evitier.cases.claims import Claim, Gathering
+from evitier.cases.claims import Gathered, Gathering
 from evitier.cases.drug_names import DrugNames
 from evitier.domain.case_evidence import CLOSENESS, CaseEvidence, Match
 from evitier.domain.case_report import Mention
@@ -26,12 +26,12 @@ class _Naming(NamedTuple):
 
 
 def further_papers(
-    library: Library, gathering: Gathering, claims: Sequence[Claim]
-) -> tuple[list[Mention], list[Claim]]:
+    library: Library, gathering: Gathering, claims: Sequence[Gathered]
+) -> tuple[list[Mention], list[Gathered]]:
     """The papers that only name it; and, with no effect, those with a therapy's result in its exon."""
     close = [each.evidence for each in claims if each.evidence.same_disease and not each.evidence.match.loose]
     mentions: dict[int, Mention] = {}
-    hints: list[Claim] = []
+    hints: list[Gathered] = []
     for variant in gathering.variants:
         own = (each.paper for each in close if variant.name in each.match.variants)
         cited = {paper.library_id or paper.key for paper in own}
@@ -72,7 +72,7 @@ def _naming(entry: Entry, names: dict[str, VariantMatch], gathering: Gathering) 
         yield _Naming(Mention(paper, name, names[name].closeness, text), entry, own[0], at)
 
 
-def _hint(naming: _Naming, variant: str, gathering: Gathering) -> Claim | None:
+def _hint(naming: _Naming, variant: str, gathering: Gathering) -> Gathered | None:
     """A paper's findings are on its main variants, so a rare one's exon may have a result and no finding."""
     mention, entry, disease, at = naming
     assessment = entry.assessment
@@ -98,4 +98,4 @@ def _hint(naming: _Naming, variant: str, gathering: Gathering) -> Claim | None:
         level=min(assessment.levels),
         sentences=[at],
     )
-    return Claim(evidence, list(drugs), None)
+    return Gathered(evidence, list(drugs), None)

@@ -2,7 +2,7 @@
 
 from evitier.cases.case import Case
 from evitier.cases.citing import describe
-from evitier.domain.case_evidence import Citation
+from evitier.domain.case_evidence import CitedPaper
 from evitier.domain.case_report import CaseReport, PaperNote
 from evitier.library import Library, Query
 
@@ -23,7 +23,7 @@ def add_notes(report: CaseReport, library: Library, case: Case, *, own_notes: bo
     report.own_notes, shown = len(of_papers), of_papers if own_notes else {}
     for entry in library.entries(id for id in dict.fromkeys(concerned) if id in of_case or id in shown):
         pmid = entry.assessment.paper.pmid
-        paper = known.get(entry.id) or Citation(pmid or f"id:{entry.id}", pmid, entry.id)
+        paper = known.get(entry.id) or CitedPaper(pmid or f"id:{entry.id}", pmid, entry.id)
         describe(paper, entry)
         for notes, is_own in ((of_case, False), (shown, True)):
             if entry.id in notes:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evitier.cases.claims import Claim
+from evitier.cases.claims import Gathered
 from evitier.cases.order import OTHER_TYPES, evidence_order
 from evitier.cases.therapies import is_class, regimen_key, regimen_title
 from evitier.cases.weighing import weigh
@@ -16,7 +16,7 @@ MOST_SUGGESTIONS = 10
 _MOST_OTHERS = 2
 
 
-def rows_of(claims: list[Claim]) -> list[EvidenceRow]:
+def rows_of(claims: list[Gathered]) -> list[EvidenceRow]:
     """A row for each regimen, and for each other type of evidence on each variant.
 
     A row has no `evidence` if all its papers are retracted or dropped.
@@ -37,7 +37,7 @@ def rows_of(claims: list[Claim]) -> list[EvidenceRow]:
     return list(rows.values())
 
 
-def _places(claim: Claim) -> Iterator[tuple[str, list[str], str]]:
+def _places(claim: Gathered) -> Iterator[tuple[str, list[str], str]]:
     """The key, therapies and title of each row that a claim belongs in."""
     evidence = claim.evidence
     if evidence.type in OTHER_TYPES:
@@ -54,9 +54,9 @@ def _places(claim: Claim) -> Iterator[tuple[str, list[str], str]]:
         yield regimen_key(drugs, in_turn), list(drugs), regimen_title(drugs, in_turn)
 
 
-def _without_repeats(claims: list[Claim]) -> Iterator[Claim]:
+def _without_repeats(claims: list[Gathered]) -> Iterator[Gathered]:
     """A model's reading of a paper yields to CIViC's, and lends it the result in this variant's patients."""
-    checked: dict[tuple[str, str], list[Claim]] = {}
+    checked: dict[tuple[str, str], list[Gathered]] = {}
     for claim in claims:
         if claim.evidence.origin != "suggested":
             checked.setdefault((claim.evidence.paper.key, claim.evidence.type), []).append(claim)

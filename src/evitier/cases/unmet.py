@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from evitier.cases.claims import Claim, Gathering
+from evitier.cases.claims import Gathered, Gathering
 from evitier.domain.case_evidence import Match
 from evitier.domain.case_report import EvidenceRow, Stance
 from evitier.evidence.matching import match_variant
-from evitier.evidence.profile import match_profile, read_profile
+from evitier.evidence.profile import read_profile
+from evitier.evidence.profile_matching import match_profile
 from evitier.lexicon.variants import Variant
 
 
@@ -16,7 +17,7 @@ def unmet_profiles(gathering: Gathering, rows: Sequence[EvidenceRow]) -> list[St
 
     A laboratory may report a second mutation without the first. A row with nothing closer gets a caution.
     """
-    found: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+    found: dict[tuple[str, str], list[Gathered]] = defaultdict(list)
     for item in gathering.items:
         if item.therapies and (had := _part_had(item.profile, gathering.variants)):
             claim = gathering.of_item(item, Match("variant", had))

@@ -34,7 +34,7 @@ class Match:
 
 
 @dataclass
-class Citation:
+class CitedPaper:
     """A paper or a conference abstract. What only its abstract tells is empty unless the library has it."""
 
     key: str
@@ -61,7 +61,7 @@ class CaseEvidence:
     """One claim of one paper that bears on the patient."""
 
     origin: Origin
-    paper: Citation
+    paper: CitedPaper
     profile: str
     match: Match
     disease: Term | None

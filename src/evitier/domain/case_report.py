@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from evitier.domain.case_evidence import Benefit, CaseEvidence, Citation, Closeness, Origin, side_of
+from evitier.domain.case_evidence import Benefit, CaseEvidence, CitedPaper, Closeness, Origin, side_of
 from evitier.domain.findings import Term
 
 Section = Literal["for", "against", "unclear", "suggested", "loose", "elsewhere"]
@@ -50,7 +50,7 @@ class Stance:
 class Mention:
     """A paper that names a patient's variant, its codon or its exon, with no finding on it."""
 
-    paper: Citation
+    paper: CitedPaper
     profile: str
     closeness: Closeness
     text: str
@@ -114,7 +114,7 @@ class EvidenceRow:
 
 @dataclass
 class PaperNote:
-    paper: Citation
+    paper: CitedPaper
     text: str
     is_own: bool = False
     """The paper's own, which belongs to no case."""
@@ -139,7 +139,7 @@ class CaseReport:
     mentions: list[Mention] = field(default_factory=list)
     """For variants that have little evidence."""
     dropped_rows: list[EvidenceRow] = field(default_factory=list)
-    left_out: list[Citation] = field(default_factory=list)
+    left_out: list[CitedPaper] = field(default_factory=list)
     """The papers that would have counted, and are retracted or dropped."""
     notes: list[PaperNote] = field(default_factory=list)
     own_notes: int = 0

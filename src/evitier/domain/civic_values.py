@@ -2,24 +2,10 @@
 
 from collections.abc import Sequence
 
+from evitier.domain.significance import EFFECTS
 from evitier.errors import UsageError
 
-DIRECTIONS = ("supports", "does not support")
-SIGNIFICANCES = {
-    "predictive": ("sensitivity/response", "resistance", "reduced sensitivity", "adverse response", "n/a"),
-    "prognostic": ("better outcome", "poor outcome", "n/a"),
-    "diagnostic": ("positive", "negative"),
-    "predisposing": ("predisposition", "protectiveness"),
-    "oncogenic": ("oncogenicity", "protectiveness"),
-    "functional": (
-        "gain of function",
-        "loss of function",
-        "unaltered function",
-        "neomorphic",
-        "dominant negative",
-        "unknown",
-    ),
-}
+SIGNIFICANCES = {kind: tuple(significances) for kind, significances in EFFECTS.items()}
 """For each type of evidence."""
 INTERACTIONS = ("combination", "substitutes", "sequential")
 

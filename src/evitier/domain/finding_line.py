@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from evitier.domain.effects import describe_effect
 from evitier.domain.finding_reviews import StandingFinding
 from evitier.domain.findings import Finding
+from evitier.domain.significance import clinical_effect
 from evitier.domain.tasks import TENTATIVE_LEVELS
 
 UNCLEAR = "unclear"
@@ -13,36 +14,12 @@ COVERAGE_NAMES = {
     "other papers": "in CIViC from other papers",
     "new": "new to CIViC",
 }
-# For each significance: what supporting it says, and what not supporting it says.
-_CLAIMS = {
-    "sensitivity/response": ("benefit", "no benefit"),
-    "resistance": ("resistance", "no resistance found"),
-    "reduced sensitivity": ("reduced sensitivity", "no resistance found"),
-    "adverse response": ("adverse response", "no adverse response found"),
-    "poor outcome": ("poor outcome", "no link to outcome found"),
-    "better outcome": ("better outcome", "no link to outcome found"),
-    "positive": ("supports the diagnosis", "does not support the diagnosis"),
-    "negative": ("speaks against the diagnosis", "does not exclude the diagnosis"),
-    "predisposition": ("predisposes", "no predisposition found"),
-    "protectiveness": ("protects", "no protection found"),
-    "oncogenicity": ("oncogenic", "not found oncogenic"),
-}
 _JOINERS = {"substitutes": " or ", "sequential": " then "}
-
-
-def claim_in_words(evidence_type: str, direction: str, significance: str) -> str:
-    """CIViC's three values as a clinician would say them, such as `no resistance found`."""
-    direction, significance = direction.lower(), significance.lower()
-    if evidence_type == "prognostic" and significance not in _CLAIMS:
-        return "no link to outcome found" if direction == "does not support" else UNCLEAR
-    if direction not in ("supports", "does not support") or significance in ("", "n/a"):
-        return UNCLEAR
-    return _CLAIMS.get(significance, (significance, f"no {significance} found"))[direction != "supports"]
 
 
 def shown_claim(finding: Finding) -> str:
     """The claim in words if the finding is firm, and otherwise `unclear`."""
-    return claim_in_words(finding.type, finding.direction, finding.significance) if finding.firm else UNCLEAR
+    return clinical_effect(finding.type, finding.direction, finding.significance) if finding.firm else UNCLEAR
 
 
 def topic(finding: Finding) -> str:

@@ -8,7 +8,7 @@ from evitier.domain.effects import Effect
 Verdict = Literal["benefit", "no benefit", "unclear"]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Term:
     """A disease or therapy; `id` is None for one that the lexicon lacks."""
 

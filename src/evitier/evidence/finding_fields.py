@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from evitier.domain.assessment import Assessment
-from evitier.domain.civic_values import DIRECTIONS, INTERACTIONS, SIGNIFICANCES, checked_value
+from evitier.domain.civic_values import INTERACTIONS, SIGNIFICANCES, checked_value
 from evitier.domain.findings import Finding, Term
+from evitier.domain.significance import DIRECTIONS
 from evitier.domain.tasks import checked_levels
 from evitier.errors import UsageError
 from evitier.lexicon import Lexicon

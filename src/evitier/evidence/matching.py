@@ -2,12 +2,14 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from evitier import lexicon
-from evitier.domain.case_evidence import Closeness
 from evitier.lexicon.variants import Variant
 from evitier.lexicon.variants.regions import DOMAINS, exons_of, form_of
+
+Closeness = Literal["variant", "codon", "exon", "gene"]
+CLOSENESS: tuple[Closeness, ...] = ("variant", "codon", "exon", "gene")
 
 _TRUNCATING = ("frameshift", "nonsense", "truncating")
 _DISABLING = (*_TRUNCATING, "splice", "inactivating")

@@ -1,18 +1,15 @@
-"""CIViC's molecular profiles: variants joined by AND, OR and NOT, and whether a patient has one."""
+"""Molecular profiles: variants joined by AND, OR and NOT, with the one parser and printer of them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from evitier.domain.case_evidence import CLOSENESS, Match
-from evitier.evidence.matching import is_rare, match_variant
 from evitier.lexicon.variants import Variant, parse
 
 # CIViC spaces its brackets, which tells them from those in a name: `VHL R167Q (c.500G>A)`.
 _OPERATOR = re.compile(r"(\b(?:AND|OR|NOT)\b|(?<!\S)\((?=\s)|(?<=\s)\)(?!\S))")
-_RARE = re.compile(r"\b(?:rare|uncommon) exon", re.IGNORECASE)
 _MOST_TOKENS = 200
 
 
@@ -25,6 +22,13 @@ class Profile:
     text: str = ""
     variant: Variant | None = None
     """None for an operator, and for a name that the grammar of variants does not know."""
+
+    def __str__(self) -> str:
+        """CIViC's spelling, which `read_profile` reads back as the same profile."""
+        if not self.operator:
+            return self.text
+        parts = [f"( {part} )" if part.operator in ("AND", "OR") else str(part) for part in self.parts]
+        return f"NOT {parts[0]}" if self.operator == "NOT" else f" {self.operator} ".join(parts)
 
     def leaves(self) -> Iterator["Profile"]:
         yield from (leaf for part in self.parts for leaf in part.leaves()) if self.operator else [self]
@@ -40,20 +44,6 @@ def read_profile(text: str) -> Profile:
     tokens = [token.strip() for token in reversed(_OPERATOR.split(text)) if token.strip()]
     profile = _joined(tokens, "OR") if len(tokens) <= _MOST_TOKENS else None
     return profile if profile and not tokens else Profile(text=text)
-
-
-def match_profile(text: str, variants: Sequence[Variant]) -> Match | None:
-    """How a patient has a profile; None if the patient does not.
-
-    AND needs every part and is as close as its loosest. OR takes its closest part. NOT holds unless the
-    patient may have its part, and is no match by itself.
-
-    Args:
-        text: A profile as CIViC spells it.
-        variants: All of the patient's variants.
-    """
-    found = _match(read_profile(text), variants)
-    return found if found and found.variants else None
 
 
 def _joined(tokens: list[str], operator: Literal["AND", "OR"]) -> Profile:
@@ -73,54 +63,3 @@ def _operand(tokens: list[str]) -> Profile:
         del tokens[-1:]
         return inner
     return Profile(text=token, variant=parse(token))
-
-
-def _match(profile: Profile, variants: Sequence[Variant]) -> Match | None:
-    if profile.operator is None:
-        return _closest(_match_one(profile, own) for own in variants)
-    found = [_match(part, variants) for part in profile.parts]
-    if profile.operator == "OR":
-        return _closest(iter(found))
-    if profile.operator == "NOT":
-        return None if found[0] else Match("variant", ())
-    # That a patient may have one part is too little to claim that the patient has them all.
-    parts = [each for each in found if each and not (each.narrower and each.loose)]
-    if len(parts) < len(found):
-        return None
-    names = {name for each in parts for name in each.variants}
-    return Match(
-        max((each.closeness for each in parts), key=CLOSENESS.index),
-        tuple(own.name for own in variants if own.name in names),
-        tuple(name for each in parts for name in each.cited),
-        loose=any(each.loose for each in parts),
-        narrower=any(each.narrower for each in parts),
-    )
-
-
-def _match_one(leaf: Profile, own: Variant) -> Match | None:
-    cited = leaf.variant
-    found = cited and match_variant(own, cited)
-    if (
-        not cited
-        or not found
-        or (found.closeness != "variant" and _RARE.search(leaf.text) and not is_rare(own))
-    ):
-        return None
-    return Match(
-        found.closeness,
-        (own.name,),
-        (cited.name if cited.name == own.name else leaf.text,),
-        found.loose,
-        found.narrower,
-    )
-
-
-def _closest(matches: Iterator[Match | None]) -> Match | None:
-    """The closest match, with all the patient's variants that match as closely."""
-    found = sorted(filter(None, matches), key=lambda each: (not each.variants, each.distance))
-    if not found:
-        return None
-    alike = [each for each in found if each.distance == found[0].distance]
-    names = dict.fromkeys(name for each in alike for name in each.variants)
-    cited = dict.fromkeys(name for each in alike for name in each.cited) if len(names) > 1 else found[0].cited
-    return replace(found[0], variants=tuple(names), cited=tuple(cited))

@@ -11,7 +11,7 @@ from typing import Literal, cast
 
 import numpy as np
 
-from evitier.lexicon.index import NameIndex, Trust
+from evitier.lexicon.index import NameIndex, NameTrust
 from evitier.lexicon.keys import bare
 from evitier.lexicon.store import LexiconFile, Lines
 from evitier.lexicon.typed import spellings, without_afterword
@@ -59,7 +59,7 @@ class Lexicon:
             self._own_names[number].append(name)
         if own_names:
             self.index = self.index.extended(
-                (name, Trust.OWN, number) for number, names in self._own_names.items() for name in names
+                (name, NameTrust.OWN, number) for number, names in self._own_names.items() for name in names
             )
 
     def __getitem__(self, number: int) -> Concept:
@@ -157,6 +157,11 @@ class Lexicon:
         """Whether a therapy is a kind of treatment, such as chemotherapy or MEK inhibitor."""
         return self._number(concept) in self._classes
 
+    def classes(self, concept: Concept | str) -> list[Concept]:
+        """The kinds of treatment that a therapy belongs to, the narrowest first."""
+        start = self._number(concept)
+        return [] if start is None else [self[number] for number in self._walk(start, self._parents)]
+
     def is_well_known(self, concept: Concept | str) -> bool:
         """Whether oncology speaks of it often."""
         return self._number(concept) in self._well_known
@@ -178,12 +183,16 @@ class Lexicon:
     def _reached(self, concept: Concept | str, *steps: Mapping[int, list[int]]) -> list[str]:
         if (start := self._number(concept)) is None:
             return []
+        return [identifier for number in self._walk(start, *steps) if (identifier := self[number].id)]
+
+    @staticmethod
+    def _walk(start: int, *steps: Mapping[int, list[int]]) -> list[int]:
         queue, seen = [start], {start}
         for number in queue:
             fresh = sorted({other for step in steps for other in step.get(number, ())} - seen)
             queue += fresh
             seen.update(fresh)
-        return [identifier for number in queue[1:] if (identifier := self[number].id)]
+        return queue[1:]
 
     def _numbers_in(self, source: str) -> dict[str, int]:
         """The number of each id of one source, such as DOID. Labelling needs only that one."""

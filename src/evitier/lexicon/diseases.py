@@ -2,11 +2,13 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from evitier import lexicon
-from evitier.domain.case_evidence import Relation
 from evitier.domain.findings import Term
 from evitier.lexicon.keys import bare
+
+Relation = Literal["same", "subtype", "parent", "general", "other"]
 
 ANY_CANCER = "DOID:162"
 _BLOOD_CANCER = "DOID:2531"

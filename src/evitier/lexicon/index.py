@@ -16,7 +16,7 @@ from evitier.text.tokens import Keys
 Flags = NDArray[np.bool_]
 
 
-class Trust(IntEnum):
+class NameTrust(IntEnum):
     """What it takes for a name in a paper to stand for its concept."""
 
     OWN = 0
@@ -54,7 +54,7 @@ class NameIndex:
         self._may_be_name[first_bits(self.entries, _OPENING_BITS)] = True
         self._guarded = np.append(self.entries, ~np.uint64(0))
 
-    def extended(self, names: Iterable[tuple[str, Trust, int]]) -> "NameIndex":
+    def extended(self, names: Iterable[tuple[str, NameTrust, int]]) -> "NameIndex":
         """An index that also has these names, each with its trust and the number of its concept."""
         entries, openings = [], set[str]()
         for name, trust, concept in names:
@@ -67,7 +67,7 @@ class NameIndex:
         )
         return NameIndex(np.union1d(self.entries, np.array(entries, np.uint64)), marked)
 
-    def meanings(self, bare_name: str) -> Iterator[tuple[Trust, int]]:
+    def meanings(self, bare_name: str) -> Iterator[tuple[NameTrust, int]]:
         """The trust and concept of each entry for one name, the most trusted first."""
         key = key_of(bare_name) >> _MEANING_BITS
         at = self._buckets.item(key >> 64 - _MEANING_BITS - _BUCKET_BITS)
@@ -99,10 +99,10 @@ class NameIndex:
         return likely.take(found), entries.take(found).astype(np.intp)
 
 
-_TRUSTS = tuple(Trust)
+_TRUSTS = tuple(NameTrust)
 
 
-def split_meaning(meaning: int) -> tuple[Trust, int]:
+def split_meaning(meaning: int) -> tuple[NameTrust, int]:
     return _TRUSTS[meaning >> _CONCEPT_BITS], meaning & MOST_CONCEPTS - 1
 
 

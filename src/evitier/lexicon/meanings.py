@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from evitier import lexicon
 from evitier.domain.entities import Entity
-from evitier.lexicon.index import Trust
+from evitier.lexicon.index import NameTrust
 from evitier.lexicon.keys import bare
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.description import described
@@ -66,11 +66,13 @@ def needs_capitals(name: str, meaning: Meaning, known: lexicon.Lexicon) -> bool 
     """Whether a name means this in a query only if it is in capitals; None if it is too unsure even then."""
     key, is_preferred = bare(name), bare(name) == bare(meaning.name)
     trusts = (trust for trust, number in known.index.meanings(key) if Meaning.of(known[number]) == meaning)
-    trust = min(trusts, default=Trust.DEFINED)
+    trust = min(trusts, default=NameTrust.DEFINED)
     # A gene's doubtful aliases, such as FDG and PTC, nearly always abbreviate something else.
-    if trust == Trust.DEFINED or (trust == Trust.DOUBTFUL and meaning.kind == "gene" and not is_preferred):
+    if trust == NameTrust.DEFINED or (
+        trust == NameTrust.DOUBTFUL and meaning.kind == "gene" and not is_preferred
+    ):
         return None
-    return key in EVERYDAY_WORDS or not (is_preferred or trust <= Trust.SYMBOL)
+    return key in EVERYDAY_WORDS or not (is_preferred or trust <= NameTrust.SYMBOL)
 
 
 def synonyms(meaning: Meaning) -> list[str]:

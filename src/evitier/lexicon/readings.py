@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from evitier.lexicon.concepts import Concept, Lexicon
 from evitier.lexicon.cues import CUE_OF_KIND, DRUG_NAME, NAMES_DRUG, NAMES_GENE, NEVER
-from evitier.lexicon.index import Trust, split_meaning
+from evitier.lexicon.index import NameTrust, split_meaning
 from evitier.lexicon.keys import bare
 from evitier.lexicon.scan import UNKNOWN
 from evitier.lexicon.typed import BY_SPELLING
@@ -80,7 +80,7 @@ def _read(written: str, meaning: int, lexicon: Lexicon) -> Reading:
         return _read_unknown(written, lexicon)
     trust, number = split_meaning(meaning)
     is_capitalised = written[1:].islower() and written.isalpha()
-    if trust == Trust.OWN:
+    if trust == NameTrust.OWN:
         is_word = is_capitalised and len(written) <= 4 and written not in lexicon.synonyms(lexicon[number])
         return NOTHING if is_word else Reading(lexicon[number])
     if written in _MEASUREMENTS:
@@ -88,26 +88,28 @@ def _read(written: str, meaning: int, lexicon: Lexicon) -> Reading:
     if written in BY_SPELLING and (gene := lexicon.find(written, "gene")):
         return Reading(gene)
     if written[-1] == "s" and written[:-1].isupper():  # "DEGs" is a plural, and not DEGS1
-        trust, number = next(lexicon.index.meanings(bare(written[:-1])), (Trust.DEFINED, number))
+        trust, number = next(lexicon.index.meanings(bare(written[:-1])), (NameTrust.DEFINED, number))
     concept = lexicon[number]
     if not written.isalnum() and not _is_one_name(written, trust, concept):
         return NOTHING
-    if trust == Trust.DEFINED or (trust == Trust.CAPITALS and is_capitalised and concept.kind != "gene"):
+    if trust == NameTrust.DEFINED or (
+        trust == NameTrust.CAPITALS and is_capitalised and concept.kind != "gene"
+    ):
         needs = NEVER
-    elif trust == Trust.DOUBTFUL or (trust == Trust.CAPITALS and is_capitalised):
+    elif trust == NameTrust.DOUBTFUL or (trust == NameTrust.CAPITALS and is_capitalised):
         needs = CUE_OF_KIND[concept.kind]
     else:
         needs = 0
     return Reading(concept, needs, other=_other_meaning(written, concept, lexicon))
 
 
-def _is_one_name(written: str, trust: Trust, concept: Concept) -> bool:
+def _is_one_name(written: str, trust: NameTrust, concept: Concept) -> bool:
     """Whether separate words have not merely spelt a name between them, as `March 1` or `CDK1/2` would."""
     if concept.kind == "gene" and _TWO_NUMBERS.search(written) and written != concept.name:
         return False
     if written.count("(") > written.count(")") or (_LIST.search(written) and ", " not in concept.name):
         return False
-    if trust > Trust.NAME and " " in written and ")" not in written:
+    if trust > NameTrust.NAME and " " in written and ")" not in written:
         return bool(_SPACED_SYMBOL.fullmatch(written))
     return not _STRAY_WORD.search(written)
 
@@ -116,7 +118,9 @@ def _other_meaning(written: str, concept: Concept, lexicon: Lexicon) -> Concept 
     if len(written) > 5 or not written.isupper():
         return None
     others = (
-        lexicon[number] for trust, number in lexicon.index.meanings(bare(written)) if trust < Trust.DEFINED
+        lexicon[number]
+        for trust, number in lexicon.index.meanings(bare(written))
+        if trust < NameTrust.DEFINED
     )
     return next((other for other in others if other.kind != concept.kind), None)
 
@@ -135,6 +139,6 @@ def _read_unknown(word: str, lexicon: Lexicon) -> Reading:
 
 def _sure_gene(symbol: str, lexicon: Lexicon) -> Concept | None:
     for trust, number in lexicon.index.meanings(symbol.lower()):
-        if trust <= Trust.CAPITALS and lexicon[number].kind == "gene":
+        if trust <= NameTrust.CAPITALS and lexicon[number].kind == "gene":
             return lexicon[number]
     return None

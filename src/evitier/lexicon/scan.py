@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evitier.lexicon.cues import CUE_KEYS, CUES_AFTER, CUES_BEFORE, STEM_ENDINGS
-from evitier.lexicon.index import Flags, NameIndex, Trust, first_bits, trusts_of
+from evitier.lexicon.index import Flags, NameIndex, NameTrust, first_bits, trusts_of
 from evitier.lexicon.keys import Characters, Words
 from evitier.text.prose import Indices, Prose
 
@@ -61,7 +61,7 @@ def scan(prose: Prose, index: NameIndex) -> Scanned:
     is_joined = _joined(words, after, prose)
     is_aside = opens_bracket & is_symbol & (after == ord(")"))
     heads, tails, meanings = _phrases(words, index, is_joined, is_hyphenated, is_aside, last == ord("s"))
-    fit = is_marked.take(heads) | is_marked.take(tails) | (trusts_of(meanings) <= Trust.NAME)
+    fit = is_marked.take(heads) | is_marked.take(tails) | (trusts_of(meanings) <= NameTrust.NAME)
     heads, tails, meanings = heads.compress(fit), tails.compress(fit), meanings.compress(fit)
 
     is_unknown = is_symbol & (words.lengths > 2)

@@ -6,7 +6,7 @@ from datetime import date
 from textwrap import shorten
 from typing import Any
 
-from evitier.domain.case_evidence import CaseEvidence, Citation, Origin
+from evitier.domain.case_evidence import CaseEvidence, CitedPaper, Origin
 from evitier.domain.case_report import CaseReport, EvidenceRow, Section, Stance, Typed
 from evitier.domain.tasks import TENTATIVE_LEVELS
 from evitier.text.display import counted
@@ -143,12 +143,12 @@ def possible(level: str, origin: Origin) -> str:
     return f"possible {level}" if origin == "suggested" and level in TENTATIVE_LEVELS else level
 
 
-def short_label(paper: Citation) -> str:
+def short_label(paper: CitedPaper) -> str:
     """`Mok 2017`."""
     return paper.label.replace(" et al.", "").replace(",", "")
 
 
-def reference(paper: Citation) -> str:
+def reference(paper: CitedPaper) -> str:
     """What finds the paper again."""
     return f"PMID {paper.pmid}" if paper.pmid else paper.key.replace("id:", "library no. ").replace(":", " ")
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from evitier import __version__
 from evitier.domain import civic_values, finding_line, study_names, tasks
+from evitier.domain.significance import DIRECTIONS
 from evitier.reports import highlights
 from evitier.reports.card import STUDY_FILTERS, citation, count_name, percent, result_mark, shown_levels
 from evitier.text.display import counted, printable
@@ -36,6 +37,7 @@ def environment(*packages: str) -> Environment:
         highlights=highlights,
         finding_line=finding_line,
         civic_values=civic_values,
+        DIRECTIONS=DIRECTIONS,
         version=__version__,
         STUDY_FILTERS=STUDY_FILTERS,
         LEVELS=tasks.LEVELS.labels,

@@ -8,8 +8,9 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from evitier.domain.civic_values import DIRECTIONS, INTERACTIONS, SIGNIFICANCES
+from evitier.domain.civic_values import INTERACTIONS, SIGNIFICANCES
 from evitier.domain.finding_reviews import StandingFinding
+from evitier.domain.significance import DIRECTIONS
 from evitier.web.parameters import Filters, TheLibrary
 
 router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)

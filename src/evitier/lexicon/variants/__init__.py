@@ -2,6 +2,6 @@
 
 from evitier.lexicon.variants.mentions import with_variants
 from evitier.lexicon.variants.typed import parse
-from evitier.lexicon.variants.variant import Alteration, Form, Variant
+from evitier.lexicon.variants.variant import AlterationKind, Form, Variant
 
-__all__ = ["Alteration", "Form", "Variant", "parse", "with_variants"]
+__all__ = ["AlterationKind", "Form", "Variant", "parse", "with_variants"]

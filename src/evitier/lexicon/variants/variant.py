@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-Alteration = Literal[
+AlterationKind = Literal[
     "mutation",
     "fusion",
     "amplification",
@@ -41,7 +41,7 @@ class Variant:
 
     gene: str | None
     """The HGNC symbol, `MSI` or `TMB`; of a fusion, the gene that drives it. None if nothing names it."""
-    alteration: Alteration
+    alteration: AlterationKind
     label: str
     """What follows the gene in the name: `V600E`, `V600`, `Exon 19 Deletion`, `Amplification`."""
     change: str | None = None

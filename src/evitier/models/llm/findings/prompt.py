@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from evitier.domain.civic_values import DIRECTIONS, INTERACTIONS, SIGNIFICANCES
+from evitier.domain.civic_values import INTERACTIONS, SIGNIFICANCES
+from evitier.domain.significance import DIRECTIONS
 from evitier.domain.tasks import LEVELS
 from evitier.models.findings.drafting import MOST_FINDINGS
 from evitier.models.llm.examples import Shot
