@@ -7,10 +7,10 @@ from typing import Any
 
 from evitier.cases.pubmed_query import pubmed_query
 from evitier.cases.typed_disease import read_disease
-from evitier.cases.typed_variants import TypedReading, read_variants
-from evitier.domain.case_report import Typed
 from evitier.domain.findings import Term
 from evitier.errors import UsageError
+from evitier.evidence.typed import Typed
+from evitier.laboratory.typed_variants import TypedReading, read_variants
 from evitier.lexicon.variants import Variant
 from evitier.text.display import printable
 

@@ -4,8 +4,8 @@ import re
 from difflib import SequenceMatcher
 
 from evitier import lexicon
-from evitier.domain.case_report import Typed
 from evitier.domain.findings import Term
+from evitier.evidence.typed import Typed
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.lexicon.diseases import ANY_CANCER
 

@@ -5,23 +5,11 @@ from typing import Any, Literal
 
 from evitier.domain.case_evidence import Benefit, CaseEvidence, CitedPaper, Closeness, Origin, side_of
 from evitier.domain.findings import Term
+from evitier.evidence.typed import Typed
 
 Section = Literal["for", "against", "unclear", "suggested", "loose", "elsewhere"]
 """`loose` has only weak evidence on the gene's changes at large, and `elsewhere` only other cancers."""
 SECTIONS: tuple[Section, ...] = ("for", "against", "unclear", "suggested", "loose", "elsewhere")
-
-
-@dataclass
-class Typed:
-    """A piece of what was typed for a case, and what it was taken for."""
-
-    text: str
-    status: Literal["understood", "absent", "uncertain", "heading", "unknown"]
-    """Only `understood` is matched. `absent` was not detected, and `uncertain` is a VUS."""
-    name: str | None = None
-    note: str = ""
-    """Such as the exon; for `unknown`, the question to ask."""
-    suggestions: list[str] = field(default_factory=list)
 
 
 @dataclass

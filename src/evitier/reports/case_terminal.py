@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from evitier.domain.case_evidence import CaseEvidence
-from evitier.domain.case_report import CaseReport, EvidenceRow, Typed
+from evitier.domain.case_report import CaseReport, EvidenceRow
+from evitier.evidence.typed import Typed
 from evitier.reports import case_summary
 from evitier.reports import case_words as words
 from evitier.reports.terminal import Columns, inert

@@ -7,8 +7,9 @@ from textwrap import shorten
 from typing import Any
 
 from evitier.domain.case_evidence import CaseEvidence, CitedPaper, Origin
-from evitier.domain.case_report import CaseReport, EvidenceRow, Section, Stance, Typed
+from evitier.domain.case_report import CaseReport, EvidenceRow, Section, Stance
 from evitier.domain.tasks import TENTATIVE_LEVELS
+from evitier.evidence.typed import Typed
 from evitier.text.display import counted
 
 SECTION_NAMES: dict[Section, str] = {

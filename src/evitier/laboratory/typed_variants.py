@@ -7,9 +7,9 @@ from functools import cache
 from typing import NamedTuple
 
 from evitier import lexicon
-from evitier.cases.laboratory_words import Status, is_heading, status_in
-from evitier.cases.pieces import Piece, has_columns, pieces_of, variants_in
-from evitier.domain.case_report import Typed
+from evitier.evidence.typed import Typed
+from evitier.laboratory.laboratory_words import Status, is_heading, status_in
+from evitier.laboratory.pieces import Piece, has_columns, pieces_of, variants_in
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.regions import exons_of, form_of
 from evitier.lexicon.variants.symbols import gene_named

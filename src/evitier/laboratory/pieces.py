@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from evitier.cases.laboratory_words import Status, is_heading, status_in, without_asides
+from evitier.laboratory.laboratory_words import Status, is_heading, status_in, without_asides
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.regions import exons_of
 from evitier.lexicon.variants.symbols import gene_named
