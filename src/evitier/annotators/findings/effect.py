@@ -1,17 +1,11 @@
 """The effect that is about a finding's own patients and therapy."""
 
-from dataclasses import replace
-
 from evitier.domain.assessment import Assessment
 from evitier.domain.effects import Effect, main_effect
 from evitier.domain.entities import Entity
 from evitier.domain.findings import Finding
 from evitier.domain.study import StudyFacts
-from evitier.text.patterns import lazy_regex
-
-_LACKING = lazy_regex(
-    r"(?i)\b(?:without|negative|wild|wt|no|not|non|lack\w*|absen\w+|regardless|irrespective)\b"
-)
+from evitier.extraction.subgroups import entities_in, subgroup_effect
 
 
 def effect_of(finding: Finding, assessment: Assessment) -> Effect | None:
@@ -28,12 +22,8 @@ def effect_of(finding: Finding, assessment: Assessment) -> Effect | None:
         return None
     effects = [effect for effect in study.effects if _is_own_arm(effect, names, therapies, abstract)]
     profile = [entity for entity in entities if entity.name == finding.profile]
-    own = [effect for effect in effects if _is_subgroup_of(effect, profile, abstract)]
-    if own:
-        widest = min(effect.subgroup.count(";") for effect in own if effect.subgroup)
-        own = [effect for effect in own if effect.subgroup and effect.subgroup.count(";") == widest]
-        whole = [replace(effect, subgroup=None, compared=False) for effect in own]
-        return own[whole.index(chosen)] if (chosen := main_effect(whole)) else None
+    if effect := subgroup_effect(effects, finding.profile, assessment):
+        return effect
     if names and _all_have(profile, assessment, study):
         return main_effect([effect for effect in effects if not effect.prognostic])
     return None
@@ -70,21 +60,8 @@ def _is_studied(names: set[str], therapies: list[Entity], study: StudyFacts) -> 
 def _is_own_arm(effect: Effect, names: set[str], therapies: list[Entity], abstract: str) -> bool:
     if not effect.arm:
         return True
-    named = {entity.name for entity in _within(effect.arm, effect, therapies, abstract)}
+    named = {entity.name for entity in entities_in(effect.arm, effect, therapies, abstract)}
     return bool(named) and named <= names
-
-
-def _is_subgroup_of(effect: Effect, profile: list[Entity], abstract: str) -> bool:
-    parts = effect.subgroup.split("; ") if effect.subgroup else ()
-    return any(_within(part, effect, profile, abstract) and not _LACKING.search(part) for part in parts)
-
-
-def _within(words: str, effect: Effect, entities: list[Entity], abstract: str) -> list[Entity]:
-    """The entities inside the copy of `words` that is nearest to the effect."""
-    places = abstract.rfind(words, 0, effect.end), abstract.find(words, effect.start)
-    start = min(places, key=lambda place: abs(place - effect.start) if place >= 0 else len(abstract))
-    end = start + len(words) if start >= 0 else 0
-    return [entity for entity in entities if entity.field == "abstract" and start <= entity.start < end]
 
 
 def _all_have(profile: list[Entity], assessment: Assessment, study: StudyFacts) -> bool:

@@ -1,0 +1,51 @@
+"""Which therapies a stretch of a paper names, under the lexicon's names."""
+
+import re
+from collections.abc import Iterator
+
+from evitier.domain.assessment import Assessment
+from evitier.evidence.regimen import is_class, regimen_of
+
+Drugs = frozenset[str]
+
+_JOINED = re.compile(r"[ ,+/-]*(?:plus|and|with(?: or without)?|(?:in combination|combined) with)? *")
+
+
+class DrugNames:
+    """A paper's own words for its therapies, which include the abbreviations that it defines."""
+
+    def __init__(self, assessment: Assessment) -> None:
+        found = (each for each in assessment.entities or () if each.kind == "therapy")
+        self._names = {each.text.lower(): each.name for each in found}
+
+    def within(self, text: str | None, *, classes: bool = False) -> Drugs:
+        """The drugs in a text; with `classes`, also kinds of treatment such as chemotherapy."""
+        named = (drug for _, _, drugs in self._spans(text or "") for drug in drugs)
+        return frozenset(drug for drug in named if classes or not is_class(drug))
+
+    def combinations(self, text: str) -> Iterator[tuple[Drugs, int]]:
+        """The drugs of each phrase such as "a, b and c", with the offset of its end."""
+        lower, joined, last = text.lower(), set[str](), 0
+        for start, end, drugs in self._spans(text):
+            if joined and not _JOINED.fullmatch(lower, last, start):
+                yield frozenset(joined), last
+                joined = set()
+            joined.update(drug for drug in drugs if not is_class(drug))
+            last = end
+        if joined:
+            yield frozenset(joined), last
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        """The longest name wins, so that trastuzumab emtansine is not trastuzumab."""
+        lower, starts = text.lower(), []
+        for name in self._names:
+            start = lower.find(name)
+            while start >= 0:
+                starts.append((start, -len(name), name))
+                start = lower.find(name, start + len(name))
+        taken = 0
+        for start, _, name in sorted(starts):
+            end = start + len(name)
+            if start >= taken and not (lower[start - 1 : start].isalnum() or lower[end : end + 1].isalnum()):
+                taken = end
+                yield start, end, regimen_of((self._names[name],)).drugs
