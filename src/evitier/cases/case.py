@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from evitier.cases.pubmed_query import pubmed_query
-from evitier.cases.typed_disease import read_disease
 from evitier.domain.findings import Term
 from evitier.errors import UsageError
 from evitier.evidence.typed import Typed
+from evitier.laboratory.diagnosis import read_diagnosis
 from evitier.laboratory.typed_variants import TypedReading, read_variants
 from evitier.lexicon.variants import Variant
 from evitier.text.display import printable
@@ -95,7 +95,12 @@ class Case:
 
     @cached_property
     def _disease(self) -> tuple[Typed, Term]:
-        return read_disease(self.disease)
+        read = read_diagnosis(self.disease)
+        if read.question:
+            return Typed(read.text, "unknown", None, read.question, list(read.suggestions)), read.disease
+        return Typed(
+            read.text, "understood", read.disease.name if read.text else "any cancer", read.note
+        ), read.disease
 
     @cached_property
     def _readings(self) -> list[TypedReading]:

@@ -1,11 +1,12 @@
-"""A diagnosis as people type it: `NSCLC`, `metastatic lung adenocarcinoma, stage IV`."""
+"""A diagnosis as people write it: `NSCLC`, `metastatic lung adenocarcinoma, stage IV`, `LUAD`."""
 
 import re
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from evitier import lexicon
 from evitier.domain.findings import Term
-from evitier.evidence.typed import Typed
+from evitier.laboratory.diagnosis_markers import split_markers
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.lexicon.diseases import ANY_CANCER
 
@@ -14,33 +15,42 @@ _EXTENT = (
     r"|newly diagnosed|(?:chronic|accelerated|blast) phase|stage (?:[0-4]|I{1,3}|IV)[abc]?|(?:WHO )?grade \w+"
 )
 _QUALIFIER = re.compile(rf"\b(?:{_EXTENT})\b(?:/| or )?|[,;]", re.IGNORECASE)
-_MARKER = re.compile(
-    r"\b\w+(?:[ -](?:positive|negative|mutant|mutated|resistant)\b|[+-](?= |/))/?", re.IGNORECASE
-)
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _OF_THE = re.compile(r"(.+?) of (?:the )?(.+)", re.IGNORECASE)
 _LEAST_LIKENESS = 0.6
+_QUESTION = "Which disease is this? Until it is known, only evidence under this very name counts as its own."
 
 
-def read_disease(text: str) -> tuple[Typed, Term]:
-    """What to show of it, and the disease. One that is not known keeps its typed name, without an id."""
-    if not text:
-        return Typed(text, "understood", "any cancer", "No disease was given."), Term(ANY_CANCER, "cancer")
+@dataclass(frozen=True)
+class Diagnosis:
+    text: str
+    disease: Term
+    """One that is not known keeps its typed name, without an id."""
+    note: str = ""
+    """What was left aside or assumed."""
+    question: str = ""
+    """Empty if the disease is known."""
+    suggestions: tuple[str, ...] = ()
+    markers: tuple[str, ...] = ()
+    """The results that it states, as lines of a report: `ER positive`, `EGFR mutation`."""
+
+
+def read_diagnosis(text: str) -> Diagnosis:
+    """An empty text stands for any cancer."""
+    if not text.strip():
+        return Diagnosis(text, Term(ANY_CANCER, "cancer"), "No disease was given.")
     plain = " ".join(_QUALIFIER.sub(" ", text[:LONGEST_NAME]).split())
-    unmarked = " ".join(_MARKER.sub(" ", plain).split())
+    markers, unmarked = split_markers(plain)
     for spelling in (text, plain, _BRACKETS.sub("", plain), *_BRACKETS.findall(plain), unmarked):
         turned = _OF_THE.fullmatch(spelling.strip())
         for name in (spelling, *([f"{turned[2]} {turned[1]}"] if turned else ())):
             if concept := lexicon.load().find(name, "disease"):
                 note = "" if spelling == text else f"Only “{spelling.strip()}” is matched."
-                return Typed(text, "understood", concept.name, note), Term(concept.id, concept.name)
-    question = (
-        "Which disease is this? Until it is known, only evidence under this very name counts as its own."
-    )
-    return Typed(text, "unknown", None, question, _suggestions(unmarked)), Term(None, text)
+                return Diagnosis(text, Term(concept.id, concept.name), note, markers=markers)
+    return Diagnosis(text, Term(None, text), "", _QUESTION, _suggestions(unmarked), markers)
 
 
-def _suggestions(text: str) -> list[str]:
+def _suggestions(text: str) -> tuple[str, ...]:
     known, wanted = lexicon.load(), text.casefold()
     starts = {wanted, wanted[:3], *(word[:5] for word in wanted.split()[:6])}
     likeness = {
@@ -53,4 +63,4 @@ def _suggestions(text: str) -> list[str]:
         for concept in known.suggest(start, "disease", 15)
     }
     nearest = sorted(likeness, key=lambda name: (-likeness[name], len(name)))
-    return [name for name in nearest[:3] if likeness[name] >= _LEAST_LIKENESS]
+    return tuple(name for name in nearest[:3] if likeness[name] >= _LEAST_LIKENESS)
