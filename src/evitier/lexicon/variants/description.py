@@ -9,6 +9,7 @@ from evitier.lexicon.variants.exons import EXON, SHORT_NAME, exon_changes, short
 from evitier.lexicon.variants.hotspots import codon_change, contradicts_itself, in_gene
 from evitier.lexicon.variants.notation import NOTATION, Changes, read_notation
 from evitier.lexicon.variants.spelling import folded
+from evitier.lexicon.variants.typed_classes import typed_class
 from evitier.lexicon.variants.variant import Variant
 from evitier.text.patterns import lazy_regex
 
@@ -23,27 +24,6 @@ _FILLER = lazy_regex(rf"(?:[ ()\[\],:;_]|(?:{_WORDS_WITHOUT_BEARING}|{_REGION_OF
 _CLASS = lazy_regex(rf"{CLASS}\b|\+$")
 _CODON = lazy_regex(r"codon (\d{1,5})\b")
 _NEIGHBOURS = lazy_regex(r"([A-Z])(\d{1,5})/([A-Z]?)(\d{1,5})")
-# Classes that CIViC names; papers are read for the broader ones only.
-_NARROWER = {
-    "activating(?: mutation)?": Variant(None, "mutation", "Activating Mutation", form="activating"),
-    "gain of function(?: mutation)?": Variant(None, "mutation", "Gain-of-function", form="activating"),
-    "deleterious(?: mutation)?": Variant(None, "mutation", "Deleterious Mutation", form="inactivating"),
-    "(?:rare|uncommon) mutation": Variant(None, "mutation", "Rare Mutation"),
-    "(?:tyrosine )?kinase domain mutation": Variant(None, "mutation", "Kinase Domain Mutation"),
-    "p loop mutation": Variant(None, "mutation", "P-Loop Mutation"),
-    "non p loop mutation": Variant(None, "mutation", "Non-P-Loop Mutation"),
-    "dna binding domain mutation": Variant(None, "mutation", "DNA Binding Domain Mutation"),
-    "sh2 domain mutation": Variant(None, "mutation", "SH2 Domain Mutation"),
-    "splice(?: site)?(?: mutation| variant)?": Variant(
-        None, "mutation", "Splice Site Mutation", form="splice"
-    ),
-    "(?:likely )?(?:pathogenic|germline|somatic|missense) variant": classes.MUTATION,
-    r"(?:ihc )?3\+|high(?: expression)?": classes.OVEREXPRESSION,
-    "deletion polymorphism": Variant(None, "polymorphism", "Deletion Polymorphism"),
-    r"alternative transcript(?: \(ati\)?)?": Variant(None, "transcript", "Alternative Transcript"),
-    "loss of (?:nuclear )?(?:protein )?expression|null \\(large deletion\\)?": classes.LOSS,
-}
-_NARROWER_NAME = lazy_regex("|".join(f"({phrase})" for phrase in _NARROWER))
 
 
 @dataclass
@@ -57,8 +37,8 @@ def described(words: str, gene: str | None) -> Variant | None:
     """The one variant of `gene` that evened `words` describe; None if any of them is not understood."""
     words = words.lstrip(" ):").removeprefix(f"{gene} ")
     plain = folded(words).strip()
-    if (narrower := _NARROWER_NAME.fullmatch(plain)) and narrower.lastindex:
-        return in_gene(list(_NARROWER.values())[narrower.lastindex - 1], gene)
+    if gene and (named := typed_class(plain, gene)):
+        return named
     if gene and (allele := star_allele(gene, plain.removeprefix(gene.lower()).removesuffix(" homozygosity"))):
         return allele
     if (pair := _NEIGHBOURS.fullmatch(words.upper())) and int(pair[4]) == int(pair[2]) + 1:

@@ -75,6 +75,11 @@ def may_fuse(first: str, second: str) -> bool:
     return first != second and not (first in _DRIVERS and second in _DRIVERS)
 
 
+def has_many_partners(first: str, second: str) -> bool:
+    """Whether either gene is one that fuses with many others, on the side where it stands."""
+    return first in _UPSTREAM or second in _DOWNSTREAM or first in _DRIVERS or second in _DRIVERS
+
+
 def is_known_fusion(first: str, joint: str, second: str) -> bool:
     """Whether two genes are a fusion with no word to say so, as in "BCR/ABL" but not in "PTEN/AKT1"."""
     if joint == "::" or f"{first}::{second}" in _KNOWN or f"{second}::{first}" in _KNOWN:

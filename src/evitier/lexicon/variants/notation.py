@@ -96,6 +96,10 @@ def _dna_edit(found: re.Match[str]) -> Changes:
     return (dna_change(found["place"], edit, found["level"]),)
 
 
+def _splice_site(found: re.Match[str]) -> Changes:
+    return (protein_change(f"X{found['first']}_splice", "splice", int(found["first"])),)
+
+
 def _rs_number(found: re.Match[str]) -> Changes:
     label = f"rs{found['number']}"
     return (Variant(None, "polymorphism", label, label),)
@@ -109,6 +113,7 @@ def _codon(found: re.Match[str]) -> Changes:
 _RS_NUMBER = r"(?:rs|RS|Rs) ?(?P<number>[1-9]\d{2,10})(?:[ACGT](?:[>/][ACGT])?)?"
 _BASES_AROUND = rf"(?P<level>[cgm]\. ?)(?P<ref>[ACGT])(?P<place>{_PLACE})(?P<alt>[ACGT])"  # c.G1714C
 _FRAMESHIFT = rf"{_FIRST}{RESIDUE}? ?(?:fs|FS)(?: ?{STOP}(?:\d{{1,4}}|\?)?|\d{{1,4}}{STOP}?)?"
+_SPLICE_SITE = rf"{_PROTEIN}(?:{RESIDUE}|X)(?P<first>{_CODON})_?splice"  # X1010_splice
 _INSERTION = rf"{_FIRST}{_LAST} ?(?P<edit>ins|INS|dup|DUP)(?:ertion|lication)?(?P<new>{_RESIDUES}|\d{{1,2}})?"
 _DELETION = (  # E746_A750del, L747_P753delinsS, V600_K601>E
     rf"{_FIRST}{_LAST}(?: ?(?i:del(?:etion)?)(?:{_RESIDUES}|\d{{1,2}})??(?:ins|INS|{_END})|>(?=[A-Z]))"
@@ -145,6 +150,7 @@ _FORMS: dict[str, Callable[[re.Match[str]], Changes]] = {
     _RS_NUMBER: _rs_number,
     _BASES_AROUND: _base_change,
     _FRAMESHIFT: _frameshift,
+    _SPLICE_SITE: _splice_site,
     _INSERTION: _in_frame,
     _DELETION: _in_frame,
     _DELETION_FIRST: _in_frame,

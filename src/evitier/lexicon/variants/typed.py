@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
+from evitier.lexicon.variants.chromosomes import chromosomal
 from evitier.lexicon.variants.description import described
-from evitier.lexicon.variants.fusions import TRANSLOCATION, fusion, is_known_fusion, may_fuse, translocation
+from evitier.lexicon.variants.fusions import (
+    TRANSLOCATION,
+    fusion,
+    has_many_partners,
+    is_known_fusion,
+    may_fuse,
+    translocation,
+)
 from evitier.lexicon.variants.hotspots import FAMOUS, in_gene
-from evitier.lexicon.variants.markers import marker_named
 from evitier.lexicon.variants.spelling import evened, folded
 from evitier.lexicon.variants.symbols import gene_named
+from evitier.lexicon.variants.typed_classes import MARKER_NAMES, typed_marker
 from evitier.lexicon.variants.variant import Variant
 from evitier.text.patterns import lazy_regex
 
@@ -22,9 +31,10 @@ _ARTICLE = lazy_regex(r"^(?:[Aa]n?|[Tt]he) ")
 _EMPTY_BRACKETS = lazy_regex(r"[(\[][ ,;]*[)\]]")
 
 _FUSED = r"(?:gene )?(?:fusions?|rearrange(?:ments?|d)|translocation)(?: gene| transcript| protein)?"
-_BREAKPOINTS = r"\(?(?:e\d+::e\d+|[eb]\d+a\d+|[a-z]\d+[;:][a-z]\d+|p\d{3}|v(?:ariant )?\d[ab/]*)\)?"
+_JUNCTION = lazy_regex(r" \(?((?:e\d+(?:[-+]\d+)?|\?)::(?:e\d+(?:[-+]\d+)?|\?))\)?(?= |$)")
+_BREAKPOINTS = r"\(?(?:[eb]\d+a\d+|[a-z]\d+[;:][a-z]\d+|p\d{3}|v(?:ariant )?\d[ab/]*)\)?"
 _PAIR = lazy_regex(
-    rf"(?:(?P<said_first>{_FUSED}):? (?:of )?)?(?P<pair>[\w?-]+ ?(?:::|[-/:]) ?[\w?-]+)"
+    rf"(?:(?P<said_first>{_FUSED}):? (?:of )?)?(?P<pair>[\w?.-]+ ?(?:::|[-/:]) ?[\w?.-]+)"
     rf"(?: {_BREAKPOINTS})?(?P<said>[ -]{_FUSED})?(?: {_BREAKPOINTS})?(?:[ -]positive|[ -]detected|\+)?",
     re.IGNORECASE,
 )
@@ -32,6 +42,9 @@ _EXON_OF_PARTNER = lazy_regex(r"(?<=\w)\((?:ex?)?\d\d?\)")
 _JOINT = lazy_regex(" ?(::|--?|[/:]) ?")
 _ANY_PARTNER = ("v", "V", "?")
 _HGVS_PREFIX = lazy_regex(r"[cgmnpr]\.", re.IGNORECASE)
+# HGNC lists each of these names under both genes.
+_SHARED_NAMES = {"MLL4": ("KMT2B", "KMT2D")}
+_SHARED_NAME = lazy_regex(rf"\b(?:{'|'.join(_SHARED_NAMES)})\b", re.IGNORECASE)
 _GENE_LAST = lazy_regex(r"(?P<words>.+?)(?: (?:of|in)(?: the)?)? (?P<gene>\S+)(?: gene)?", re.IGNORECASE)
 
 
@@ -43,24 +56,56 @@ def parse(text: str) -> Variant | None:
         text: A variant in any usual spelling, such as `EGFR ex19del`, `her2 amp`, `EML4-ALK` or
             `NM_004333.6(BRAF):c.1799T>A (p.Val600Glu)`.
     """
+    found = readings(text)
+    return found[0] if len(found) == 1 else None
+
+
+def parse_all(text: str) -> tuple[Variant, ...]:
+    """As `parse`, but `EML4-ALK L1196M` gives the fusion and then the change of ALK."""
+    if not (variant := parse(text)):
+        return ()
+    if variant.alteration == "mutation":
+        for name, words in _splits(_tidied(text)):
+            if (fused := _fusion(name)) and described(words, fused.gene) == variant:
+                return fused, variant
+    return (variant,)
+
+
+def readings(text: str) -> tuple[Variant, ...]:
+    """Each variant that a text may mean: two where its gene's name has stood for two genes, as MLL4 has."""
     if len(text) > _LONGEST:
-        return None
+        return ()
+    text = _tidied(text)
+    if shared := _SHARED_NAME.search(text):
+        genes = _SHARED_NAMES[shared[0].upper()]
+        texts = [text.replace(shared[0], gene) for gene in genes]
+        named = [each for gene, each in zip(genes, texts, strict=True) if gene in text.upper()]
+        return tuple(filter(None, map(_variant, named or texts)))
+    return (variant,) if (variant := _variant(text)) else ()
+
+
+def _tidied(text: str) -> str:
     text = _EMPTY_BRACKETS.sub(" ", _BESIDE_THE_POINT.sub(" ", evened(text)))
-    text = " ".join(text.split()).strip(" .,;:")
-    text = _ARTICLE.sub("", text)
-    return _marker(text) or _fusion(text) or _of_gene(text) or _without_gene(text)
+    return _ARTICLE.sub("", " ".join(text.split()).strip(" .,;:"))
+
+
+def _variant(text: str) -> Variant | None:
+    return _marker(text) or _fusion(text) or chromosomal(text) or _of_gene(text) or _without_gene(text)
 
 
 def _marker(text: str) -> Variant | None:
     # CIViC repeats the gene in `AR AR-V7`, and reports repeat the name in brackets.
     words = re.sub(r"^(\w+) (?=\1|h )|:| status(?=.)", "", folded(text))
-    variants = {marker_named(" ".join(part.strip(")").split())) for part in words.split(" (")}
-    return marker_named(words) or (variants.pop() if len(variants) == 1 else None)
+    variants = {typed_marker(" ".join(part.strip(")").split())) for part in words.split(" (")}
+    return typed_marker(words) or (variants.pop() if len(variants) == 1 else None)
 
 
 def _fusion(text: str) -> Variant | None:
     if found := TRANSLOCATION.fullmatch(text):
         return translocation(found)
+    if junction := _JUNCTION.search(text):
+        fused = _fusion(text.replace(junction[0], ""))
+        return fused and replace(fused, label=junction[1])
     found = _PAIR.fullmatch(_EXON_OF_PARTNER.sub("", text))
     if not found or ("::" not in (pair := found["pair"]) and gene_named(pair)):
         return None
@@ -70,15 +115,18 @@ def _fusion(text: str) -> Variant | None:
         if len(genes) == len(names) == 1 and joint[1] == "::":
             return fusion(genes[0], upstream=pair.startswith(names[0]))
         if len(genes) == 2:
-            said = (found["said"] or found["said_first"]) and may_fuse(*genes)
-            if said or is_known_fusion(genes[0], joint[1], genes[1]):
+            if genes[0] == genes[1] and joint[1] != "/":
+                return Variant(genes[0], "unspecified", "Intragenic Rearrangement")
+            said = found["said"] or found["said_first"] or joint[1] == "--"
+            said = said or (joint[1] == "-" and has_many_partners(*genes))
+            if (said and may_fuse(*genes)) or is_known_fusion(genes[0], joint[1], genes[1]):
                 return fusion(*genes)
     return None
 
 
 def _of_gene(text: str) -> Variant | None:
     for name, words in _splits(text):
-        if _HGVS_PREFIX.match(name):
+        if _HGVS_PREFIX.match(name) or name.upper() in MARKER_NAMES:
             continue
         gene = None if "::" in name else gene_named(name.removesuffix("1/2"))
         # A mutation of a fusion, as in `BCR-ABL T315I`, is one of the gene that drives it.

@@ -8,6 +8,7 @@ AlterationKind = Literal[
     "mutation",
     "fusion",
     "amplification",
+    "gain",
     "loss",
     "expression",
     "overexpression",
@@ -17,6 +18,7 @@ AlterationKind = Literal[
     "polymorphism",
     "transcript",
     "signature",
+    "chromosome",
     "wild type",
     "unspecified",
 ]
@@ -40,7 +42,7 @@ class Variant:
     """A variant as CIViC names one: a precise change, a region's changes or a class of alteration."""
 
     gene: str | None
-    """The HGNC symbol, `MSI` or `TMB`; of a fusion, the gene that drives it. None if nothing names it."""
+    """The HGNC symbol, a marker (`MSI`) or an arm (`17p`); of a fusion, the gene that drives it."""
     alteration: AlterationKind
     label: str
     """What follows the gene in the name: `V600E`, `V600`, `Exon 19 Deletion`, `Amplification`."""
@@ -60,6 +62,8 @@ class Variant:
     """The codon or change that a class leaves out: `V600` in `BRAF Non-V600`."""
     dna: str | None = field(default=None, compare=False)
     """The DNA change behind a protein change, where both were given."""
+    written: str | None = field(default=None, compare=False)
+    """The label as it was typed, where that is another numbering or spelling of this change: `V640E`."""
 
     def __hash__(self) -> int:
         return hash((self.gene, self.label, self.partner))
@@ -71,7 +75,7 @@ class Variant:
             return self.label
         if self.alteration != "fusion":
             return f"{self.gene} {self.label}"
-        other = self.partner or "v"
+        other = self.partner or ("v" if self.label == "Fusion" else "?")
         return f"{self.gene}::{other} {self.label}" if self.upstream else f"{other}::{self.gene} {self.label}"
 
     @property
