@@ -15,6 +15,7 @@ from evitier.drafts import draft_of, naming_full_disk, writing
 from evitier.errors import InputError, UsageError
 
 STANDARD_OUTPUT = "standard output"
+OWNER_ONLY = 0o600
 _SQLITE = b"SQLite format 3\0"
 _FILE_BROWSERS_OWN = (".ds_store", ".localized", ".directory", "thumbs.db", "desktop.ini")
 

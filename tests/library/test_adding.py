@@ -14,7 +14,7 @@ from evitier.domain.paper import Paper
 from evitier.errors import InputError
 from evitier.library import Library, Query
 from evitier.library import adder_ as adding
-from evitier.library.storage import database, tables
+from evitier.library.storage import database
 
 TITLE = "Examplinib in TGF-β driven melanoma"
 TEXT = "We treated 40 patients with melanoma. Half of them responded."
@@ -88,7 +88,7 @@ Library(sys.argv[1]).add(Assessment(Paper("", "Reply", pmid=str(n)), "no_abstrac
             child.kill()
     with closing(sqlite3.connect(library.path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        for table in tables.WORD_INDEXES:
+        for table in ("stems", "spellings"):
             db.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
     assert library.add(Paper("", "Reply", pmid=str(number)) for number in range(30)).new == 20
     assert library.search("reply").total == 30

@@ -20,7 +20,7 @@ STORED = Path(__file__).parents[1] / "release/stored"
 KILLED = """
 import os, sys
 from evitier.library import Library
-from evitier.library import adder_ as adding
+from evitier.library.adding import adder as adding
 from evitier.library.storage import writer
 adding.BATCH, flush = 4, writer.Writer.flush
 writer.Writer.flush = lambda self: (flush(self), os._exit(9))

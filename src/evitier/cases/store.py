@@ -66,7 +66,7 @@ class Cases:
         """
         case = Case(disease, variants, comment=comment)
         insert = "INSERT INTO cases VALUES (NULL, ?, ?, ?, ?, ?)"
-        collect = "INSERT OR IGNORE INTO tags (kind, name) VALUES ('collection', ?)"
+        collect = "INSERT OR IGNORE INTO tags (kind, name, case_id) VALUES ('collection', ?, ?)"
         with self._writing() as db:
             values = (
                 _free_name(db, name),
@@ -77,7 +77,7 @@ class Cases:
             )
             while True:
                 added = _load(db, db.execute(insert, values).lastrowid or 0)
-                if db.execute(collect, [added.collection]).rowcount:
+                if db.execute(collect, (added.collection, added.id)).rowcount:
                     return added
                 # Somebody's own collection has that name, so the case takes the next id.
                 db.execute("DELETE FROM cases WHERE id = ?", [added.id])

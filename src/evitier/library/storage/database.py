@@ -4,15 +4,16 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from evitier.errors import InputError
-from evitier.library.storage import tables
-from evitier.library.storage.tables import FORMAT_VERSION
+from evitier.files import OWNER_ONLY
+from evitier.library.storage import schema
+from evitier.library.storage.schema import FORMAT_VERSION
 
 _APPLICATION_ID = int.from_bytes(b"EVTR")
 _WAIT_SECONDS = 30
@@ -26,17 +27,16 @@ def prepare(path: Path) -> bool:
     """Start a library if there is none, refuse a file that is something else, and say if it is current."""
     if path.is_dir():
         raise InputError(path, "this is a folder", "Give the name of a file, such as library.sqlite")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
     with _explained(path), closing(_open(path)) as db:
         if _is_blank(db):
+            make_private(path)
             db.execute("PRAGMA page_size = 8192")
             # With a write-ahead log, readers never wait and a killed writer leaves no half-done work.
             db.execute("PRAGMA journal_mode = WAL")
             with writing(db):
                 if _is_blank(db):
-                    for table in tables.SINCE_FORMAT_1:
-                        db.execute(table)
-                    extend(db)
+                    schema.create(db)
                     db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise InputError(path, *_FOREIGN)
@@ -51,15 +51,18 @@ def format_of(db: Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def extend(db: Connection) -> None:
-    """Turn the tables of format 1 into today's, with empty word indexes. Call this inside `writing`."""
-    for statement in tables.SINCE_FORMAT_2:
-        db.execute(statement)
-    # Without its word index, an earlier evitier that still has the file open can write nothing to it.
-    db.execute("DROP TABLE IF EXISTS words")
-    for name, arguments in tables.WORD_INDEXES.items():
-        db.execute(f"CREATE VIRTUAL TABLE {name} USING fts5 ({arguments})")
-    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+def make_private(path: Path) -> None:
+    """Close a library and its side files to other accounts. Later side files take the library's mode."""
+    for ending in ("", "-wal", "-shm"):
+        # Only its owner may change a file's mode, and some disks have no modes.
+        with suppress(OSError):
+            Path(f"{path.resolve()}{ending}").chmod(OWNER_ONLY)
+
+
+def copy(path: Path, target: Path) -> None:
+    """Copy the library as it was last committed."""
+    with connect(path) as source, closing(_open(target)) as copied:
+        source.backup(copied)
 
 
 def is_read_only(path: Path) -> bool:
@@ -71,10 +74,8 @@ def is_read_only(path: Path) -> bool:
 def stand_in(path: Path) -> Iterator[Path]:
     """A private copy to change. From then on this program reads it, and only reads it, in place of `path`."""
     folder = TemporaryDirectory(prefix="evitier-")
-    copy = Path(folder.name, path.name)
-    with connect(path) as source, closing(_open(copy)) as target:
-        source.backup(target)
-    yield copy
+    copy(path, copied := Path(folder.name, path.name))
+    yield copied
     _stand_ins[path] = folder
 
 
@@ -133,8 +134,11 @@ def _open(path: Path) -> Connection:
     if is_fixed:
         # Even a reader makes files for the write-ahead log, unless told that nobody is writing.
         mode = "mode=ro" if Path(f"{path}-wal").exists() else "mode=ro&immutable=1"
-    address = f"file:{quote(os.fsencode(path), safe='')}?{mode}"
-    return sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+    return sqlite3.connect(address(path, mode), timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+
+
+def address(path: Path, options: str) -> str:
+    return f"file:{quote(os.fsencode(path), safe='')}?{options}"
 
 
 def _is_blank(db: Connection) -> bool:
