@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from evitier.formats import read
     from evitier.labeler import Labeler
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = ["Assessment", "EvitierError", "Explain", "Labeler", "Paper", "Results", "label", "read"]
 
 _HOMES = {

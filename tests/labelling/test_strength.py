@@ -7,7 +7,7 @@ import evitier
 from evitier.domain.appraisal import Appraisal
 from evitier.domain.effects import Effect
 from evitier.domain.study import StudyFacts
-from evitier.domain.study_line import study_line
+from evitier.wording.study_line import study_line
 
 TRIAL = (
     "In this randomised phase 3 trial, we assigned 419 patients with EGFR-mutated lung cancer to examplinib"

@@ -11,9 +11,9 @@ from evitier.cases.drug_names import DrugNames
 from evitier.domain.assessment import Assessment
 from evitier.domain.case_evidence import CaseEvidence, CitedPaper
 from evitier.domain.case_report import EvidenceRow
-from evitier.domain.study_line import study_line
 from evitier.library import Entry, Library
 from evitier.library.storage import records
+from evitier.wording.study_line import study_line
 
 
 def read_papers(library: Library, db: Connection, rows: Sequence[EvidenceRow]) -> None:

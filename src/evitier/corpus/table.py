@@ -29,8 +29,8 @@ _PAPER = [name for name in schema.PAPER if name != "id"]
 
 
 def table_schema() -> pa.Schema:
-    keys = {name: key for name, key in (schema.PAPER | schema.RESULT).items() if key.stored and name != "id"}
-    columns = {name: _arrow_type(key.type) for name, key in keys.items()}
+    hints, left_out = schema.PAPER | schema.RESULT, {"id", *schema.NOT_STORED}
+    columns = {name: _arrow_type(hint) for name, hint in hints.items() if name not in left_out}
     return pa.schema(columns | {"version": pa.int32(), "file": pa.string()})
 
 

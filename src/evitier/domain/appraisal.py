@@ -14,7 +14,6 @@ from evitier.domain.finding_reviews import (
     standing_findings,
 )
 from evitier.domain.strength import DIGITS, is_out_of_scope, strength_of
-from evitier.domain.study_line import study_line
 
 
 class Mark(IntFlag):
@@ -98,10 +97,6 @@ class Appraisal:
     @property
     def key_sentences(self) -> list[tuple[list[str], str]]:
         return self.assessment.key_sentences
-
-    @property
-    def study_line(self) -> str:
-        return study_line(self.assessment.study)
 
     @property
     def strength(self) -> float | None:

@@ -1,18 +1,11 @@
 """Mentions of genes, variants, diseases and therapies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 EntityKind = Literal["gene", "variant", "disease", "therapy"]
 
-
-_COLUMNS: dict[EntityKind, str] = {
-    "gene": "genes",
-    "variant": "variants",
-    "disease": "diseases",
-    "therapy": "therapies",
-}
 _TITLE_WEIGHT = 3
 _ANY_CANCER = "cancer"
 
@@ -46,8 +39,3 @@ def prominent_names(entities: Iterable[Entity], kind: EntityKind) -> list[str]:
     if kind == "disease" and len(weights) > 1:
         weights.pop(_ANY_CANCER, None)
     return sorted(weights, key=weights.__getitem__)
-
-
-def entity_cells(entities: Sequence[Entity]) -> dict[str, list[str]]:
-    """A table's columns `genes`, `variants`, `diseases` and `therapies`."""
-    return {column: prominent_names(entities, kind) for kind, column in _COLUMNS.items()}

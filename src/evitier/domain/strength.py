@@ -5,12 +5,10 @@ The level chooses a band of the scale, and the study's merit a place within the 
 
 from collections.abc import Collection
 from math import log10
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from evitier.domain.paper import Paper
 from evitier.domain.study import StudyFacts
-
-if TYPE_CHECKING:
-    from evitier.domain.assessment import Assessment
 
 Band = tuple[float, float]
 Given = Collection[str] | None
@@ -49,7 +47,22 @@ _ALWAYS_CLINICAL = ("guideline", "systematic review", "randomised trial")
 _UNKNOWN = StudyFacts()
 
 
-def strength_of(assessment: "Assessment", confirmed: Given = None, curated: Given = None) -> float | None:
+class Graded(Protocol):
+    """The part of an assessment that its strength rests on."""
+
+    paper: Paper
+    levels: list[str]
+    probabilities: dict[str, float] | None
+    out_of_scope: bool
+    needs_review: bool
+    study: StudyFacts | None
+    expected_rating: float | None
+
+    @property
+    def status(self) -> str: ...
+
+
+def strength_of(assessment: Graded, confirmed: Given = None, curated: Given = None) -> float | None:
     """Higher for stronger evidence; None for a paper with neither levels nor study facts.
 
     Args:
@@ -74,18 +87,18 @@ def strength_of(assessment: "Assessment", confirmed: Given = None, curated: Give
     return round(value, DIGITS)
 
 
-def is_out_of_scope(assessment: "Assessment", confirmed: Given = None, curated: Given = None) -> bool:
+def is_out_of_scope(assessment: Graded, confirmed: Given = None, curated: Given = None) -> bool:
     """A level from a reader or from CIViC puts a paper in scope, and a reader who gives none puts it out."""
     return assessment.out_of_scope and not curated if confirmed is None else not confirmed
 
 
-def _is_labelled(assessment: "Assessment") -> bool:
+def _is_labelled(assessment: Graded) -> bool:
     return assessment.status == "ok" and bool(
         assessment.levels or assessment.probabilities or assessment.study or assessment.needs_review
     )
 
 
-def _predicted_band(assessment: "Assessment", facts: StudyFacts) -> str:
+def _predicted_band(assessment: Graded, facts: StudyFacts) -> str:
     """The best predicted level, unless the design plainly says otherwise."""
     design = facts.design
     if design in ("review", "protocol"):
@@ -105,14 +118,14 @@ def _study_merit(facts: StudyFacts) -> float:
     return size + (min(design, _REANALYSIS_MERIT) if facts.analysis else design)
 
 
-def _rating_merit(assessment: "Assessment", band: str) -> float:
+def _rating_merit(assessment: Graded, band: str) -> float:
     if band not in ("A", "B"):  # ratings were learnt from clinical papers alone
         return 0.0
     rating = assessment.expected_rating or _USUAL_RATING + (assessment.probabilities or {}).get("A", 0.0)
     return _RATING_MERIT * _share(rating, _RATINGS)
 
 
-def _chance(assessment: "Assessment", band: str) -> float:
+def _chance(assessment: Graded, band: str) -> float:
     chances = assessment.probabilities or dict.fromkeys(assessment.levels, 0.5)
     # A pivotal trial's probability is split between A and B.
     return min(chances.get(band, 0.0) + (chances.get("A", 0.0) if band == "B" else 0.0), 1.0)

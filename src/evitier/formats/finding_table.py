@@ -8,13 +8,13 @@ from typing import BinaryIO
 from evitier.domain.appraisal import Appraisal
 from evitier.domain.civic_values import civic_spelling
 from evitier.domain.effects import describe_effect
-from evitier.domain.finding_line import COVERAGE_NAMES, UNCLEAR
 from evitier.domain.finding_reviews import StandingFinding
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import TENTATIVE_LEVELS
 from evitier.formats import civic_evidence, workbook
 from evitier.formats.results import inert
 from evitier.text.display import printable
+from evitier.wording.finding_line import COVERAGE_NAMES, UNCLEAR
 
 FORMATS = ("tsv", "csv", "xlsx")
 COLUMNS = (

@@ -10,6 +10,7 @@ from typing import Any
 from evitier.domain import schema
 from evitier.domain.assessment import Assessment
 from evitier.domain.paper import Paper
+from evitier.formats.cells import cells
 from evitier.formats.column_names import OWN_PREFIX, recognise, simplified
 from evitier.text.display import printable
 
@@ -26,12 +27,12 @@ _IN_MEMORY = 1 << 23
 def rows(assessments: Iterable[Assessment]) -> Iterator[list[Any]]:
     """The header, then a row a paper. Rows wait in a temporary file until every column is known."""
     own_names: dict[str, None] = {}
-    needed = dict.fromkeys([*schema.PAPER, *schema.cells(Assessment(Paper()))])
+    needed = dict.fromkeys([*schema.PAPER, *cells(Assessment(Paper()))])
     with tempfile.SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="ascii") as waiting:
         in_every_row: dict[str, str] | None = None
         for assessment in assessments:
             own = assessment.paper.columns or {}
-            description, verdict = schema.describe(assessment.paper), schema.cells(assessment)
+            description, verdict = schema.describe(assessment.paper), cells(assessment)
             own_names.update(dict.fromkeys(own))
             found = {field: names[0] for field, names in recognise(tuple(own)).items()}
             # A field needs no second column where one of the input's holds it throughout.

@@ -8,11 +8,11 @@ import orjson
 
 from evitier import formats
 from evitier.domain.assessment import Assessment
-from evitier.domain.finding_line import finding_cells
 from evitier.domain.finding_reviews import CONFIRMED_KEY, REJECTED_KEY
 from evitier.formats import ris
 from evitier.library.search.query import NAME_KINDS
 from evitier.library.storage.records import Entry
+from evitier.wording.finding_line import finding_cells
 
 FORMATS = ("jsonl", "html", "xlsx", "csv", "tsv", "ris", "pubtator")
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from evitier.domain.appraisal import Appraisal
 from evitier.domain.paper import Paper
-from evitier.domain.study_line import DESIGN_NAMES
 from evitier.domain.tasks import LEVEL_NAMES, LEVELS, TENTATIVE_LEVELS
 from evitier.models.base import Model
+from evitier.wording.study_line import DESIGN_NAMES
 
 NEGATIVE = "Negative trial"
 STUDY_FILTERS = {

@@ -9,11 +9,13 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from evitier import __version__
-from evitier.domain import civic_values, finding_line, study_names, tasks
+from evitier.domain import civic_values, study_names, tasks
 from evitier.domain.significance import DIRECTIONS
 from evitier.reports import highlights
 from evitier.reports.card import STUDY_FILTERS, citation, count_name, percent, result_mark, shown_levels
 from evitier.text.display import counted, printable
+from evitier.wording import finding_line
+from evitier.wording.study_line import study_line
 
 
 @cache
@@ -49,6 +51,7 @@ def environment(*packages: str) -> Environment:
         citation=citation,
         shown_levels=shown_levels,
         result_mark=result_mark,
+        study_line=study_line,
         study_terms=study_names.terms_of,
         count_name=count_name,
         counted=counted,

@@ -25,6 +25,7 @@ from evitier.reports.card import (
 )
 from evitier.reports.terminal_findings import finding_lines
 from evitier.text.display import counted
+from evitier.wording.study_line import study_line
 
 _GUTTER = len("possible A 99%  ")
 _WIDEST = 120
@@ -123,7 +124,7 @@ def _levels(card: Appraisal) -> Iterator[Text]:
 def _description(card: Appraisal) -> Iterator[Text]:
     assessment, paper = card.assessment, card.assessment.paper
     yield inert(paper.heading, "bold")
-    if line := card.study_line:
+    if line := study_line(card.assessment.study):
         yield inert(line, "cyan")
     reference = f"PMID {paper.pmid}" if paper.pmid else f"doi:{paper.doi}" if paper.doi else ""
     if source := " · ".join(filter(None, [*citation(paper), reference, ", ".join(card.types)])):

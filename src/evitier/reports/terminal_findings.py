@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evitier.domain.appraisal import Appraisal
-from evitier.domain.finding_line import COVERAGE_NAMES, finding_line
 from evitier.domain.finding_reviews import StandingFinding
+from evitier.wording.finding_line import COVERAGE_NAMES, finding_line
 
 _MOST_ITEMS = 3
 

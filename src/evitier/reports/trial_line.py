@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from evitier.domain.effects import describe_effect
 from evitier.domain.study import StudyFacts
-from evitier.domain.study_line import study_line
 from evitier.extraction.trial_result import TrialResult
+from evitier.wording.study_line import study_line
 
 
 def trial_line(facts: StudyFacts | None, result: TrialResult) -> str:

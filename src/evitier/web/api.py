@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 import fastapi
 from fastapi import APIRouter
+from msgspec import Meta
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from evitier.annotators.base import Explain
 from evitier.domain import schema
 from evitier.domain.entities import EntityKind
-from evitier.domain.keys import Key
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
 from evitier.formats import jsonl
@@ -39,18 +39,24 @@ class LabelRequest(BaseModel):
     explain: bool = Field(False, description="Give the words for and against each level that is given.")
 
 
-def _model(name: str, about: str, keys: Mapping[str, Key]) -> Any:
+def _description(hint: Any) -> str | None:
+    notes = getattr(hint, "__metadata__", ())
+    return next((note.description for note in notes if isinstance(note, Meta)), None)
+
+
+def _model(name: str, about: str, own: Mapping[str, Any]) -> Any:
+    """A result's keys, and `own`, which are always there."""
+    required = {*schema.REQUIRED, *own}
     fields: dict[str, Any] = {
-        field: (key.type, Field(None if key.optional else ..., description=key.about or None))
-        for field, key in keys.items()
+        key: (hint, Field(... if key in required else None, description=_description(hint)))
+        for key, hint in {**schema.PAPER, **schema.RESULT, **own}.items()
     }
     return create_model(name, __doc__=about, __config__=ConfigDict(extra="allow"), **fields)
 
 
-_KEYS = schema.PAPER | schema.RESULT
-Result = _model("Result", "A line of `evitier label`'s JSON Lines. Only the status `ok` has levels.", _KEYS)
+Result = _model("Result", "A line of `evitier label`'s JSON Lines. Only the status `ok` has levels.", {})
 LibraryResult = _model(
-    "LibraryResult", "A paper of the library.", _KEYS | {name: key for name, (_, key) in LIBRARY_KEYS.items()}
+    "LibraryResult", "A paper of the library.", {name: hint for name, (_, hint) in LIBRARY_KEYS.items()}
 )
 
 

@@ -16,8 +16,8 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.finding_reviews import CuratedFinding, FindingReview, StandingFinding
 from evitier.domain.identity import text_digest
 from evitier.domain.key_sentences import Sentence
-from evitier.domain.keys import Key
 from evitier.domain.paper import Paper
+from evitier.domain.schema import described
 from evitier.domain.tasks import ROLES
 from evitier.formats import jsonl
 from evitier.formats.civic_evidence import EvidenceItem
@@ -86,23 +86,26 @@ class Entry(Appraisal):
         return jsonl.record(self.assessment) | plain
 
 
-LIBRARY_KEYS = {
-    "library_id": ("id", Key(type=int)),
-    "levels": ("levels", Key("The reader's levels if there are some, or else the model's.", type=list[str])),
-    "predicted_levels": ("assessment.levels", Key(type=list[str])),
-    "confirmed_levels": ("confirmed", Key(type=list[str] | None)),
-    "withdrawn_levels": ("withdrawn", Key("A review of an earlier abstract.", type=list[str] | None)),
-    "out_of_scope": ("out_of_scope", Key(type=bool)),
-    "needs_review": ("needs_review", Key(type=bool)),
-    "strength": ("strength", Key("Heeds the reader's levels, or else CIViC's.", type=float | None)),
-    "note": ("note", Key("The paper's own.", type=str)),
-    "collection_note": ("collection_note", Key("That of the case or collection asked for.", type=str)),
-    "civic_levels": ("curated", Key("Null unless the paper is known to be in CIViC.", type=list[str] | None)),
-    "civic_unchecked": ("civic_unchecked", Key("It has no PMID to look for in CIViC.", type=bool)),
-    "curated_findings": ("curated_findings", Key("CIViC's items on the paper.", type=list[CuratedFinding])),
-    "standing_findings": ("findings", Key("With a reader's decisions.", type=list[StandingFinding])),
-    "library_tags": ("tags", Key(type=dict[str, list[str]])),
-    "models": ("models", Key("For each task, the fingerprint of its annotator.", type=dict[str, str])),
+LIBRARY_KEYS: dict[str, tuple[str, Any]] = {
+    "library_id": ("id", int),
+    "levels": ("levels", described(list[str], "The reader's levels if there are some, or else the model's.")),
+    "predicted_levels": ("assessment.levels", list[str]),
+    "confirmed_levels": ("confirmed", list[str] | None),
+    "withdrawn_levels": ("withdrawn", described(list[str] | None, "A review of an earlier abstract.")),
+    "out_of_scope": ("out_of_scope", bool),
+    "needs_review": ("needs_review", bool),
+    "strength": ("strength", described(float | None, "Heeds the reader's levels, or else CIViC's.")),
+    "note": ("note", described(str, "The paper's own.")),
+    "collection_note": ("collection_note", described(str, "That of the case or collection asked for.")),
+    "civic_levels": (
+        "curated",
+        described(list[str] | None, "Null unless the paper is known to be in CIViC."),
+    ),
+    "civic_unchecked": ("civic_unchecked", described(bool, "It has no PMID to look for in CIViC.")),
+    "curated_findings": ("curated_findings", described(list[CuratedFinding], "CIViC's items on the paper.")),
+    "standing_findings": ("findings", described(list[StandingFinding], "With a reader's decisions.")),
+    "library_tags": ("tags", dict[str, list[str]]),
+    "models": ("models", described(dict[str, str], "For each task, the fingerprint of its annotator.")),
 }
 """What a library adds to the result's keys or overrules, each with the attribute of `Entry` that holds it."""
 

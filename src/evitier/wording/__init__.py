@@ -1,0 +1,1 @@
+"""Findings and studies in words, the same in tables, reports and pages."""
