@@ -99,7 +99,7 @@ LIBRARY_KEYS: dict[str, tuple[str, Any]] = {
     "collection_note": ("collection_note", described(str, "That of the case or collection asked for.")),
     "civic_levels": (
         "curated",
-        described(list[str] | None, "Null unless the paper is known to be in CIViC."),
+        described(list[str] | None, "Null unless it is known to be in CIViC."),
     ),
     "civic_unchecked": ("civic_unchecked", described(bool, "It has no PMID to look for in CIViC.")),
     "curated_findings": ("curated_findings", described(list[CuratedFinding], "CIViC's items on the paper.")),
