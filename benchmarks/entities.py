@@ -16,8 +16,8 @@ from sklearn.pipeline import make_pipeline
 from variants import labelled, show, touching
 
 from evitier import Labeler, Paper, lexicon
+from evitier.domain.batch import Batch
 from evitier.lexicon.mentions import MentionFinder
-from evitier.models.batch import Batch
 
 
 def gene_mentions(data):

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from evitier import Explain, Labeler
+from evitier.domain.batch import Batch
 from evitier.domain.tasks import LEVELS
-from evitier.models.batch import Batch
 from evitier.models.folder import load_model
 from evitier.training.fit import fit
 from evitier.training.recipes import find_recipe

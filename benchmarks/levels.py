@@ -14,8 +14,8 @@ import numpy as np
 from scipy.stats import binomtest
 
 import evitier
+from evitier.domain.batch import Batch
 from evitier.domain.tasks import LEVELS, SCOPE, TYPES
-from evitier.models.batch import Batch
 from evitier.training import supplements
 from evitier.training.fit import cross_validate, fit
 from evitier.training.metrics import estimates, paired_difference

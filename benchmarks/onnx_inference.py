@@ -13,8 +13,8 @@ from dataclasses import replace
 import numpy as np
 import torch
 
+from evitier.domain.batch import Batch
 from evitier.models.base import Model
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.folder import load_model
 from evitier.models.neural.model import NeuralModel

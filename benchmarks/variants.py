@@ -17,7 +17,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from evitier import Labeler, Paper
-from evitier.lexicon.variants import parse, with_variants
+from evitier.extraction.variants.mentions import with_variants
+from evitier.lexicon.variants import parse
 
 # Curators and authors choose freely among the members of each group.
 ALIKE = [

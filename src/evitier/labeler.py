@@ -15,10 +15,10 @@ import numpy as np
 from evitier.annotators import ANNOTATORS
 from evitier.annotators.base import Explain, assemble
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.errors import UsageError
 from evitier.models.base import Model
-from evitier.models.batch import Batch
 from evitier.models.folder import load_model
 from evitier.workers import available_cores, map_in_order
 

@@ -10,13 +10,13 @@ from typing import TypeVar
 from evitier import formats
 from evitier.annotators.base import Explain
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.identity import Repeats
 from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
 from evitier.files import output_file
 from evitier.labeler import Labeler
 from evitier.models.base import Model
-from evitier.models.batch import Batch
 from evitier.models.findings.base import FindingsModel
 from evitier.progress import progress
 from evitier.reports.output import write_findings, write_results

@@ -6,10 +6,10 @@ import pytest
 from support.llm_server import abstract_in, completion, flags
 
 from evitier.annotators.base import Explain
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
 from evitier.labeler import Labeler
-from evitier.models.batch import Batch
 from evitier.models.folder import load_model
 from evitier.training.datasets import load_dataset
 from evitier.training.recipes import find_recipe

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from support.fictional import write_civic, write_piboso
 
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import TASKS
 from evitier.errors import InputError
 from evitier.files import sha256
-from evitier.models.batch import Batch
 from evitier.models.folder import MANIFEST, load_model
 from evitier.training.datasets import load_dataset
 from evitier.training.fit import fit

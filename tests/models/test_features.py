@@ -4,7 +4,7 @@ from importlib.resources import files
 import pytest
 
 import evitier
-from evitier.models.batch import Batch
+from evitier.domain.batch import Batch
 from evitier.models.light.features import family_of, paper_counts, sentence_counts
 from evitier.models.light.sign_features import sign_counts
 

@@ -5,10 +5,10 @@ import shutil
 import numpy as np
 import pytest
 
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import ROLES
 from evitier.models import role_rules
-from evitier.models.batch import Batch
 from evitier.models.folder import BUNDLED, load_bundled, load_model
 
 DIGESTS = {1: "7fa4d568363b3860"}

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import evitier
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset, Example
 from evitier.models.light.signs import Sign, token_signs
 from evitier.training.splitting import each_fold

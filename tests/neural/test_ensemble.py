@@ -3,8 +3,8 @@ import shutil
 import numpy as np
 import pytest
 
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
-from evitier.models.batch import Batch
 from evitier.models.decision import Decision
 from evitier.models.folder import load_model
 from evitier.training.train import save

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pytest
 
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
-from evitier.models.batch import Batch
 from evitier.models.decision import sigmoid
 from evitier.models.folder import load_model
 from evitier.training.export import export

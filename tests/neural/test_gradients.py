@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from evitier.annotators.base import Explain
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.labeler import Labeler
-from evitier.models.batch import Batch
 
 LONG = "The gene was found in tumour. " * 12 + "We found mice."
 PAPERS = [

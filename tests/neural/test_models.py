@@ -9,9 +9,9 @@ import torch
 from safetensors.torch import load_file
 from support.tiny_models import FILLER
 
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.errors import InputError
-from evitier.models.batch import Batch
 from evitier.models.folder import load_model
 
 every_kind = pytest.mark.parametrize("kind", ["encoder", "context", "fusion"])

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
-from evitier.models.batch import Batch
 from evitier.models.neural.checkpoints import load_checkpoint
 from evitier.models.neural.reader import Reader, ReadingSettings, by_length
 

@@ -10,10 +10,10 @@ import pytest
 import torch
 from support import tiny_models
 
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
 from evitier.models.base import Run
-from evitier.models.batch import Batch
 from evitier.models.folder import load_model
 from evitier.models.neural import checkpoints, loop
 from evitier.models.neural.finetuning import FineTuning

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
-from evitier.models.batch import Batch
-from evitier.models.light.vocabulary import Vocabulary
 from evitier.text import tokens
 from evitier.text.normalise import to_plain
 from evitier.text.tokens import Tokens
+from evitier.text.vocabulary import Vocabulary
 
 
 @pytest.mark.parametrize(

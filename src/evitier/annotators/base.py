@@ -8,10 +8,10 @@ from typing import Any, Protocol
 from evitier.annotators import ANNOTATORS
 from evitier.domain import schema
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.tasks import LEVELS
 from evitier.errors import UsageError
 from evitier.models.base import Model
-from evitier.models.batch import Batch
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from os import PathLike
 
 from evitier.annotators.base import Annotator, Explain
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.schema import own_keys
+from evitier.extraction.variants.mentions import with_variants
 from evitier.lexicon import load
 from evitier.lexicon.mentions import MentionFinder
-from evitier.lexicon.variants import with_variants
-from evitier.models.batch import Batch
 
 _RULES_VERSION = 1
 """Raised with any change to how mentions are found, so that stored ones are found again."""

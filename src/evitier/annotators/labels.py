@@ -7,10 +7,10 @@ import numpy as np
 
 from evitier.annotators.base import Annotator, Explain
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.key_sentences import Sentence
 from evitier.domain.schema import own_keys
 from evitier.models.base import Model, Prediction
-from evitier.models.batch import Batch
 from evitier.models.folder import load_bundled
 
 DIGITS = 4

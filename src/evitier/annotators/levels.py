@@ -7,10 +7,10 @@ import numpy as np
 from evitier.annotators.base import Explain
 from evitier.annotators.labels import DIGITS, Classifier
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.schema import own_keys
 from evitier.domain.tasks import LEVELS
 from evitier.errors import UsageError
-from evitier.models.batch import Batch
 from evitier.models.decision import Flags
 from evitier.models.reasons import strongest_reasons
 

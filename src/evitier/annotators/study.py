@@ -7,6 +7,7 @@ import numpy as np
 
 from evitier.annotators.base import Annotator, Explain
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.schema import own_keys
 from evitier.domain.study import FactSource, QuotedFact, StudyFacts
@@ -22,7 +23,6 @@ from evitier.extraction.study.population import population_of
 from evitier.extraction.study.registrations import registrations_in
 from evitier.extraction.study.result import result_of
 from evitier.extraction.study.text import StudyText, study_texts
-from evitier.models.batch import Batch
 from evitier.models.folder import load_bundled
 from evitier.text.sentences import Span
 

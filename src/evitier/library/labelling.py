@@ -10,13 +10,13 @@ from evitier.annotators.base import Annotator, Explain, assemble
 from evitier.annotators.entities import Entities
 from evitier.domain import schema
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
 from evitier.labeler import Labeler
 from evitier.lexicon import Lexicon, load
 from evitier.library.storage.records import Entry
 from evitier.models.base import Model
-from evitier.models.batch import Batch
 
 _TASKS_OF_FORMAT_1 = ("levels", "scope", "types", "roles")
 

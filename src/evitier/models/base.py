@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.domain.tasks import Task
 from evitier.errors import EvitierError
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.decision import Decision, Flags, Matrix, sigmoid
 from evitier.text.prose import Indices

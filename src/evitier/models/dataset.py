@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from evitier.domain.batch import Batch
 from evitier.domain.identity import identity
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import Task
-from evitier.models.batch import Batch
 
 
 @dataclass(frozen=True, slots=True)

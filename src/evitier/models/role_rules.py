@@ -8,13 +8,13 @@ from functools import cache
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.domain.tasks import ROLES
-from evitier.models.batch import Batch
 from evitier.models.decision import Flags, Matrix
 from evitier.models.light.scorer import CERTAIN
-from evitier.models.light.vocabulary import Vocabulary, shorten
 from evitier.text.prose import Indices
 from evitier.text.tokens import Tokens
+from evitier.text.vocabulary import Vocabulary, shorten
 
 VERSION = 1
 """In the fingerprint of every model of sentences. A test fails if they change and it does not."""

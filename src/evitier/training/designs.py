@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from evitier import formats
+from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import DESIGNS
 from evitier.extraction.study import cues
@@ -14,7 +15,6 @@ from evitier.extraction.study.phase import phase_of
 from evitier.extraction.study.stated_design import design_in_title, design_in_types
 from evitier.extraction.study.text import StudyText, study_texts
 from evitier.files import sha256
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset, Example
 from evitier.training.recipes import Recipe
 

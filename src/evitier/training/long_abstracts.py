@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.domain.identity import identity
 from evitier.domain.paper import Paper
 from evitier.errors import InputError
 from evitier.files import contents
-from evitier.models.batch import Batch
 from evitier.models.neural.reader import Ids, Reader
 from evitier.progress import progress
 

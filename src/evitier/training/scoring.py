@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.domain.identity import identity
 from evitier.domain.tasks import Task
 from evitier.models.base import Model, Prediction
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.decision import Flags, Matrix
 from evitier.progress import progress

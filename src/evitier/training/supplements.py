@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from evitier import formats
+from evitier.domain.batch import Batch
 from evitier.domain.identity import identity, text_digest
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS, SCOPE, Task
 from evitier.files import sha256
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset, Example, identities
 from evitier.models.light.features import are_in_title, token_papers
 from evitier.models.light.signs import Sign, token_signs

@@ -6,10 +6,10 @@ from typing import cast
 from evitier.annotators.base import Annotator, Explain
 from evitier.annotators.findings.effect import effect_of
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.findings import Finding
 from evitier.domain.schema import own_keys
 from evitier.domain.tasks import FINDINGS
-from evitier.models.batch import Batch
 from evitier.models.findings.base import FindingsModel
 from evitier.models.folder import load_bundled
 

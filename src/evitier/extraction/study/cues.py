@@ -5,8 +5,8 @@ Digits are matched by their kind, not their value; see `text.tokens`.
 
 from functools import cache
 
+from evitier.extraction.phrases import PhraseFinder
 from evitier.extraction.study import numbers
-from evitier.models.light.phrases import PhraseFinder
 
 _GROUPS: dict[int, str] = {}
 

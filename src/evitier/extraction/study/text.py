@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.extraction.study import cues
-from evitier.models.batch import Batch
 from evitier.text.sentences import Segment, Span
 from evitier.text.tokens import DECIMAL, Keys
 

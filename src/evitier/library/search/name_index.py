@@ -7,10 +7,10 @@ from sqlite3 import Connection
 
 from evitier.annotators.entities import Entities
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.lexicon import meanings
 from evitier.lexicon.meanings import Meaning
 from evitier.library.search.paper_sets import Papers, PaperSets
-from evitier.models.batch import Batch
 
 _bundled_entities = cache(Entities)
 

@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.errors import UsageError
 from evitier.models.base import Attribution, Model, Prediction, Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.decision import Flags
 from evitier.models.folder import load_model, write_model

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.domain.identity import identity
 from evitier.domain.tasks import Task
 from evitier.errors import EvitierError, UsageError
 from evitier.models.base import Attribution, Model, Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.decision import Flags, Matrix, sigmoid
 from evitier.models.folder import load_model, write_model

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.findings import Finding
 from evitier.errors import UsageError
 from evitier.models.base import Model
-from evitier.models.batch import Batch
 from evitier.models.composite.cascade import Cascade, CascadeSettings
 from evitier.models.findings.base import FindingsModel
 from evitier.models.findings.ranker import FindingsRanker

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from evitier.extraction.arrays import covered, is_any, join
 from evitier.models.decision import Flags
 from evitier.models.findings import cues
-from evitier.models.findings.arrays import covered, is_any, join
 from evitier.models.findings.results import FAINT, HEADS, PROFILES, THERAPIES, results_in
 from evitier.models.findings.roles import EXCEPTED
 from evitier.text.patterns import lazy_regex

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.findings import Finding
 from evitier.models.base import Model
-from evitier.models.batch import Batch
 
 
 class FindingsModel(Model):

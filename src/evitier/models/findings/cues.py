@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from evitier.models.batch import Batch
+from evitier.domain.batch import Batch
+from evitier.extraction.phrases import PhraseFinder
 from evitier.models.decision import Matrix
-from evitier.models.light.phrases import PhraseFinder
 
 # Entities and punctuation.
 VARIANT, GENE, DRUG, DRUG_CLASS = "V", "G", "T", "K"

@@ -9,8 +9,8 @@ import numpy as np
 from evitier.domain.findings import Finding, Term
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
+from evitier.extraction.arrays import ranks
 from evitier.models.findings import cues
-from evitier.models.findings.arrays import ranks
 from evitier.models.findings.evidence import NO_THERAPY, OTHER
 from evitier.models.findings.knowledge import CLAIMS, SIGNED_CLAIMS, SIGNS
 from evitier.models.findings.regimens import Regimens, regimens_of

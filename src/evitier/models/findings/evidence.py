@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evitier.extraction.arrays import is_any, join, ranks
 from evitier.models.decision import Flags, Matrix
 from evitier.models.findings import cues, roles
-from evitier.models.findings.arrays import is_any, join, ranks
 from evitier.models.findings.assertions import NOWHERE
 from evitier.models.findings.reading import BatchReading
 from evitier.models.findings.results import PLAIN

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from evitier.extraction.arrays import ranks
 from evitier.models.decision import Flags, Matrix
-from evitier.models.findings.arrays import ranks
 from evitier.models.findings.assertions import NOWHERE
 from evitier.models.findings.cues import ONLY, VARIANT
 from evitier.models.findings.evidence import AKIN, ITSELF, OPPOSITE, OTHER, UNSAID

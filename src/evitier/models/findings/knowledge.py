@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evitier.models.batch import Batch
+from evitier.domain.batch import Batch
 from evitier.models.decision import Flags, Matrix
 from evitier.models.findings.curated import CuratedItem, CuratedPaper
 from evitier.models.findings.reading import BatchReading
@@ -16,8 +16,8 @@ from evitier.models.findings.subjects import GENE, THERAPY, key_of, traits_of
 from evitier.models.findings.wording import wording_counts
 from evitier.models.light.features import paper_counts
 from evitier.models.light.scorer import Fitting, Scorer, fit_scorer
-from evitier.models.light.vocabulary import Vocabulary, shorten
 from evitier.text.tokens import Keys, mix
+from evitier.text.vocabulary import Vocabulary, shorten
 
 BENEFIT = "benefit"
 TREATMENT_CLAIMS = (BENEFIT, "no benefit")

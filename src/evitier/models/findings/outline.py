@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evitier.domain.assessment import Assessment
-from evitier.models.batch import Batch
+from evitier.domain.batch import Batch
+from evitier.extraction.arrays import covered
 from evitier.models.decision import Flags, Matrix
 from evitier.models.findings import cues
-from evitier.models.findings.arrays import covered
 from evitier.models.findings.subjects import DISEASE, GENE, PROFILE, THERAPY, Subject, subject_of, traits_of
 from evitier.text.patterns import lazy_regex
 from evitier.text.prose import Indices

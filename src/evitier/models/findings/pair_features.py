@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from evitier.extraction.arrays import below_best, group_max, join
 from evitier.models.decision import Matrix
 from evitier.models.findings import cues
-from evitier.models.findings.arrays import below_best, group_max, join
 from evitier.models.findings.evidence import (
     AKIN,
     ITSELF,

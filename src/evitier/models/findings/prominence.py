@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from evitier.extraction.arrays import below_best, group_max, is_any, join, ranks
 from evitier.models.decision import Flags, Matrix
 from evitier.models.findings import cues, roles
-from evitier.models.findings.arrays import below_best, group_max, is_any, join, ranks
 from evitier.models.findings.knowledge import Priors, gene_state
 from evitier.models.findings.outline import offset_of
 from evitier.models.findings.reading import BatchReading, Candidates

@@ -9,9 +9,9 @@ from typing import Any, cast
 import numpy as np
 
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.findings import Finding
 from evitier.models.base import Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.findings.base import FindingsModel
 from evitier.models.findings.curated import CuratedPaper

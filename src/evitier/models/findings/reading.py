@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evitier.domain.assessment import Assessment
-from evitier.models.batch import Batch
+from evitier.domain.batch import Batch
+from evitier.extraction.arrays import is_any, join, ranks
 from evitier.models.decision import Flags, Matrix
 from evitier.models.findings import cues
-from evitier.models.findings.arrays import is_any, join, ranks
 from evitier.models.findings.assertions import Assertions, assertions_in
 from evitier.models.findings.outline import outline_of
 from evitier.models.findings.roles import therapy_lists, with_roles

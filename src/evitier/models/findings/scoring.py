@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from evitier.extraction.arrays import ranks
 from evitier.models.decision import Flags, Matrix, sigmoid
 from evitier.models.findings import cues
-from evitier.models.findings.arrays import ranks
 from evitier.models.findings.grounds import Grounds
 from evitier.models.findings.knowledge import CLAIMS, SIGNED_CLAIMS, TREATMENT_CLAIMS, TYPE_CLAIMS, Knowledge
 from evitier.models.findings.pair_features import PairTable

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from evitier.extraction.arrays import join
 from evitier.models.findings import cues
-from evitier.models.findings.arrays import join
 from evitier.models.findings.reading import BatchReading
 from evitier.models.light.features import Counts
-from evitier.models.light.vocabulary import shorten
 from evitier.text.prose import Indices
 from evitier.text.tokens import mix
+from evitier.text.vocabulary import shorten
 
 _FAMILY_BITS = np.uint64(15)
 

@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from evitier.models.light.vocabulary import Vocabulary, shorten
 from evitier.text import tokens
 from evitier.text.tokens import Tokens
+from evitier.text.vocabulary import Vocabulary, shorten
 
 _NUMBER_WORDS = {
     tokens.ONE_TO_THREE: "one two three single",

@@ -10,13 +10,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from evitier.domain.batch import Batch
 from evitier.errors import EvitierError
-from evitier.models.batch import Batch
 from evitier.models.decision import Flags
 from evitier.models.light import cues
-from evitier.models.light.vocabulary import KEY_BITS, shorten
 from evitier.text.prose import Indices
 from evitier.text.tokens import STEM_LETTERS, THOUSANDS, Keys, mix
+from evitier.text.vocabulary import KEY_BITS, shorten
 
 WORD, PAIR, TITLE_STEM, CUE_PAIR, COHORT, STEM, ENDING, AFTER_SYMBOL, OPENING, CUE = range(10)
 SIGN, SIGN_PAIR = 10, 11

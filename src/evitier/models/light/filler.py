@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from evitier.models.batch import Batch
+from evitier.domain.batch import Batch
 from evitier.models.decision import Flags
 from evitier.models.light.features import are_symbols
-from evitier.models.light.vocabulary import Vocabulary, shorten
 from evitier.text.tokens import Tokens
+from evitier.text.vocabulary import Vocabulary, shorten
 
 _GRAMMAR = (
     "a an the this that these those it its their our we they which who whom whose there here such"

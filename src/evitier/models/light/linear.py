@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.models.base import Attribution, Model, Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.decision import Flags, Matrix
 from evitier.models.light.features import (

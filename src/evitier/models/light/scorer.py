@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from evitier.errors import EvitierError
 from evitier.models.decision import Flags, Matrix
 from evitier.models.light.features import COHORT, TITLE_STEM, Counts, family_of, sublinear
-from evitier.models.light.vocabulary import Vocabulary
 from evitier.text.prose import Indices
+from evitier.text.vocabulary import Vocabulary
 
 CERTAIN = 8.0
 """The log-odds of a label that every training example has, or minus those of one that none has."""

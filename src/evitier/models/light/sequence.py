@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.models.base import Model, Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.decision import Flags, Matrix
 from evitier.models.light.features import sentence_counts

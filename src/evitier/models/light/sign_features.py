@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evitier.models.batch import Batch
+from evitier.domain.batch import Batch
 from evitier.models.light.features import (
     CUE,
     SIGN,

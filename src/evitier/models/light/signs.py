@@ -10,13 +10,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from evitier.models.batch import Batch
+from evitier.domain.batch import Batch
+from evitier.extraction.phrases import PhraseFinder
 from evitier.models.decision import Flags
 from evitier.models.light.features import are_symbols, long_endings
-from evitier.models.light.phrases import PhraseFinder
-from evitier.models.light.vocabulary import Vocabulary, shorten
 from evitier.text.prose import Indices
 from evitier.text.tokens import Keys, Tokens
+from evitier.text.vocabulary import Vocabulary, shorten
 
 
 class Sign(IntFlag):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from evitier.domain.batch import Batch
 from evitier.domain.identity import identity
 from evitier.domain.tasks import LEVELS
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.text.normalise import to_plain
 

@@ -10,10 +10,10 @@ from typing import Generic, get_type_hints
 import msgspec
 import orjson
 
+from evitier.domain.batch import Batch
 from evitier.domain.identity import identity
 from evitier.domain.tasks import LEVELS
 from evitier.models.base import Model, Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.llm.asking import Asker
 from evitier.models.llm.examples import Neighbours, S, abstracts_of, draw, others

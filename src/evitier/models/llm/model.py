@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from evitier.domain.batch import Batch
 from evitier.models.base import Prediction
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.llm.asking import Failure
 from evitier.models.llm.examples import Shot, candidates

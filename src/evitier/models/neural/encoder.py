@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from evitier.domain.batch import Batch
 from evitier.models.base import Attribution, Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset, identities
 from evitier.models.decision import Flags
 from evitier.models.neural.model import NeuralModel

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from captum.attr import IntegratedGradients
 
+from evitier.domain.batch import Batch
 from evitier.errors import UsageError
 from evitier.models.base import Attribution
-from evitier.models.batch import Batch
 from evitier.models.decision import Flags, Matrix
 from evitier.models.neural.hardware import precision, token_budget
 from evitier.models.neural.model import NeuralModel

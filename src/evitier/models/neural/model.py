@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 
+from evitier.domain.batch import Batch
 from evitier.models.base import Model, Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.decision import Matrix
 from evitier.models.neural.checkpoints import load_checkpoint, load_saved_encoder, quiet, window_of

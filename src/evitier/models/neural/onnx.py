@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
+from evitier.domain.batch import Batch
 from evitier.errors import EvitierError
 from evitier.models.base import Attribution, Model, Run
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.decision import Flags, Matrix
 from evitier.models.neural.reader import Ids, Reader, by_length

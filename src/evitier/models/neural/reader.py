@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from evitier.domain.batch import Batch
 from evitier.domain.tasks import Task
-from evitier.models.batch import Batch
 from evitier.models.decision import Matrix
 from evitier.models.role_rules import apply_role_rules
 from evitier.text.prose import Indices

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import cast
 
 from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
 from evitier.domain.finding_reviews import key_of
 from evitier.domain.findings import Finding
 from evitier.errors import UsageError
-from evitier.models.batch import Batch
 from evitier.models.dataset import Dataset
 from evitier.models.findings.base import FindingsModel
 from evitier.models.findings.drafting import MOST_FINDINGS

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from evitier.lexicon.variants.passage import Passage
+from evitier.extraction.variants.passage import Passage
 from evitier.lexicon.variants.spelling import endings
 from evitier.text.patterns import lazy_regex
 

@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from evitier.models.decision import Flags, Matrix
 from evitier.text.prose import Indices
+
+Matrix = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 def join(wanted: NDArray[np.integer], groups: NDArray[np.integer]) -> tuple[Indices, Indices]:

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import Task
-from evitier.models.decision import Flags
 from evitier.text.prose import Indices, Prose
 from evitier.text.sentences import Segment, segment
 from evitier.text.tokens import Tokens
@@ -50,9 +50,9 @@ class Batch:
             return np.arange(len(self))
         return self.prose.piece_papers[~self.prose.is_title]
 
-    def is_heading(self) -> Flags:
+    def is_heading(self) -> NDArray[np.bool_]:
         """For each sentence, whether it is only a heading or a publisher's notice."""
-        is_empty: Flags = np.diff(self.prose.piece_starts)[~self.prose.is_title] == 0
+        is_empty: NDArray[np.bool_] = np.diff(self.prose.piece_starts)[~self.prose.is_title] == 0
         return is_empty
 
     def shared(self, step: Callable[["Batch"], T]) -> T:

@@ -7,15 +7,15 @@ from operator import attrgetter
 
 from evitier.domain.entities import Entity
 from evitier.domain.paper import Paper
-from evitier.lexicon.variants.beside import beside_genes
+from evitier.extraction.variants.beside import beside_genes
+from evitier.extraction.variants.lookalikes import real_changes
+from evitier.extraction.variants.markers import add_markers
+from evitier.extraction.variants.negation import negation
+from evitier.extraction.variants.owners import tie_by_context, tie_by_wording
+from evitier.extraction.variants.passage import Passage, VariantMention
+from evitier.extraction.variants.scanning import changes_in
 from evitier.lexicon.variants.classes import other_than
 from evitier.lexicon.variants.hotspots import in_gene
-from evitier.lexicon.variants.lookalikes import real_changes
-from evitier.lexicon.variants.markers import add_markers
-from evitier.lexicon.variants.negation import negation
-from evitier.lexicon.variants.owners import tie_by_context, tie_by_wording
-from evitier.lexicon.variants.passage import Passage, VariantMention
-from evitier.lexicon.variants.scanning import changes_in
 
 _START = attrgetter("start")
 

@@ -5,10 +5,10 @@ from itertools import product
 
 import numpy as np
 
-from evitier.models.batch import Batch
-from evitier.models.light.vocabulary import Vocabulary, shorten
+from evitier.domain.batch import Batch
 from evitier.text.prose import Indices
 from evitier.text.tokens import Keys, Tokens, mix
+from evitier.text.vocabulary import Vocabulary, shorten
 
 
 class PhraseFinder:
@@ -42,6 +42,18 @@ class PhraseFinder:
         for lasts, bits in self.by_length(batch):
             found[lasts] |= bits
         return found
+
+    def longest(self, batch: Batch) -> tuple[Indices, Indices, Keys]:
+        """The phrases inside no longer one, in order: their first and next tokens, and bits."""
+        lengths, bits = np.zeros(len(batch.tokens), np.intp), np.zeros(len(batch.tokens), np.uint64)
+        for length, (lasts, found) in enumerate(self.by_length(batch), start=1):
+            whole = np.flatnonzero(found)
+            firsts = lasts.take(whole) - (length - 1)
+            lengths[firsts], bits[firsts] = length, found.take(whole)
+        firsts = np.flatnonzero(lengths)
+        afters = firsts + lengths.take(firsts)
+        is_kept = np.diff(np.maximum.accumulate(afters), prepend=0) > 0
+        return firsts[is_kept], afters[is_kept], bits.take(firsts[is_kept])
 
     def by_length(self, batch: Batch) -> Iterator[tuple[Indices, Keys]]:
         """For phrases of one word, then two and so on: the tokens where one may end, and its groups' bits."""

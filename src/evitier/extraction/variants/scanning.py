@@ -3,14 +3,14 @@
 import re
 from functools import lru_cache
 
+from evitier.extraction.variants.passage import VariantMention
+from evitier.extraction.variants.worded import worded_change
 from evitier.lexicon.variants.exons import EDIT_BEFORE, EXON, SHORT_NAME, exon_changes, short_named
 from evitier.lexicon.variants.fusions import TRANSLOCATION, translocation
 from evitier.lexicon.variants.hotspots import codon_change
 from evitier.lexicon.variants.notation import LEAD, NOTATION, read_notation
-from evitier.lexicon.variants.passage import VariantMention
 from evitier.lexicon.variants.residues import LETTER_OF
 from evitier.lexicon.variants.spelling import zeroed
-from evitier.lexicon.variants.worded import worded_change
 from evitier.text.patterns import lazy_regex
 
 # In zeroed text, the first digit of a number that may be a variant's; most of an abstract's numbers fail

@@ -2,8 +2,8 @@
 
 import re
 
+from evitier.extraction.variants.passage import Found
 from evitier.lexicon.variants.notation import dna_change, protein_change, substitution
-from evitier.lexicon.variants.passage import Found
 from evitier.lexicon.variants.residues import ARROW, BASE_NAME, FULL_NAME, THREE_LETTERS, base, letter
 from evitier.lexicon.variants.variant import Form, Variant
 from evitier.text.patterns import lazy_regex

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from evitier.extraction.variants.negation import Negation
+from evitier.extraction.variants.passage import Found
 from evitier.lexicon.variants import classes
 from evitier.lexicon.variants.classes import (
     CLASS,
@@ -14,8 +16,6 @@ from evitier.lexicon.variants.classes import (
     with_degree,
 )
 from evitier.lexicon.variants.fusions import TRANSLOCATED
-from evitier.lexicon.variants.negation import Negation
-from evitier.lexicon.variants.passage import Found
 from evitier.lexicon.variants.spelling import endings
 from evitier.lexicon.variants.symbols import gene_named
 from evitier.text.patterns import by_initial, lazy_regex

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from operator import attrgetter
 
 from evitier.domain.entities import Entity
+from evitier.extraction.variants.passage import Passage, VariantMention
 from evitier.lexicon.variants.hotspots import FAMOUS, usual_genes
-from evitier.lexicon.variants.passage import Passage, VariantMention
 from evitier.lexicon.variants.symbols import gene_named
 from evitier.text.patterns import lazy_regex
 

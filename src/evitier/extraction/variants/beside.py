@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from evitier.domain.entities import Entity
+from evitier.extraction.variants.negation import Negation, negation
+from evitier.extraction.variants.passage import Found, Passage
+from evitier.extraction.variants.wording import AFTER, LEAD_ENDINGS, NO_LEAD, Lead, lead_of, variants_of
 from evitier.lexicon.variants.fusions import FUSING, fusion, is_known_fusion, may_fuse
-from evitier.lexicon.variants.negation import Negation, negation
-from evitier.lexicon.variants.passage import Found, Passage
 from evitier.lexicon.variants.symbols import gene_named
-from evitier.lexicon.variants.wording import AFTER, LEAD_ENDINGS, NO_LEAD, Lead, lead_of, variants_of
 from evitier.text.patterns import lazy_regex
 
 _JOINTS = {"::": "::", "/": "/", "-": "-", "--": "-", ":": "-"}

@@ -1,0 +1,162 @@
+"""The engine: finds the cues of all rules in a batch at once, and the words that each applies to."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evitier.domain.batch import Batch
+from evitier.extraction.arrays import covered
+from evitier.extraction.context.rules import ContextRule, ContextRules
+from evitier.text.prose import Indices
+from evitier.text.sentences import Span
+
+
+class Mark(NamedTuple):
+    """The words that a cue applies to. Offsets index the batch's `prose.text`."""
+
+    rule: ContextRule
+    start: int
+    end: int
+    cue: Span
+
+    @property
+    def category(self) -> str:
+        return self.rule.category
+
+
+class TokenRanges(NamedTuple):
+    firsts: Indices
+    afters: Indices
+
+
+class Context:
+    """The marks of a batch. A cue that lies inside a longer one, as "not" does in "not only", is dropped."""
+
+    def __init__(self, batch: Batch, rules: ContextRules) -> None:
+        self._batch, self._rules = batch, rules.rules
+        self._cues = dict(zip(self._rules, _cues(batch, rules), strict=True))
+        self._scopes: dict[ContextRule, TokenRanges] = {}
+        self._edges: dict[str, Indices] = {}
+        self._marks: dict[tuple[str, ...], dict[int, list[Mark]]] = {}
+
+    def marks(self, piece: int, *categories: str) -> list[Mark]:
+        """The marks of these categories (or of all) in a piece of the batch's prose, in order of cue."""
+        if categories not in self._marks:
+            self._marks[categories] = self._by_piece(categories)
+        return self._marks[categories].get(piece, [])
+
+    def covering(self, start: int, end: int, *categories: str) -> Mark | None:
+        """The first mark of these categories that overlaps a stretch of the batch's prose."""
+        piece = int(self._batch.prose.piece_starts.searchsorted(start, "right")) - 1
+        marks = self.marks(piece, *categories)
+        return next((mark for mark in marks if mark.start < end and start < mark.end), None)
+
+    def pieces_with(self, *categories: str) -> NDArray[np.bool_]:
+        """For each piece of the prose, whether it holds a cue of these categories."""
+        found = np.zeros(len(self._batch.prose.is_title), bool)
+        found[self._batch.token_pieces.take(self.cues(*categories).firsts)] = True
+        return found
+
+    def cues(self, *categories: str) -> TokenRanges:
+        """The tokens of the cues of these categories."""
+        return _joined([self._cues[rule] for rule in self._rules_of(categories)])
+
+    def marked_tokens(self, *categories: str) -> NDArray[np.bool_]:
+        """For each token of the batch, whether a cue of these categories applies to it."""
+        scopes = _joined([self._scope(rule) for rule in self._rules_of(categories)])
+        return covered(*scopes, len(self._batch.tokens))
+
+    def _rules_of(self, categories: tuple[str, ...]) -> list[ContextRule]:
+        if unknown := set(categories) - {rule.category for rule in self._rules}:
+            raise ValueError(f"no context rule has the category {unknown.pop()!r}")
+        return [rule for rule in self._rules if rule.category in categories or not categories]
+
+    def _by_piece(self, categories: tuple[str, ...]) -> dict[int, list[Mark]]:
+        tokens, found = self._batch.tokens, []
+        for rule in self._rules_of(categories):
+            cues, (firsts, afters) = self._cues[rule], self._scope(rule)
+            ranges = np.array([firsts, afters - 1, cues.firsts, cues.afters - 1])[:, firsts < afters]
+            columns = (
+                self._batch.token_pieces[ranges[0]],
+                *tokens.starts[ranges[::2]],
+                *tokens.ends[ranges[1::2]],
+            )
+            found += [
+                (piece, Mark(rule, start, end, (cue_start, cue_end)))
+                for piece, start, cue_start, end, cue_end in np.array(columns).T.tolist()
+            ]
+        marks: dict[int, list[Mark]] = {}
+        for piece, mark in sorted(found, key=lambda each: each[1].cue):
+            marks.setdefault(piece, []).append(mark)
+        return marks
+
+    def _scope(self, rule: ContextRule) -> TokenRanges:
+        if rule not in self._scopes:
+            cues = self._cues[rule]
+            self._scopes[rule] = self._reach(rule) if rule.direction != "self" and len(cues.firsts) else cues
+        return self._scopes[rule]
+
+    def _reach(self, rule: ContextRule) -> TokenRanges:
+        firsts, afters = self._cues[rule]
+        ending = self.cues(*rule.until) if rule.until else _joined([])
+        edges = np.sort(np.concatenate([self._edges_at(rule.stops), *ending]), kind="stable")
+        left, right = firsts - rule.scope, afters + rule.scope
+        if rule.skips:
+            counted = np.flatnonzero(~covered(*self.cues(*rule.skips), len(self._batch.tokens)))
+            left = counted.take(counted.searchsorted(firsts) - rule.scope, mode="clip")
+            right = counted.take(counted.searchsorted(afters) + rule.scope - 1, mode="clip") + 1
+        left = np.maximum(left, edges.take(edges.searchsorted(firsts, "right") - 1))
+        right = np.minimum(right, edges.take(edges.searchsorted(afters)))
+        opening, closing = self._brackets
+        around = opening.searchsorted(firsts, "right") - 1
+        is_inside = closing.take(around) >= afters
+        left = np.where(is_inside, np.maximum(left, opening.take(around)), left)
+        right = np.where(is_inside, np.minimum(right, closing.take(around)), right)
+        return TokenRanges(
+            afters if rule.direction == "forward" else left, firsts if rule.direction == "backward" else right
+        )
+
+    def _edges_at(self, punctuation: str) -> Indices:
+        """The tokens that open a sentence or follow this punctuation, and then the number of tokens."""
+        if punctuation not in self._edges:
+            places = [self._batch.prose.piece_starts, *map(self._places_of, punctuation)]
+            self._edges[punctuation] = np.sort(self._batch.tokens.starts.searchsorted(np.concatenate(places)))
+        return self._edges[punctuation]
+
+    def _places_of(self, character: str) -> Indices:
+        """Leaves out the commas and points inside numbers."""
+        places = np.flatnonzero(self._characters == ord(character))
+        tokens = self._batch.tokens
+        return places[tokens.starts.searchsorted(places) == tokens.ends.searchsorted(places, "right")]
+
+    @cached_property
+    def _characters(self) -> NDArray[np.uint8]:
+        return np.frombuffer(self._batch.prose.text.encode(), np.uint8)
+
+    @cached_property
+    def _brackets(self) -> TokenRanges:
+        """The tokens in each pair of round brackets, after an empty pair that precedes them all."""
+        opening = self._batch.tokens.starts.searchsorted(self._places_of("("))
+        edges = self._edges_at(")")
+        closing = edges.take(edges.searchsorted(opening, "right"), mode="clip")
+        return TokenRanges(np.append(0, opening), np.append(0, closing))
+
+
+def _cues(batch: Batch, rules: ContextRules) -> list[TokenRanges]:
+    """Each rule's cues."""
+    firsts, afters, bits = rules.finder.longest(batch)
+    found = []
+    for number, rule in enumerate(rules.rules):
+        own = np.flatnonzero(bits & np.uint64(1 << number))
+        if rule.followed_by:
+            follows, ends = re.compile(rule.followed_by).match, batch.tokens.ends.take(afters.take(own) - 1)
+            own = own[[bool(follows(batch.prose.text, end)) for end in ends.tolist()]]
+        found.append(TokenRanges(firsts.take(own), afters.take(own)))
+    return found
+
+
+def _joined(ranges: list[TokenRanges]) -> TokenRanges:
+    return TokenRanges(*np.concatenate([np.empty((2, 0), np.intp), *ranges], axis=1))
