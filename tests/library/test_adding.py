@@ -13,7 +13,7 @@ from evitier import formats
 from evitier.domain.paper import Paper
 from evitier.errors import InputError
 from evitier.library import Library, Query
-from evitier.library import adder_ as adding
+from evitier.library.adding import adder as adding
 from evitier.library.storage import database
 
 TITLE = "Examplinib in TGF-β driven melanoma"
@@ -68,7 +68,7 @@ def test_a_kill_in_the_middle_of_a_write_leaves_a_sound_file_that_can_be_read_me
 import sys
 from evitier import Assessment, Paper
 from evitier.library import Library
-from evitier.library import adder_ as adding
+from evitier.library.adding import adder as adding
 from evitier.library.storage import writer
 adding.BATCH, index = 10, writer.Writer.index
 def stall(self, entry):

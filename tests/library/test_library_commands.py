@@ -6,7 +6,7 @@ from support.stored import EXAMPLE, civic_table
 
 from evitier.labeler import Labeler
 from evitier.library import Library
-from evitier.library import adder_ as adding
+from evitier.library.adding import adder as adding
 
 
 @pytest.fixture

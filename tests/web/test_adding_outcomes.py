@@ -12,7 +12,7 @@ from support.stored import civic_table, titles
 
 from evitier.domain.paper import Paper
 from evitier.library import Query
-from evitier.library import adder_ as adding
+from evitier.library.adding import adder as adding
 from evitier.library.adding.intake import Intake
 from evitier.sources import eutils as eutils_module
 from evitier.sources import retrying
