@@ -51,6 +51,12 @@ def _threshold(rule: str, probabilities: Matrix, answers: Flags) -> float:
     given = len(probabilities) - np.searchsorted(np.sort(probabilities), candidates)
     hits = answers.sum() - np.searchsorted(np.sort(probabilities[answers]), candidates)
     f1 = 2 * hits / (given + answers.sum())
+    if rule == "best_f1":
+        return float(candidates[f1.argmax()])
     # With calibrated probabilities the best threshold is half the best F1, which is far steadier
     # than the place where one sample's F1 happens to peak.
-    return float(candidates[f1.argmax()] if rule == "best_f1" else max(f1.max() / 2, _LOWEST_THRESHOLD))
+    threshold = max(f1.max() / 2, _LOWEST_THRESHOLD)
+    if rule == "prevalence" and (probabilities >= threshold).sum() < answers.sum() / 2:
+        # A rare label's probabilities all stay near its prevalence, below that threshold.
+        threshold = np.sort(probabilities)[-answers.sum()]
+    return float(threshold)

@@ -23,7 +23,8 @@ class Recipe:
     tuning: Literal["folds", "validation"] = "validation"
     """What chooses settings and thresholds: cross-validation, or a validation part."""
     calibrate: bool = True
-    thresholds: Literal["expected_f1", "best_f1", "half"] = "expected_f1"
+    thresholds: Literal["expected_f1", "prevalence", "best_f1", "half"] = "expected_f1"
+    """`prevalence` is `expected_f1`, but a label that would be seldom given is given as often as it occurs."""
     at_least_one: bool = True
     base: str | None = None
     """A recipe that is fitted first and built on, unless the setting `members` names a trained model."""
@@ -137,8 +138,9 @@ _UNDER_THE_SAME_NAME = (
     replace(RECIPES["cascade"], kind="findings-cascade", tasks=("findings",), base="ranker"),
 )
 
-# Papers outside the scope often come without titles, which must not become the cue.
 _FOR_TASK: dict[tuple[str, str], dict[str, Any]] = {
+    ("signs", "levels"): {"thresholds": "prevalence"},
+    # Papers outside the scope often come without titles, which must not become the cue.
     ("signs", "scope"): {"title": False, "signs": 0, "strength": 15, "contrast": 1, "blend": 0.6},
     ("linear", "scope"): {"title": False, "strength": 30, "contrast": 0, "statement_weight": 0},
 }
