@@ -139,6 +139,13 @@ def test_a_rare_label_that_the_model_cannot_find_is_not_given_to_everything():
     assert decision.choose(sigmoid(decision.calibrate(logits))).mean() < 0.05
 
 
+def test_a_rare_level_is_given_as_often_as_it_occurs():
+    logits = np.linspace(-1, 1, 1000)[:, None]
+    truth = np.isin(np.arange(1000), [*range(0, 1000, 80), 990, 995])[:, None]
+    decision = fit_decision(find_recipe(None, LEVELS), logits, truth, truth)
+    assert decision.choose(sigmoid(decision.calibrate(logits))).sum() == truth.sum()
+
+
 def test_the_baseline_recipe_gives_the_reference_score(real_data):
     scored = cross_validate(find_recipe("tfidf", LEVELS), load_dataset(LEVELS, [real_data / "civic"]))
     assert weighted_f1(scored, np.ones(len(scored.truth))) == pytest.approx(0.784, abs=0.003)
