@@ -32,6 +32,10 @@ def cascade(train, light):
     return train("--member", light, "--prompt", "chain-of-thought", recipe="cascade")
 
 
+def test_the_light_model_is_trained_like_the_bundled_one():
+    assert find_recipe("cascade", LEVELS).base == find_recipe(None, LEVELS).name
+
+
 def test_only_papers_in_doubt_are_sent_and_the_output_says_who_decided(llm, cascade, light, label):
     llm.faults.append(completion(flags("E", reasoning="It is indirect.")))
     clear, unclear = label(cascade, CLEAR, UNCLEAR)

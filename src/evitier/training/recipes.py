@@ -128,7 +128,7 @@ RECIPES = {
             ("levels",),
             "The light model, and a language model where it is in doubt",
             tuning="folds",
-            base="linear",
+            base="signs",
         ),
     )
 }
