@@ -117,10 +117,10 @@ def test_a_redirection_does_not_hide_that_the_output_is_an_input(tmp_path):
     assert source.read_text() == text
 
 
-@linux_only
 def test_a_killed_runs_draft_is_removed_and_a_living_ones_is_not(tmp_path):
     output = tmp_path / "out[1].csv"
     (tmp_path / ".out[1].csv.0123abcd.partial").write_text("half")
+    (tmp_path / ".out[1].csv.4567abcd.lock").touch()
     (foreign := tmp_path / ".notes.0123abcd.partial").touch()
     with atomic_file(output) as living:
         living.write_text("slow")
@@ -129,7 +129,6 @@ def test_a_killed_runs_draft_is_removed_and_a_living_ones_is_not(tmp_path):
     assert (sorted(tmp_path.iterdir()), output.read_text()) == ([foreign, output], "slow")
 
 
-@linux_only
 def test_a_killed_runs_draft_folder_is_removed(tmp_path):
     (tmp_path / ".model.0123abcd.partial/encoder").mkdir(parents=True)
     with atomic_folder(tmp_path / "model", "marker"):

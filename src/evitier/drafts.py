@@ -4,47 +4,47 @@ import errno
 import glob
 import os
 import shutil
-import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from evitier.errors import InputError
 
-if sys.platform != "win32":
-    import fcntl
-
+# A lock that is taken, and a file system without locks.
+_NO_LOCK = (OSError, NotImplementedError)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-# Where there are no locks, only its age tells that a draft is abandoned.
-_ABANDONED_SECONDS = 24 * 3600
 # With its additions a draft's name must fit in 255 bytes, at up to four a character.
 _LONGEST_NAME = 59
 _drafts: set[Path] = set()
 
 
 @contextmanager
-def draft_of(target: Path, *, is_folder: bool, tidy: bool = True) -> Iterator[Path]:
+def draft_of(target: Path, *, is_folder: bool) -> Iterator[Path]:
     """Yield a new file or folder beside `target`, and remove it afterwards if it is still there.
+
+    Drafts of `target` that no living process is writing are removed first.
 
     Args:
         target: What the draft is to become.
         is_folder: Whether to make a folder.
-        tidy: Whether to remove first the drafts of `target` that no living process is writing.
     """
     name = target.name[:_LONGEST_NAME]
-    if tidy:
-        for earlier in target.parent.glob(f".{glob.escape(name)}.{'[0-9a-f]' * 8}.partial"):
-            with suppress(OSError), _locked(earlier) as is_locked:
-                if is_locked or time.time() - earlier.stat().st_mtime > _ABANDONED_SECONDS:
-                    _remove(earlier)
+    for leftover in target.parent.glob(f".{glob.escape(name)}.{'[0-9a-f]' * 8}.*"):
+        if leftover.suffix not in (".partial", ".lock"):
+            continue
+        with suppress(*_NO_LOCK):
+            with _lock(leftover):
+                pass
+            _remove(leftover.with_suffix(".partial"))
     draft = target.with_name(f".{name}.{os.urandom(4).hex()}.partial")
     _drafts.add(draft)
     try:
-        with writing(target):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft.mkdir() if is_folder else draft.touch()
-        with _locked(draft):
+        with ExitStack() as held:
+            with writing(target):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with suppress(*_NO_LOCK):
+                    held.enter_context(_lock(draft))
+                draft.mkdir() if is_folder else draft.touch()
             yield draft
     finally:
         _remove(draft)
@@ -91,30 +91,15 @@ def lack_of_room(error: BaseException) -> str | None:
     return next((words for words in map(os.strerror, _NO_ROOM) if words in str(error)), None)
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[bool]:
-    """Hold a lock that ends with this process, and yield whether there are such locks here.
+def _lock(draft: Path) -> AbstractContextManager[object]:
+    """The lock that shows a draft to be in use. It ends with the process that holds it."""
+    from filelock import FileLock
 
-    Raises BlockingIOError if a living process holds it.
-    """
-    if sys.platform == "win32":
-        yield False
-        return
-    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            has_locks = True
-        except BlockingIOError:
-            raise
-        except OSError:
-            has_locks = False
-        yield has_locks
-    finally:
-        os.close(descriptor)
+    return FileLock(draft.with_suffix(".lock"), timeout=0)
 
 
 def _remove(draft: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
-    with suppress(OSError):
-        draft.unlink()
+    for path in (draft, draft.with_suffix(".lock")):
+        with suppress(OSError):
+            path.unlink()

@@ -21,12 +21,11 @@ _FILE_BROWSERS_OWN = (".ds_store", ".localized", ".directory", "thumbs.db", "des
 
 
 @contextmanager
-def atomic_file(path: Path, *, tidy: bool = True) -> Iterator[Path]:
+def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a hidden path to write to, which replaces `path` if the block succeeds.
 
     Args:
         path: The file to write. A library is refused.
-        tidy: Whether to remove the drafts of killed runs, which takes a look through the whole folder.
     """
     if path.exists() and not path.is_file():
         problem = "this is a folder" if path.is_dir() else "this is a device or a pipe"
@@ -36,7 +35,7 @@ def atomic_file(path: Path, *, tidy: bool = True) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     if _belongs_to_library(target):
         raise InputError(path, "this is a library, and would be lost", "Choose another name")
-    with naming_full_disk(path), draft_of(target, is_folder=False, tidy=tidy) as draft:
+    with naming_full_disk(path), draft_of(target, is_folder=False) as draft:
         yield draft
         with writing(path):
             with draft.open("rb+") as written:

@@ -5,7 +5,6 @@ from evitier.models.llm.asking import Asker, Failure
 from evitier.models.llm.levels import LevelsAnswer, levels_question
 from evitier.models.llm.question import Question, UnreadableError, record
 from evitier.models.llm.settings import LlmSettings
-from evitier.sources.cache import Cache
 
 
 def question(style):
@@ -91,10 +90,3 @@ def test_any_schema_is_asked_for_checked_retried_and_cached(llm):
     (other,) = Asker(LlmSettings("tiny"), list[str]).ask([quotations(minItems=2)])
     assert isinstance(other, Failure)
     assert "minItems" in other.reason
-
-
-def test_an_answer_that_the_first_release_cached_is_used(llm):
-    entry = Cache("llm").entry([f"{llm.url}/v1", "tiny", 0.0, True, question("direct").messages])
-    Cache("llm").write(entry, b'{"levels":["E"],"reasoning":""}')
-    assert Asker(LlmSettings("tiny"), LevelsAnswer).ask([question("direct")]) == [LevelsAnswer(["E"], "")]
-    assert not llm.requests

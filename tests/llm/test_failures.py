@@ -171,7 +171,7 @@ def test_concurrency_is_used_and_bounded(llm, train, label):
 
 def test_the_cache_tells_models_and_servers_apart_and_survives_damage(llm, train, label, monkeypatch):
     label(train(), "One woman.")
-    (entry,) = Path(os.environ["EVITIER_CACHE_DIR"]).rglob("*.answer")
+    (entry,) = Path(os.environ["EVITIER_CACHE_DIR"]).glob("llm/*")
     entry.write_text("{")
     label(train(), "One woman.")
     label(train("--llm-model", "other"), "One woman.")
@@ -187,8 +187,8 @@ def test_the_key_is_sent_and_never_stored(llm, train, label, monkeypatch, caplog
     folder = train("--shots", 1)
     label(folder, "One woman.")
     assert llm.requests[0].headers["authorization"] == "Bearer sk-secret"
-    files = [*folder.iterdir(), *Path(os.environ["EVITIER_CACHE_DIR"]).rglob("*.answer")]
-    assert "sk-secret" not in caplog.text + "".join(file.read_text() for file in files)
+    files = [*folder.iterdir(), *Path(os.environ["EVITIER_CACHE_DIR"]).glob("llm/*")]
+    assert "sk-secret" not in caplog.text + "".join(file.read_text("latin-1") for file in files)
     assert f"to tiny at {llm.url}" in caplog.text
 
 

@@ -1,13 +1,16 @@
 import logging
 import os
+import threading
+import time
 from pathlib import Path
 
 import httpx
 import pytest
 from support.services import CUT, Files, Record, Reply, closed_port_url
 
+from evitier.errors import StoppedError
 from evitier.sources import http
-from evitier.sources.http import Client, ServiceError
+from evitier.sources.http import Client, Service, ServiceError, _pace
 from evitier.sources.piboso import PIBOSO
 
 
@@ -68,11 +71,11 @@ def test_an_interrupted_download_resumes_and_then_leaves_nothing(host):
     assert kept_answers() == []
 
 
-def test_an_old_interruption_is_not_resumed(host):
+def test_an_old_interruption_is_not_resumed(host, monkeypatch):
     with pytest.raises(ServiceError):
         get("one", "three", resume=True)
-    (kept,) = kept_answers()
-    os.utime(kept, (0, 0))
+    assert kept_answers()
+    monkeypatch.setattr(time, "time", lambda: 2**32)
     host.files["one"] = "changed"
     assert get("one", resume=True) == ["changed"]
 
@@ -117,10 +120,22 @@ def test_requests_keep_to_the_rate_limit(eutils, run, monkeypatch, tmp_path, key
     if key:
         monkeypatch.setenv("NCBI_API_KEY", key)
     eutils.key = key
-    eutils.add(*(Record(str(pmid)) for pmid in range(1, 602)))
+    eutils.add(Record("1"))
+    monkeypatch.setattr(http, "_pace", _pace)
+    started = time.monotonic()
     assert run("fetch", "pubmed", "melanoma", "-o", tmp_path / "hits.jsonl").status == 0
-    assert len(eutils.waits) == len(eutils.requests) - 1 == 4
-    assert all(1 / rate <= wait < 1.2 / rate for wait in eutils.waits)
+    assert time.monotonic() - started > (len(eutils.requests) - 1) / rate > 0
+
+
+def test_stop_ends_the_wait_for_a_turn(host, monkeypatch):
+    monkeypatch.setattr(http, "_pace", _pace)
+    stop = threading.Event()
+    with Client(Service("Slow", host.url, "SLOW_URL", rate=0.001), stop=stop) as client:
+        client.ask("one", bytes)
+        threading.Timer(0.05, stop.set).start()
+        with pytest.raises(StoppedError):
+            client.ask("two", bytes)
+    assert len(host.requests) == 1
 
 
 @pytest.mark.parametrize("accepted", ["secret-key", "another-key"])
@@ -133,7 +148,7 @@ def test_a_key_reaches_no_log_address_or_file(eutils, run, monkeypatch, tmp_path
     result = run("fetch", "pubmed", "melanoma", "-o", tmp_path / "hits.jsonl")
     assert eutils.requests[0].form["api_key"] == "secret-key"
     assert ("Check NCBI_API_KEY" in result.err) == (accepted != "secret-key")
-    stored = "".join(f"{path}{path.read_text()}" for path in kept_answers())
+    stored = "".join(f"{path}{path.read_bytes()}" for path in kept_answers())
     assert "secret-key" not in result.err + caplog.text + stored + eutils.requests[0].path
 
 

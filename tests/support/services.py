@@ -265,8 +265,7 @@ def record_waits(monkeypatch, waits):
 def _standing_in(server, variable, monkeypatch, tmp_path_factory):
     isolate_network_settings(monkeypatch, tmp_path_factory.mktemp("cache"))
     record_waits(monkeypatch, server.waits)
-    monkeypatch.setattr(http, "monotonic", lambda: sum(server.waits))
-    monkeypatch.setattr(http, "_next_turn", {})
+    monkeypatch.setattr(http, "_pace", lambda url, rate: lambda: None)
     with server:
         monkeypatch.setenv(variable, server.url)
         yield server

@@ -34,7 +34,7 @@ def corpus(
     """Label PubMed's bulk files into Parquet. Run it again to resume, or to add updates."""
     if scheduler and workers:
         raise UsageError("--workers counts local processes, and --scheduler has its own. Give one of them.")
-    require_extra("corpus", "evitier corpus", "pyarrow", "filelock")
+    require_extra("corpus", "evitier corpus", "pyarrow")
     from evitier.corpus import jobs, run
 
     loaded = jobs.Models.load(models or (), listed(tasks), names=names)

@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 _LOCK = ".lock"
 _DRAFTS = ".drafts-"
-_MANIFEST_DRAFTS = f".{MANIFEST}.*.partial"
+_MANIFEST_DRAFTS = f".{MANIFEST}.*"
 _FAILURES_NAMED = 5
 
 

@@ -6,17 +6,14 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
-from time import monotonic
+from functools import cache, partial
 from typing import Any, Self, TypeVar
 
 import httpx
 
 from evitier import __version__
 from evitier.errors import EvitierError
-from evitier.sources import retrying
-from evitier.sources.cache import Cache
+from evitier.sources.cache import Cache, cache_key
 from evitier.sources.retrying import TryAgainError, answered, unless_stopped, with_retries
 
 _log = logging.getLogger(__name__)
@@ -24,10 +21,6 @@ _T = TypeVar("_T")
 
 TIMEOUT = httpx.Timeout(60, connect=4)
 _RESUME_SECONDS = 24 * 3600
-
-# Services count requests by address, so every thread of the web page shares one pace.
-_next_turn: dict[str, float] = {}
-_turn_lock = threading.Lock()
 
 
 class ServiceError(EvitierError):
@@ -62,7 +55,7 @@ class Client:
     """Once set, it ends any wait or request with `StoppedError`."""
     on_wait: Callable[[str], object] = _log.info
     """Is told why, and for how long, a request waits before its next try."""
-    _kept: set[Path] = field(default_factory=set, init=False)
+    _kept: set[str] = field(default_factory=set, init=False)
     _reached: bool = field(default=False, init=False)
     _resumed: bool = field(default=False, init=False)
 
@@ -77,9 +70,7 @@ class Client:
             headers["Authorization"] = f"Bearer {self._key}"
         with checking_proxy_settings():
             self._http = httpx.Client(timeout=TIMEOUT, headers=headers)
-        self._cache = Cache("downloads")
-        if self.resume:
-            self._cache.expire(_RESUME_SECONDS)
+        self._cache = Cache("downloads", _RESUME_SECONDS)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
@@ -102,7 +93,7 @@ class Client:
     ) -> _T:
         """POST `form` or `json`, or GET without either, and return the parsed body."""
         url = f"{self._url.rstrip('/')}/{path}" if path else self._url
-        entry = self._cache.entry([url, form, json])
+        entry = cache_key([url, form, json])
         if self.resume and (kept := self._cache.read(entry)) is not None:
             try:
                 return self._replay(entry, parse(kept))
@@ -119,7 +110,7 @@ class Client:
             self._kept.add(entry)
         return answer
 
-    def _replay(self, entry: Path, answer: _T) -> _T:
+    def _replay(self, entry: str, answer: _T) -> _T:
         if not self._resumed and entry not in self._kept:
             _log.info("Resuming an interrupted download from %s.", self.service.name)
             self._resumed = True
@@ -181,13 +172,7 @@ class Client:
 
     def _wait_for_turn(self) -> None:
         rate = self.service.rate_with_key if self._key else self.service.rate
-        with _turn_lock:
-            now = monotonic()
-            turn = max(now, _next_turn.get(self._url, now))
-            # A little under the limit, since requests do not arrive as evenly as they leave.
-            _next_turn[self._url] = turn + 1.1 / rate
-        if turn > now:
-            retrying.pause(turn - now, self.stop)
+        unless_stopped(_pace(self._url, rate), self.stop)
 
     @property
     def _who(self) -> str:
@@ -199,6 +184,15 @@ class Client:
 
     def _quote(self, text: str) -> str:
         return one_line(self._without_key(text))
+
+
+@cache
+def _pace(url: str, rate: float) -> Callable[[], object]:
+    """Waits for a request's turn. Services count by address, so all threads of the web page share it."""
+    from pyrate_limiter import Limiter, Rate
+
+    # A little under the limit, since requests do not arrive as evenly as they leave.
+    return partial(Limiter(Rate(1, round(1100 / rate)), buffer_ms=1).try_acquire, url)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Trying a request again, and the one place where a request waits."""
+"""Trying a request again, with waits that Stop can end."""
 
 import random
 import threading

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Generic
 
 from pydantic import TypeAdapter
@@ -14,7 +13,7 @@ from evitier.models.llm.question import Question, T, UnreadableError, estimate_t
 from evitier.models.llm.server import RESUME, OutageError, Server, UnansweredError
 from evitier.models.llm.settings import LlmSettings
 from evitier.progress import progress
-from evitier.sources.cache import Cache
+from evitier.sources.cache import Cache, cache_key
 from evitier.sources.http import ServiceError
 
 _log = logging.getLogger(__name__)
@@ -45,7 +44,7 @@ class Asker(Generic[T]):
         """An outcome for each question, in order. Raises if the fault lies with none of them."""
         entries = [self._entry(question) for question in questions]
         known, unknown = self._look_up(entries, questions)
-        outcomes: dict[Path, T | Failure] = {**known, **self._ask_server(unknown)}
+        outcomes: dict[str, T | Failure] = {**known, **self._ask_server(unknown)}
         failures = [outcome for outcome in outcomes.values() if isinstance(outcome, Failure)]
         self._has_worked |= len(outcomes) > sum(not failure.model_replied for failure in failures)
         if failures and not self._has_worked:
@@ -82,15 +81,14 @@ class Asker(Generic[T]):
     def _with_examples(self) -> str:
         return ", with examples from the model folder," if self._settings.shots else ""
 
-    def _entry(self, question: Question[T]) -> Path:
+    def _entry(self, question: Question[T]) -> str:
         settings = self._settings
         deciding = [settings.llm_model, settings.temperature, settings.structured, question.messages]
-        deciding += [question.schema] * question.schema_in_cache_key
-        return self._cache.entry([str(self._server.url).rstrip("/"), *deciding])
+        return cache_key([str(self._server.url).rstrip("/"), *deciding, question.schema])
 
     def _look_up(
-        self, entries: list[Path], questions: Sequence[Question[T]]
-    ) -> tuple[dict[Path, T], dict[Path, Question[T]]]:
+        self, entries: list[str], questions: Sequence[Question[T]]
+    ) -> tuple[dict[str, T], dict[str, Question[T]]]:
         known, unknown = {}, {}
         for entry, question in zip(entries, questions, strict=True):
             try:
@@ -99,7 +97,7 @@ class Asker(Generic[T]):
                 unknown[entry] = question
         return known, unknown
 
-    def _ask_server(self, questions: dict[Path, Question[T]]) -> dict[Path, T | Failure]:
+    def _ask_server(self, questions: dict[str, Question[T]]) -> dict[str, T | Failure]:
         if not questions:
             return {}
         self._server.connect()
@@ -120,7 +118,7 @@ class Asker(Generic[T]):
             stop.set()
             pool.shutdown(cancel_futures=True)
 
-    def _settle(self, entry: Path, question: Question[T], stop: threading.Event) -> T | Failure:
+    def _settle(self, entry: str, question: Question[T], stop: threading.Event) -> T | Failure:
         try:
             outcome = self._try_to_get_answer(entry, question, stop)
         except ServiceError:
@@ -137,7 +135,7 @@ class Asker(Generic[T]):
         self._outages = 0
         return outcome
 
-    def _try_to_get_answer(self, entry: Path, question: Question[T], stop: threading.Event) -> T | Failure:
+    def _try_to_get_answer(self, entry: str, question: Question[T], stop: threading.Event) -> T | Failure:
         messages, last = question.messages, question.messages[-1]
         room, thinks = max(question.max_tokens, self._room_to_think), False
         for _ in range(_TRIES):

@@ -58,8 +58,7 @@ def levels_question(settings: LlmSettings, shots: Sequence[Shot], abstract: str)
     # The reasoning comes first, so that the model writes it before it decides.
     schema = record(_THOUGHTS[style] | {level: {"type": "boolean"} for level in LEVELS.labels})
     asked = _conversation(style, shots, abstract), schema, _FORMS[style], _read, settings.answer_tokens
-    # The prompt settles the schema, and users' caches are keyed without it.
-    return Question("evidence_levels", *asked, schema_in_cache_key=False)
+    return Question("evidence_levels", *asked)
 
 
 def _conversation(style: Style, shots: Sequence[Shot], abstract: str) -> Messages:

@@ -30,7 +30,6 @@ class Question(Generic[T]):
     read: Callable[[Any, str], T]
     """Given JSON that fits the schema, and the model's thinking. Its `UnreadableError` asks again."""
     max_tokens: int
-    schema_in_cache_key: bool = True
     accepted: dict[str, Any] | None = None
     """A looser schema for the answer, where one wrong value must not cost all the rest."""
 
