@@ -5,9 +5,10 @@ from itertools import product
 
 import pytest
 
+from evitier.domain.civic_values import COLUMNS
 from evitier.domain.findings import claim_of
 from evitier.domain.tasks import FINDINGS
-from evitier.formats.civic_evidence import COLUMNS, write_evidence
+from evitier.knowledge.civic.dataset import write_evidence
 from evitier.models.folder import load_bundled, load_model
 from evitier.training.findings.data import load_curated
 from evitier.training.fit import fit

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from evitier.evidence.profile_matching import match_profile
-from evitier.formats.civic_evidence import read_evidence
+from evitier.knowledge.civic.table import read_evidence
 from evitier.lexicon.diseases import disease_named, relation
 from evitier.lexicon.variants import parse
 from evitier.lexicon.variants.regions import exons_of

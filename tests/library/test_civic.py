@@ -56,7 +56,7 @@ def test_a_new_snapshot_replaces_the_old_and_a_bad_one_does_not(library, table, 
     (tmp_path / "manifest.json").write_text(
         '{"format_version": 1, "dataset": "civic", "fetched": "2026-06-01T08:00:00+00:00"}'
     )
-    library.use_civic(tmp_path)
+    library.use_civic(tmp_path, insist=True)
     entry = library.get(1)
     assert (library.civic_date, entry.curated, entry.tags) == ("2026-06-01", None, {"collection": ["case"]})
 
@@ -75,24 +75,28 @@ def test_real_papers_are_found_in_the_real_table(library, real_data):
 def test_items_are_kept_whole_and_found_by_paper_and_by_gene(library, tmp_path):
     cells = {
         "molecular_profile": "HER2 L755S AND ( KRAS G12 OR v::ALK Fusion )",
-        "doid": "0060108",
+        "disease": "Brain Glioma",
+        "doid": "60108",
         "therapies": "Inhibitor EX-724,714,2,4-exampline,5-Samplemab",
         "therapy_interaction_type": "Combination",
         "rating": "4",
         "evidence_id": "77",
         "is_flagged": "true",
     }
-    assert library.civic_items.state == "none"
+    assert library.knowledge.source("civic").missing
     library.use_civic(civic_table(tmp_path / "evidence.tsv", cells, *ITEMS[2:5]))
-    (item,) = library.civic_items.of_papers(["1", "3", "4"])
-    assert item.therapies == ("Inhibitor EX-724,714", "2,4-exampline", "5-Samplemab")
-    assert (item.doid, item.interaction, item.rating, item.flagged) == (
+    (item,) = library.knowledge.claims_on(["ALK"])
+    assert item.therapy_names == ("Inhibitor EX-724,714", "2,4-exampline", "5-Samplemab")
+    assert (item.disease.id, item.interaction, item.rating, item.flagged) == (
         "DOID:0060108",
         "combination",
         4,
         True,
     )
     assert item.url == "https://civicdb.org/links/evidence_items/77"
-    assert library.civic_items.of_genes(["ALK"]) == [item]
-    assert [each.source for each in library.civic_items.of_genes(["ERBB2", "TP53"])] == ["1", "2", "ASCO:4"]
-    assert library.civic_items.state == "whole"
+    assert [each.citations[0].key for each in library.knowledge.claims_on(["ERBB2", "TP53"])] == [
+        "1",
+        "2",
+        "ASCO:4",
+    ]
+    assert not library.knowledge.source("civic").missing

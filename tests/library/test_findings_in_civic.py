@@ -5,9 +5,9 @@ import openpyxl
 import pytest
 from support.drafted import SENTENCES, drafted, finding, write_snapshot
 
+from evitier.domain.civic_values import COLUMNS
 from evitier.domain.findings import Term
 from evitier.errors import InputError
-from evitier.formats.civic_evidence import COLUMNS
 from evitier.library import Query
 
 ELSEWHERE = {"citation_id": "98000099"}

@@ -32,7 +32,7 @@ def test_a_library_keeps_its_papers_predictions_reviews_notes_and_collections():
         assert found.keys() == wanted["papers"].keys()
         assert_holds(found, wanted["papers"])
     assert Library("library.sqlite").civic_date == wanted["civic_date"]
-    assert Library("library.sqlite").civic_items.state == "outdated"
+    assert Library("library.sqlite").knowledge.source("civic").missing
     assert "KW  - the reader's own keyword" in command("library export --format ris")
 
 

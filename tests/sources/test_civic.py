@@ -5,8 +5,9 @@ from datetime import datetime
 import pytest
 from support.services import CUT, Reply, evidence_item
 
+from evitier.domain.civic_values import COLUMNS
 from evitier.files import sha256
-from evitier.formats.civic_evidence import COLUMNS, read_evidence
+from evitier.knowledge.civic.table import read_evidence
 from evitier.library import Library
 
 LEVELS = "A" * 20 + "B" * 100 + "C" * 70 + "D" * 50 + "E" * 10
@@ -120,7 +121,7 @@ def test_a_conference_id_is_not_taken_for_a_pmid(civic, run, folder):
     run("fetch", "civic", "-o", folder)
     expected = [("90000001", "90000001"), ("ASCO:90000001", None)]
     assert [(row["id"], row["pmid"]) for row in rows(folder)] == expected
-    assert [(item.source, item.pmid) for item in read_evidence(folder / "evidence.tsv")] == expected
+    assert [(item.citations[0].key, item.pmid) for item in read_evidence(folder / "evidence.tsv")] == expected
 
 
 def test_the_table_is_spelled_like_civics_own(civic, run, folder):
@@ -233,5 +234,5 @@ def test_a_library_gets_todays_items_and_knows_the_retracted(civic, run, folder,
     if through_folder:
         run("fetch", "civic", "-o", folder)
     assert run("library", "civic", folder if through_folder else "--fetch", "--db", library.path).status == 0
-    assert [item.id for item in library.civic_items.of_papers(["90000001", "90000002"])] == ["1"]
-    assert library.civic_items.retracted == {"90000002"}
+    assert [item.id for item in library.knowledge.claims_on(["EXG1"])] == ["1"]
+    assert library.knowledge.retracted == {"90000002"}

@@ -1,7 +1,8 @@
 import pytest
 
+from evitier.domain.civic_values import COLUMNS
 from evitier.errors import InputError
-from evitier.formats.civic_evidence import COLUMNS, read_evidence
+from evitier.knowledge.civic.table import read_evidence
 
 HEADER = b"citation_id\tsource_type\tevidence_level\tevidence_statement\n"
 

@@ -2,9 +2,10 @@
 
 from support.assessed import assessed
 
+from evitier.domain.civic_values import COLUMNS
 from evitier.domain.effects import Effect
 from evitier.domain.findings import Finding, Term
-from evitier.formats.civic_evidence import COLUMNS, write_evidence
+from evitier.knowledge.civic.dataset import write_evidence
 
 SENTENCES = (
     ("We treated 80 patients with melanoma, some with zorvatinib.", ["population"]),

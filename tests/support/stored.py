@@ -2,7 +2,8 @@
 
 from importlib.resources import files
 
-from evitier.formats.civic_evidence import COLUMNS, write_evidence
+from evitier.domain.civic_values import COLUMNS
+from evitier.knowledge.civic.dataset import write_evidence
 
 EXAMPLE = files("evitier") / "examples/fictional.nbib"
 

@@ -101,7 +101,7 @@ def test_a_download_that_fails_says_so_and_keeps_the_snapshot(client, library, c
     job = ended(client, client.post("/api/v1/civic"))
     assert job["state"] == "failed"
     assert "still has CIViC as of" in job["messages"][0]
-    assert len(library.civic_items.of_genes(["BRAF"])) == 3
+    assert len(library.knowledge.claims_on(["BRAF"])) == 3
 
 
 def test_cases_are_behind_the_guard(client_with, library):

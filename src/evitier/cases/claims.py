@@ -11,10 +11,10 @@ from evitier.cases.therapies import Regimen, regimens
 from evitier.domain.appraisal import Mark
 from evitier.domain.case_evidence import Benefit, CaseEvidence, CitedPaper, Match
 from evitier.domain.significance import clinical_effect as claim_in_words
+from evitier.evidence.claim import Claim as EvidenceItem
 from evitier.evidence.matching import VariantMatch, members
 from evitier.evidence.profile import read_profile
 from evitier.evidence.profile_matching import match_profile
-from evitier.formats.civic_evidence import EvidenceItem
 from evitier.lexicon.diseases import disease_named, relation
 from evitier.lexicon.variants import Variant
 from evitier.library import Library, finding_index

@@ -11,7 +11,7 @@ from evitier.cases.rows import rows_of
 from evitier.cases.unmet import unmet_profiles
 from evitier.domain.case_report import CaseReport
 from evitier.library import Library
-from evitier.library.civic_items import OUTDATED
+from evitier.library.knowledge.snapshots import OUTDATED
 from evitier.library.storage import database
 from evitier.models.folder import bundled_scores
 from evitier.reports.case_words import reliability

@@ -35,7 +35,7 @@ def civic(
     ] = None,
 ) -> None:
     """Build the training data from today's CIViC, ready for `train`."""
-    from evitier.sources.civic_dataset import fetch_civic, summarise
+    from evitier.knowledge.civic.dataset import fetch_civic, summarise
 
     manifest = fetch_civic(
         output,

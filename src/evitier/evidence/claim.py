@@ -75,6 +75,29 @@ class Claim:
     result: str = ""
     """The cited paper's result in the patients who have the profile, such as `ORR 61%`."""
 
+    @property
+    def pmid(self) -> str | None:
+        """That of its first citation. An item of CIViC's, like a finding, has only one."""
+        return self.citations[0].pmid if self.citations else None
+
+    @property
+    def disease(self) -> Term | None:
+        """The first. An item of CIViC's, like a finding, has at most one."""
+        return self.diseases[0] if self.diseases else None
+
+    @property
+    def therapy_names(self) -> tuple[str, ...]:
+        return tuple(name for group in self.therapies for name in group)
+
+    @property
+    def interaction(self) -> str | None:
+        """CIViC's word for how several therapies stand to each other."""
+        if len(self.therapy_names) < 2:
+            return None
+        return (
+            "substitutes" if len(self.therapies) > 1 else "sequential" if self.sequential else "combination"
+        )
+
     @cached_property
     def effect(self) -> ClinicalEffect:
         return clinical_effect(self.type, self.direction, self.significance)

@@ -13,10 +13,10 @@ import numpy as np
 from evitier.domain.identity import identity
 from evitier.domain.paper import Paper
 from evitier.errors import EvitierError, InputError
+from evitier.evidence.claim import Claim
 from evitier.experiments.definition import ALL, WORDS, Contender, Experiment, Subset
 from evitier.experiments.lengths import count_tokens
 from evitier.experiments.metadata import as_metadata, evidence_of
-from evitier.formats.civic_evidence import EvidenceItem
 from evitier.models.dataset import Dataset, Example, identities
 from evitier.splits import stratified_parts
 from evitier.training.datasets import SPLITS, load_dataset
@@ -60,7 +60,7 @@ class ExperimentData:
         self._subsets: dict[str, set[str]] = {}
 
     @cached_property
-    def evidence(self) -> dict[str, list[EvidenceItem]]:
+    def evidence(self) -> dict[str, list[Claim]]:
         return evidence_of(self.whole, self.experiment.data)
 
     @cached_property

@@ -15,7 +15,7 @@ from evitier.domain.paper import Paper
 from evitier.formats import embase_rows, results, table
 from evitier.formats.source import MAX_RECORD, Source
 
-_DELIMITERS = "\t,;|"
+DELIMITERS = "\t,;|"
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _LONGEST_UNKNOWN_NAME = 40
 
@@ -42,19 +42,19 @@ def recognises(source: Source) -> bool:
 def has_known_header(source: Source) -> bool:
     """Whether the first line is plainly a header, whatever the cells below it may quote."""
     line = source.head.lstrip().partition("\n")[0]
-    return any(table.header_score(source, line.split(delimiter)) > 3 for delimiter in _DELIMITERS)
+    return any(table.header_score(source, line.split(delimiter)) > 3 for delimiter in DELIMITERS)
 
 
 def read(source: Source) -> Iterator[Paper]:
-    delimiter, rows, position = _layout(source)
-    return table.read(source, _rows(source, delimiter, len(rows[position])))
+    delimiter, first, position = _layout(source)
+    return table.read(source, rows(source, delimiter, len(first[position])))
 
 
 def _layout(source: Source) -> tuple[str, list[list[str]], int]:
     """The delimiter, the first rows, and the position of the header among them."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD))
     layouts = []
-    for delimiter in _DELIMITERS:
+    for delimiter in DELIMITERS:
         reader = csv.reader(io.StringIO(source.head), delimiter=delimiter)
         rows = list(islice((row for row in reader if "".join(row).strip()), table.HEADER_ROWS)) or [[""]]
         if embase_rows.is_layout(rows):
@@ -66,7 +66,7 @@ def _layout(source: Source) -> tuple[str, list[list[str]], int]:
     return max(layouts, key=lambda layout: layout[0])[1]
 
 
-def _rows(source: Source, delimiter: str, width: int) -> Iterator[table.Row]:
+def rows(source: Source, delimiter: str, width: int) -> Iterator[table.Row]:
     """Each row. After a quote that is never closed, reading starts again on the row's second line."""
     lines = (entry for entry in enumerate(source.lines(), 1) if entry[1] != "```")
     taken: list[tuple[int, str]] = []

@@ -5,21 +5,22 @@ import csv
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
+from evitier.domain import civic_values
 from evitier.domain.appraisal import Appraisal
 from evitier.domain.civic_values import civic_spelling
 from evitier.domain.effects import describe_effect
 from evitier.domain.finding_reviews import StandingFinding
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import TENTATIVE_LEVELS
-from evitier.formats import civic_evidence, workbook
+from evitier.formats import workbook
 from evitier.formats.results import inert
 from evitier.text.display import printable
 from evitier.wording.finding_line import COVERAGE_NAMES, UNCLEAR
 
 FORMATS = ("tsv", "csv", "xlsx")
 COLUMNS = (
-    *civic_evidence.COLUMNS,
-    *(civic_evidence.DRAFT_STATE, "in_civic", "confidence", "effect", "caution", "title", "doi"),
+    *civic_values.COLUMNS,
+    *(civic_values.DRAFT_STATE, "in_civic", "confidence", "effect", "caution", "title", "doi"),
 )
 _WIDTHS = {"evidence_statement": 70, "title": 50} | dict.fromkeys(
     ("molecular_profile", "disease", "therapies"), 26
@@ -80,8 +81,8 @@ def _cells(card: Appraisal, standing: StandingFinding) -> dict[str, str]:
         "nct_ids": ",".join(
             each for each in (study.registrations if study else ()) if each.startswith("NCT")
         ),
-        "evidence_status": civic_evidence.DRAFT,
-        civic_evidence.DRAFT_STATE: f"{standing.state} by {'a model' if is_suggested else 'a reader'}",
+        "evidence_status": civic_values.DRAFT,
+        civic_values.DRAFT_STATE: f"{standing.state} by {'a model' if is_suggested else 'a reader'}",
         "in_civic": COVERAGE_NAMES.get(standing.in_civic or "", ""),
         "confidence": f"{finding.confidence:.2f}" if is_suggested and finding.confidence is not None else "",
         "effect": describe_effect(finding.effect) if finding.effect else "",

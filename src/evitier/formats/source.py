@@ -44,6 +44,8 @@ class Source:
     ) -> None:
         self.name, self.abstract_column, self.title_column = name, abstract_column, title_column
         self.on_warning: Callable[[str], object] | None = None
+        self.ends_with_line_break = True
+        """Known once `lines` has been read to its end."""
         self._stream = stream
         self.start = self._read()
         for _ in range(_MAX_GZIP_LAYERS):
@@ -99,6 +101,7 @@ class Source:
             count += len(lines)
             yield from lines
         if rest:
+            self.ends_with_line_break = False
             yield rest
 
     def blocks(self, boundary: re.Pattern[str]) -> Iterator[tuple[int, str]]:

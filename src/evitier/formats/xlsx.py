@@ -5,7 +5,7 @@ import re
 import tempfile
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import IO, Any
@@ -33,13 +33,25 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Paper]:
     """The papers of every visible sheet that has a column of abstracts."""
+    with _sheets(source) as sheets:
+        yield from _read_sheets(source, sheets)
+
+
+def visible_sheets(source: Source) -> Generator[Iterator[table.Row], None, None]:
+    """The rows of each."""
+    with _sheets(source) as sheets:
+        yield from (_rows(source, sheet, "") for sheet in sheets if sheet.sheet_state == "visible")
+
+
+@contextmanager
+def _sheets(source: Source) -> Iterator[list[Any]]:
     with tempfile.SpooledTemporaryFile(_SMALL) as copy:
         for chunk in source.byte_chunks():
             copy.write(chunk)
             if copy.tell() > MAX_FILE:
                 raise source.error(f"the file is larger than {MAX_FILE >> 30} GB", _SAVE_AS_CSV)
         with closing(_open(source, copy)) as workbook:
-            yield from _read_sheets(source, workbook.worksheets)
+            yield workbook.worksheets
 
 
 def _read_sheets(source: Source, sheets: list[Any]) -> Iterator[Paper]:

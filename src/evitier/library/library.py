@@ -13,16 +13,16 @@ from evitier.errors import EvitierError, InputError
 from evitier.files import output_file
 from evitier.formats import finding_table
 from evitier.formats.choice import choose_format
+from evitier.knowledge.source import Watch
 from evitier.library import exporting
 from evitier.library.adding.added import Added
 from evitier.library.adding.adder import Adder, batches, given
 from evitier.library.adding.bulk import BulkRun
-from evitier.library.civic import Watch, download_snapshot, read_snapshot
+from evitier.library.knowledge.snapshots import CIVIC, civic_date
 from evitier.library.readers.collecting import Collecting
 from evitier.library.readers.curating import Curating
 from evitier.library.readers.reviewing import Reviewing
 from evitier.library.search import finding_filters
-from evitier.library.search.matches import civic_date
 from evitier.library.search.query import Query, collection_name
 from evitier.library.search.searching import Searching, Selection
 from evitier.library.storage import damage, database, records
@@ -103,17 +103,13 @@ class Library(Searching, Reviewing, Curating, Collecting):
                     on_progress(done)
         return done
 
-    def use_civic(self, source: str | PathLike[str]) -> None:
+    def use_civic(self, source: str | PathLike[str], *, insist: bool = False) -> None:
         """Mark all papers, now and to come, from a `fetch civic` folder or CIViC's evidence table."""
-        snapshot = read_snapshot(Path(source))
-        with self._writer() as writer:
-            writer.replace_snapshot(snapshot)
+        self.knowledge.add(source, insist=insist, key=CIVIC)
 
-    def download_civic(self, watch: Watch | None = None) -> None:
+    def download_civic(self, watch: Watch | None = None, *, insist: bool = False) -> None:
         """As `use_civic`, with today's items from CIViC's API. `watch` can follow and stop it."""
-        snapshot = download_snapshot(watch or Watch())
-        with self._writer() as writer:
-            writer.replace_snapshot(snapshot)
+        self.knowledge.download(CIVIC, insist=insist, watch=watch)
 
     @property
     def civic_date(self) -> str | None:

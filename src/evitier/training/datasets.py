@@ -15,7 +15,7 @@ from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS, ROLES, SCOPE, TASKS, TYPES, Task, checked_levels
 from evitier.errors import InputError, UsageError
 from evitier.files import sha256
-from evitier.formats.civic_evidence import is_evidence_table, read_evidence
+from evitier.knowledge.civic.table import is_evidence_table, read_evidence
 from evitier.models.dataset import Dataset, Example
 
 logger = logging.getLogger(__name__)

@@ -6,8 +6,9 @@ from pathlib import Path
 from evitier import formats
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import RATING
+from evitier.evidence.claim import Claim
 from evitier.files import sha256
-from evitier.formats.civic_evidence import EvidenceItem, read_evidence
+from evitier.knowledge.civic.table import read_evidence
 from evitier.models.dataset import Dataset, Example
 from evitier.training.recipes import Recipe
 
@@ -38,7 +39,7 @@ def rating_dataset(data: Path) -> Dataset:
     return Dataset(RATING, examples, statements, hashes)
 
 
-def clinical_items(data: Path) -> dict[str, list[EvidenceItem]]:
+def clinical_items(data: Path) -> dict[str, list[Claim]]:
     """Each PMID's items of level A or B."""
     items = defaultdict(list)
     for item in read_evidence(data / _EVIDENCE):
@@ -47,11 +48,11 @@ def clinical_items(data: Path) -> dict[str, list[EvidenceItem]]:
     return dict(items)
 
 
-def standing(items: list[EvidenceItem]) -> int:
+def standing(items: list[Claim]) -> int:
     """The stars of a paper's best item, where any item of level A is above every B."""
     return max((item.rating or _USUAL_STARS) + _STARS_FOR_A * (item.level == "A") for item in items)
 
 
-def _example(paper: Paper, items: list[EvidenceItem]) -> Example:
+def _example(paper: Paper, items: list[Claim]) -> Example:
     reached = frozenset(label for label in RATING.labels if standing(items) >= int(label[0]))
     return Example(paper, (reached,), (paper.columns or {}).get("fold"))

@@ -7,8 +7,8 @@ from fastapi.responses import RedirectResponse, Response
 
 from evitier.cases import Case
 from evitier.errors import EvitierError, StoppedError, UsageError
+from evitier.knowledge.source import Watch
 from evitier.library import Library
-from evitier.library.civic import Watch
 from evitier.reports.case_words import day
 from evitier.web import work
 from evitier.web.jobs import Job, Jobs

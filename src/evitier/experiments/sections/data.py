@@ -68,7 +68,9 @@ def _lengths(results: ExperimentResults) -> Iterator[Exhibit]:
 def _level_shares(results: ExperimentResults, field: str) -> Iterator[Exhibit]:
     levels: dict[str, Counter[str]] = {}
     for item in (item for items in results.data.evidence.values() for item in items):
-        if item.level and (name := getattr(item, field)):
+        if item.level and (
+            name := item.profile if field == "profile" else item.disease and item.disease.name
+        ):
             levels.setdefault(name, Counter())[item.level] += 1
     names = sorted(levels, key=lambda name: (-levels[name].total(), name))
     if not names:

@@ -11,7 +11,7 @@ from evitier.domain.appraisal import Mark, Tally
 from evitier.domain.tasks import LEVELS, TYPES
 from evitier.errors import UsageError
 from evitier.lexicon import Lexicon
-from evitier.library.civic_items import OUTDATED
+from evitier.library.knowledge.snapshots import OUTDATED, civic_date, has_civic_items
 from evitier.library.search import finding_filters, study_filters
 from evitier.library.search.names import NameFilters
 from evitier.library.search.paper_sets import Papers, PaperSets, numbers
@@ -116,7 +116,7 @@ class Search:
                 "Add CIViC's evidence table on the page, or run: evitier library civic FOLDER"
             )
         by_finding = query.by == "finding"
-        if by_finding and query.civic and not self._db.execute("SELECT 1 FROM civic_items").fetchone():
+        if by_finding and query.civic and not has_civic_items(self._db):
             raise UsageError(OUTDATED)
         filters = [(name, getattr(query, name)) for name in (["scope"] if by_finding else _FILTERS)]
         conditions = [_CONDITIONS[each] for each in filters if each in _CONDITIONS]
@@ -132,8 +132,3 @@ class Search:
         sets = [self._words.papers(), *self._filters.papers(self._query)]
         needed = [each for each in sets if each is not None]
         return np.logical_and.reduce(needed) if needed else None
-
-
-def civic_date(db: Connection) -> str | None:
-    row = db.execute("SELECT date FROM civic_snapshot").fetchone()
-    return str(row[0]) if row else None

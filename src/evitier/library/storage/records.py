@@ -19,10 +19,9 @@ from evitier.domain.key_sentences import Sentence
 from evitier.domain.paper import Paper
 from evitier.domain.schema import described
 from evitier.domain.tasks import ROLES
+from evitier.evidence.claim import Claim
 from evitier.formats import jsonl
-from evitier.formats.civic_evidence import EvidenceItem
-from evitier.library import civic_claims
-from evitier.library.civic_items import decode_item
+from evitier.library.knowledge import coverage, snapshots
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +42,7 @@ class Entry(Appraisal):
     """Names by kind: `collection`, `publication_type`, `gene`, `variant`, `disease` and `therapy`."""
     withdrawn: list[str] | None = None
     """The levels of a review that was withdrawn, since the abstract changed after it."""
-    civic_items: list[EvidenceItem] = field(default_factory=list)
+    civic_items: list[Claim] = field(default_factory=list)
     """What CIViC's curators made of the paper."""
 
     @property
@@ -53,7 +52,7 @@ class Entry(Appraisal):
 
     @property
     def curated_findings(self) -> list[CuratedFinding]:
-        return [item.as_finding() for item in self.civic_items]
+        return [coverage.as_finding(item) for item in self.civic_items]
 
     @property
     def abstract_digest(self) -> str:
@@ -219,7 +218,7 @@ def _entry(
     entry.confirmed = None if levels is None else list(levels)
     entry.withdrawn = None if withdrawn is None else list(withdrawn)
     entry.curated = curated(db, paper)
-    entry.civic_unchecked = not paper.pmid and bool(db.execute("SELECT 1 FROM civic_snapshot").fetchone())
+    entry.civic_unchecked = not paper.pmid and bool(snapshots.civic_date(db))
     for kind, name in sorted(tags + names):
         entry.tags.setdefault(kind, []).append(name)
     try:
@@ -232,12 +231,10 @@ def _entry(
 
 def compare_findings(db: Connection, entry: Entry) -> None:
     """Give an entry its items in CIViC, and say of each of its findings whether CIViC has it."""
-    if db.execute("SELECT 1 FROM civic_items").fetchone():
-        select = "SELECT item FROM civic_items WHERE pmid = ? ORDER BY id"
-        own = [decode_item(item) for (item,) in db.execute(select, [entry.assessment.paper.pmid])]
-        entry.civic_items = own
+    if snapshots.has_civic_items(db):
+        own = entry.civic_items = snapshots.civic_items(db, entry.assessment.paper.pmid)
         entry.findings_in_civic = {
-            each.key: civic_claims.coverage(db, each.finding, own) for each in entry.findings
+            each.key: coverage.coverage(db, each.finding, own) for each in entry.findings
         }
 
 

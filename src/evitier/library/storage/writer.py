@@ -5,15 +5,13 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 
 from evitier.domain.tasks import LEVELS, TYPES
-from evitier.library import civic_claims, finding_index
-from evitier.library.civic import CivicSnapshot, genes_of
+from evitier.library import finding_index
 from evitier.library.search import finding_filters, study_filters
 from evitier.library.search.name_index import NameWriter
 from evitier.library.search.word_index import WordWriter
 from evitier.library.storage import records
 from evitier.library.storage.database import writing
 from evitier.library.storage.records import Entry, bits, to_json
-from evitier.progress import progress
 
 
 class Writer:
@@ -120,30 +118,6 @@ class Writer:
     def untag(self, kind: str, name: str, paper: int) -> None:
         tag = "SELECT id FROM tags WHERE kind = ? AND name = ?"
         self.db.execute(f"DELETE FROM tagged WHERE tag = ({tag}) AND paper = ?", (kind, name, paper))
-
-    def replace_snapshot(self, snapshot: CivicSnapshot) -> None:
-        """Forget any earlier snapshot of CIViC, and match every paper with this one."""
-        db = self.db
-        for table in ("civic_snapshot", "civic_papers", "civic_items", "civic_genes"):
-            db.execute(f"DELETE FROM {table}")
-        self.names.forget_curated()
-        about = snapshot.date, snapshot.sha256, to_json(snapshot.retracted)
-        db.execute("INSERT INTO civic_snapshot VALUES (?, ?, ?)", about)
-        for id, item in enumerate(snapshot.items):
-            db.execute("INSERT INTO civic_items VALUES (?, ?, ?)", (id, item.pmid, to_json(item)))
-            db.executemany("INSERT INTO civic_genes VALUES (?, ?)", ((gene, id) for gene in genes_of(item)))
-        civic_claims.index(db, snapshot.items)
-        # Of two spellings that differ only in letter case, the one with fewer capitals stays.
-        ids = {tag: self.names.curated_id(*tag) for tag in sorted(snapshot.tags, reverse=True)}
-        for pmid, curated in snapshot.papers.items():
-            row = pmid, "".join(sorted(curated.levels)), to_json(sorted({ids[tag] for tag in curated.tags}))
-            db.execute("INSERT INTO civic_papers VALUES (?, ?, ?)", row)
-        papers = [id for (id,) in db.execute("SELECT paper FROM listing")]
-        self.names.add_curated(papers)
-        with progress("Matching with CIViC", len(papers)) as advance:
-            for id in papers:
-                self.relist(records.load(db, [id])[0])
-                advance(1)
 
     def _id(self, table: str, **values: str) -> int:
         """The id of the row that has these values, which is added if there is none."""

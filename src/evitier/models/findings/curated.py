@@ -6,7 +6,7 @@ from functools import cache
 from evitier import lexicon
 from evitier.domain.assessment import Assessment
 from evitier.domain.findings import claim_of
-from evitier.formats.civic_evidence import EvidenceItem
+from evitier.evidence.claim import Claim
 from evitier.models.dataset import Example
 from evitier.models.findings.subjects import (
     ANY_CANCER,
@@ -36,12 +36,12 @@ class CuratedItem:
     level: str
 
     @classmethod
-    def of(cls, item: EvidenceItem) -> "CuratedItem":
+    def of(cls, item: Claim) -> "CuratedItem":
         parts = (part.strip("() ") for part in _CONNECTIVE.split(item.profile) if part.strip())
         named = (subject_of("variant", part + ")" * ("(" in part)) for part in parts)
         profiles = tuple(subject_of("variant", each.variant.name) for each in named if each.variant)
-        therapies = frozenset(map(_therapy_name, item.therapies))
-        disease = item.doid if item.doid and item.doid not in ANY_CANCER else None
+        therapies = frozenset(map(_therapy_name, item.therapy_names))
+        disease = item.disease.id if item.disease and item.disease.id not in ANY_CANCER else None
         claim = claim_of(item.type, item.direction, item.significance)
         return cls(profiles, disease, therapies, claim, item.level)
 
@@ -89,7 +89,7 @@ class CuratedItem:
 class CuratedPaper(Example):
     """An abstract, or curators' statements, with its entities and its items."""
 
-    evidence: tuple[EvidenceItem, ...] = ()
+    evidence: tuple[Claim, ...] = ()
     """The items as the curators wrote them."""
     assessment: Assessment
     items: tuple[CuratedItem, ...]

@@ -11,8 +11,9 @@ from evitier.domain.identity import identity
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import FINDINGS, LEVELS
 from evitier.errors import InputError
+from evitier.evidence.claim import Claim
 from evitier.files import sha256
-from evitier.formats.civic_evidence import EvidenceItem, is_evidence_table, read_evidence
+from evitier.knowledge.civic.table import is_evidence_table, read_evidence
 from evitier.labeler import Labeler
 from evitier.models.dataset import Dataset, Example
 from evitier.models.findings.curated import CuratedItem, CuratedPaper
@@ -54,7 +55,7 @@ def load_curated(sources: Sequence[str | PathLike[str]], **columns: str | None) 
     )
 
 
-def _items_by_pmid(sources: Sequence[str | PathLike[str]]) -> dict[str | None, list[EvidenceItem]]:
+def _items_by_pmid(sources: Sequence[str | PathLike[str]]) -> dict[str | None, list[Claim]]:
     if not (tables := evidence_tables(sources)):
         remedy = (
             f"Give a folder that `evitier fetch civic` wrote, abstracts together with CIViC's {EVIDENCE}, "
@@ -63,9 +64,9 @@ def _items_by_pmid(sources: Sequence[str | PathLike[str]]) -> dict[str | None, l
         raise InputError(
             sources[0], "findings are learnt from CIViC's evidence table, and there is none here", remedy
         )
-    items: dict[str | None, list[EvidenceItem]] = defaultdict(list)
+    items: dict[str | None, list[Claim]] = defaultdict(list)
     for item in (item for table in tables for item in read_evidence(table)):
-        if item.pmid and item.profile and item.type and item.level and item.status != "rejected":
+        if item.pmid and item.profile and item.type and item.level:
             items[item.pmid].append(item)
     return items
 
@@ -88,9 +89,9 @@ def _cited(
     return cited, abstracts.hashes
 
 
-def _statements(pmid: str | None, items: list[EvidenceItem]) -> Iterable[tuple[Example, list[EvidenceItem]]]:
+def _statements(pmid: str | None, items: list[Claim]) -> Iterable[tuple[Example, list[Claim]]]:
     """One text for each claim of a paper, so that a paper with fifty items does not count fifty times."""
-    by_claim: dict[str, list[EvidenceItem]] = defaultdict(list)
+    by_claim: dict[str, list[Claim]] = defaultdict(list)
     for item in items:
         by_claim[CuratedItem.of(item).claim].append(item)
     for own in by_claim.values():
@@ -98,7 +99,7 @@ def _statements(pmid: str | None, items: list[EvidenceItem]) -> Iterable[tuple[E
         yield Example(Paper(" ".join(texts), pmid=pmid), ()), own
 
 
-def _curated(examples: list[tuple[Example, list[EvidenceItem]]], *tasks: str) -> list[Example]:
+def _curated(examples: list[tuple[Example, list[Claim]]], *tasks: str) -> list[Example]:
     assessments: Iterable[Assessment] = Labeler(tasks=tasks).label(example.paper for example, _ in examples)
     return [
         CuratedPaper(

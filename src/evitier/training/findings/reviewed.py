@@ -11,7 +11,7 @@ from evitier import formats
 from evitier.domain.finding_reviews import CONFIRMED_KEY, REJECTED_KEY
 from evitier.domain.findings import Finding
 from evitier.errors import InputError
-from evitier.formats.civic_evidence import EvidenceItem
+from evitier.evidence.claim import Citation, Claim, claim_from
 from evitier.models.dataset import Example
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ def has_reviewed_findings(source: str | PathLike[str]) -> bool:
         return any(f'"{CONFIRMED_KEY}":'.encode() in line for line in file)
 
 
-def reviewed_papers(source: str | PathLike[str]) -> Iterator[tuple[Example, list[EvidenceItem]]]:
+def reviewed_papers(source: str | PathLike[str]) -> Iterator[tuple[Example, list[Claim]]]:
     """Each paper that has confirmed findings, with those. All its other candidates count as wrong."""
     only_rejected = 0
     for paper in formats.read(source):
@@ -39,24 +39,10 @@ def reviewed_papers(source: str | PathLike[str]) -> Iterator[tuple[Example, list
             ) from error
         if findings and paper.abstract:
             levels = frozenset(each.level for each in findings)
-            yield Example(paper, (levels,)), [_item(paper.pmid, each) for each in findings]
+            cited = Citation(paper.pmid or paper.id)
+            yield Example(paper, (levels,)), [claim_from(each, cited, confirmed=True) for each in findings]
         only_rejected += not findings and bool(columns.get(REJECTED_KEY))
     if only_rejected:
         logger.info(
             "Left out %d papers whose findings were only rejected: none is known to be right.", only_rejected
         )
-
-
-def _item(pmid: str | None, finding: Finding) -> EvidenceItem:
-    return EvidenceItem(
-        pmid,
-        finding.level,
-        finding.type,
-        profile=finding.profile,
-        disease=finding.disease.name if finding.disease else "",
-        doid=(finding.disease.id or "") if finding.disease else "",
-        therapies=tuple(each.name for each in finding.therapies),
-        interaction=finding.interaction or "",
-        direction=finding.direction,
-        significance=finding.significance,
-    )

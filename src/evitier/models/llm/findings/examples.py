@@ -6,7 +6,7 @@ from typing import cast
 
 from evitier.domain.findings import Finding
 from evitier.domain.identity import identity
-from evitier.formats.civic_evidence import EvidenceItem
+from evitier.evidence.claim import Claim
 from evitier.models.dataset import Dataset
 from evitier.models.findings.base import FindingsModel
 from evitier.models.findings.curated import CuratedPaper
@@ -46,13 +46,10 @@ def curated_shots(train: Dataset, reader: FindingsModel) -> list[FindingsShot]:
     return shots
 
 
-def _statement(
-    item: EvidenceItem, paper: CuratedPaper, quoted: list[tuple[Finding, str]]
-) -> WrittenFinding | None:
-    values = (each.lower() for each in (item.interaction, item.type, item.significance, item.direction))
-    interaction, kind, significance, direction = values
-    names = item.profile, item.disease, list(item.therapies)
-    statement = WrittenFinding("", *names, interaction, kind, significance, direction, item.level, clear=True)
+def _statement(item: Claim, paper: CuratedPaper, quoted: list[tuple[Finding, str]]) -> WrittenFinding | None:
+    names = item.profile, item.disease.name if item.disease else "", list(item.therapy_names)
+    values = item.interaction or "", item.type, item.significance, item.direction, item.level
+    statement = WrittenFinding("", *names, *values, clear=True)
     # An example must pass the checks that an answer does.
     if (curated := finding_of(statement, paper.assessment)) and curated.firm:
         for draft, quotation in quoted:

@@ -2,18 +2,20 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from evitier.domain.civic_values import COLUMNS
 from evitier.domain.identity import text_digest
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS, TYPES
-from evitier.formats.civic_evidence import EvidenceItem, write_evidence
+from evitier.evidence.claim import Claim
+from evitier.files import atomic_file
+from evitier.knowledge.civic.api import CIVIC, CitedItem, download_evidence, retracted_pmids
 from evitier.sources.background import fetch_background
-from evitier.sources.civic import CIVIC, CitedItem, download_evidence, retracted_pmids
 from evitier.sources.dataset_folder import dataset_folder, is_as_fetched
 from evitier.sources.http import Client, ServiceError
 from evitier.splits import stratified_parts
@@ -74,6 +76,14 @@ def fetch_civic(
     return manifest
 
 
+def write_evidence(path: Path, rows: Iterable[Mapping[str, str]]) -> None:
+    """Write rows that have every one of `COLUMNS`. Tabs and line breaks in a cell become spaces."""
+    with atomic_file(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        print(*COLUMNS, sep="\t", file=file)
+        for row in rows:
+            print(*(" ".join(row[column].split()) for column in COLUMNS), sep="\t", file=file)
+
+
 def summarise(manifest: dict[str, Any]) -> str:
     """What each filter removed and what each part holds, as text."""
     items = manifest["items"]
@@ -98,16 +108,16 @@ def _filter(evidence: list[CitedItem], require_all_fields: bool) -> tuple[list[C
     drop("retracted_source", lambda each: each.paper.retracted)
     drop("no_abstract", lambda each: not each.paper.abstract)
     drop("no_level", lambda each: each.item.level not in LEVELS.labels)
-    claims = Counter((each.item.source, _claim(each.item)) for each in evidence)
-    drop("duplicate_claim", lambda each: claims[each.item.source, _claim(each.item)] > 1)
+    claims = Counter((each.paper.id, _claim(each.item)) for each in evidence)
+    drop("duplicate_claim", lambda each: claims[each.paper.id, _claim(each.item)] > 1)
     enough = all if require_all_fields else any
     drop("missing_fields", lambda each: not enough(_claim(each.item)))
     return evidence, removed
 
 
-def _claim(item: EvidenceItem) -> tuple[object, ...]:
-    significance = "" if item.significance == "N/A" else item.significance
-    return item.disease, significance, item.profile, frozenset(item.therapies)
+def _claim(item: Claim) -> tuple[object, ...]:
+    significance = "" if item.significance == "n/a" else item.significance
+    return item.disease and item.disease.name, significance, item.profile, frozenset(item.therapy_names)
 
 
 def _merge(evidence: list[CitedItem]) -> list[dict[str, Any]]:
@@ -115,7 +125,7 @@ def _merge(evidence: list[CitedItem]) -> list[dict[str, Any]]:
     text_of: dict[str, str] = {}
     groups: dict[str, list[CitedItem]] = {}
     for each in evidence:
-        text = text_of.setdefault(each.item.source, text_digest(each.paper.abstract))
+        text = text_of.setdefault(each.paper.id, text_digest(each.paper.abstract))
         groups.setdefault(text, []).append(each)
     rows = []
     for group in groups.values():

@@ -5,34 +5,33 @@ from functools import lru_cache
 from itertools import islice, product
 from sqlite3 import Connection
 
-from evitier import lexicon
-from evitier.domain.finding_reviews import Coverage
+from evitier.domain.finding_reviews import Coverage, CuratedFinding
 from evitier.domain.findings import Finding, Term, claim_of
+from evitier.evidence.claim import Claim, Trust
 from evitier.evidence.matching import match_variant
 from evitier.evidence.profile import Profile, read_profile
-from evitier.formats.civic_evidence import EvidenceItem
-from evitier.lexicon.diseases import disease_named, relation
+from evitier.evidence.regimen import alternatives, regimen_of
+from evitier.lexicon.diseases import relation
 from evitier.lexicon.variants import Variant
 
 _MOST_ALTERNATIVES = 100
-_disease_named = lru_cache(maxsize=1 << 12)(disease_named)
 
 
-def index(db: Connection, items: Iterable[EvidenceItem]) -> None:
+def index(db: Connection, items: Iterable[Claim]) -> None:
     """Replace the index with a row for each profile and regimen that an item speaks for."""
     db.execute("DELETE FROM civic_claims")
     for item in items:
-        disease = _disease_named(item.disease, item.doid)
+        disease = item.disease or Term(None, "")
         rows = product(
             _profiles(item.profile),
-            _regimens(item.therapies, item.interaction),
+            _regimens(item.therapies),
             [(item.type, _claim(item), disease.id or "", disease.name)],
         )
         insert = "INSERT OR IGNORE INTO civic_claims VALUES (?, ?, ?, ?, ?, ?)"
         db.executemany(insert, ((profile, regimen, *rest) for profile, regimen, rest in rows))
 
 
-def coverage(db: Connection, finding: Finding, own_items: Sequence[EvidenceItem]) -> Coverage:
+def coverage(db: Connection, finding: Finding, own_items: Sequence[Claim]) -> Coverage:
     """Where CIViC has a claim. An unclear finding matches an item that points either way.
 
     Args:
@@ -40,7 +39,7 @@ def coverage(db: Connection, finding: Finding, own_items: Sequence[EvidenceItem]
         finding: The claim.
         own_items: CIViC's items on the finding's paper.
     """
-    regimens = _regimens(tuple(each.name for each in finding.therapies), finding.interaction)
+    regimens = _regimens(alternatives((each.name for each in finding.therapies), finding.interaction))
     # Substitutes are one claim each, and the finding is new if any of them is.
     lacking = [each for each in regimens if not any(_is_own(item, finding, each) for item in own_items)]
     if not lacking:
@@ -49,14 +48,31 @@ def coverage(db: Connection, finding: Finding, own_items: Sequence[EvidenceItem]
     return "other papers" if all(_is_indexed(db, finding, *each) for each in wanted) else "new"
 
 
-def _is_own(item: EvidenceItem, finding: Finding, regimen: str) -> bool:
+def as_finding(item: Claim) -> CuratedFinding:
+    finding = Finding(
+        profile=item.profile,
+        disease=item.disease,
+        therapies=[Term(None, name) for name in item.therapy_names],
+        type=item.type,
+        direction=item.direction,
+        significance=item.significance,
+        firm=True,
+        level=item.level,
+        confidence=1.0,
+        sentences=[],
+        interaction=item.interaction,
+    )
+    return CuratedFinding(finding, item.statement, item.id, item.url, item.trust == Trust.CURATED)
+
+
+def _is_own(item: Claim, finding: Finding, regimen: str) -> bool:
     """Curators read the full text, so their variant may be a case of the abstract's class, or the reverse."""
     if item.type != finding.type or (finding.firm and _claim(item) != _claim(finding)):
         return False
-    if regimen not in _regimens(item.therapies, item.interaction):
+    if regimen not in _regimens(item.therapies):
         return False
     disease = finding.disease
-    if disease and item.disease and relation(disease, _disease_named(item.disease, item.doid)) == "other":
+    if disease and item.disease and relation(disease, item.disease) == "other":
         return False
     leaves = product(read_profile(finding.profile).leaves(), read_profile(item.profile).leaves())
     return any(
@@ -89,7 +105,7 @@ def _is_same_disease(ours: Term | None, doid: str, name: str) -> bool:
     return not (ours and name) or relation(ours, Term(doid or None, name)) in ("same", "subtype", "parent")
 
 
-def _claim(said: Finding | EvidenceItem) -> str:
+def _claim(said: Finding | Claim) -> str:
     if said.type == "functional":
         return f"{said.direction} {said.significance}".lower()
     return claim_of(said.type, said.direction, said.significance)
@@ -112,16 +128,6 @@ def _alternatives(profile: Profile) -> list[frozenset[str]]:
     return [frozenset().union(*each) for each in islice(product(*parts), _MOST_ALTERNATIVES)]
 
 
-@lru_cache(maxsize=1 << 14)
-def _regimens(therapies: tuple[str, ...], interaction: str | None) -> list[str]:
-    """The drugs that are given together, under the lexicon's names. Without therapies there is one, empty."""
-    groups = [[name] for name in therapies] if interaction == "substitutes" else [list(therapies)]
-    return ["+".join(sorted({drug for name in group for drug in _drugs(name)})) for group in groups or [[]]]
-
-
-def _drugs(name: str) -> list[str]:
-    known = lexicon.load()
-    concept = known.find(name, "therapy")
-    return (
-        [each.name.casefold() for each in known.parts(concept) or [concept]] if concept else [name.casefold()]
-    )
+def _regimens(groups: tuple[tuple[str, ...], ...]) -> list[str]:
+    """Their keys. A claim without therapies has one, which is empty."""
+    return [regimen_of(group).key for group in groups] or [""]

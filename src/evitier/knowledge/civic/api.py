@@ -8,8 +8,9 @@ from typing import Any
 import orjson
 
 from evitier.domain.paper import Paper
-from evitier.formats.civic_evidence import LINKS, EvidenceItem
+from evitier.evidence.claim import Claim
 from evitier.formats.fields import finish
+from evitier.knowledge.civic.table import LINKS, item_claim
 from evitier.progress import progress
 from evitier.sources.http import BadAnswerError, Client, Service, ServiceError, one_line
 
@@ -52,7 +53,7 @@ _SPELLINGS = {
 
 @dataclass(frozen=True, slots=True)
 class CitedItem:
-    item: EvidenceItem
+    item: Claim
     row: dict[str, str]
     """The item in the layout of CIViC's table."""
     paper: Paper
@@ -127,10 +128,10 @@ def _parse_page(body: bytes) -> _Page:
 
 def _evidence(node: dict[str, Any]) -> CitedItem:
     row = _row(node)
-    item = EvidenceItem.from_row(row)
+    item = item_claim(row)
     source = node.get("source") or {}
     paper = Paper(
-        id=item.source,
+        id=item.citations[0].key,
         pmid=item.pmid,
         title=(source.get("title") or "").strip(),
         abstract=(source.get("abstract") or "").strip(),

@@ -1,0 +1,1 @@
+"""CIViC: its tables, its API, and the data set that is fetched from it."""

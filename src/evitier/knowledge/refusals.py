@@ -1,0 +1,46 @@
+"""When a table should not replace the stored one."""
+
+from evitier.errors import InputError
+from evitier.knowledge.source import Snapshot, Source
+
+_LEAST_SHARE = 0.8
+_FEW_ROWS = 5
+
+
+class RefusedTableError(InputError):
+    """A table is cut short, much smaller or older than the stored one. The user may insist."""
+
+
+def check(name: str, source: Source, new: Snapshot, stored: Snapshot | None, *, insist: bool) -> None:
+    """Raise unless `new`, which came from the file or service `name`, may be stored."""
+    if not (new.claims or new.hotspots):
+        first = new.problems[0] if new.problems else None
+        problem = f"no row is understood (the first: {first.reason})" if first else "the table has no rows"
+        raise InputError(
+            name, problem, f"Give the whole table of {source.name}", first.place if first else ""
+        )
+    if not insist and (problem := _doubt(source, new, stored)):
+        remedy = "Nothing was changed. Give the whole, current table; or insist (--insist) to use this one"
+        raise RefusedTableError(name, problem, remedy)
+
+
+def _doubt(source: Source, new: Snapshot, stored: Snapshot | None) -> str | None:
+    if new.cut_short:
+        return f"this table of {source.name} is cut short: {new.cut_short}"
+    if not stored or (new.claims, new.hotspots) == (stored.claims, stored.hotspots):
+        return None
+    if new.size < _LEAST_SHARE * stored.size and stored.size - new.size >= _FEW_ROWS:
+        sizes = f"{new.size:,} rows against {stored.size:,}"
+        return f"this table of {source.name} is much smaller than the stored one: {sizes}"
+    if new.date < stored.date:
+        return f"this table of {source.name} is older than the stored one: {new.date} against {stored.date}"
+    # A copied file has a new date, but an old table still lacks the newest papers.
+    newest = max(_pmids(new), default=None)
+    if source.downloads and newest and sum(pmid > newest for pmid in _pmids(stored)) >= _FEW_ROWS:
+        return f"this table of {source.name} is older than the stored one: it lacks the latest papers"
+    return None
+
+
+def _pmids(snapshot: Snapshot) -> set[int]:
+    accepted = (claim for claim in snapshot.claims if claim.trust == claim.trust.CURATED)
+    return {int(each.pmid) for claim in accepted for each in claim.citations if each.pmid}
