@@ -24,7 +24,7 @@ class Recipe:
     """What chooses settings and thresholds: cross-validation, or a validation part."""
     calibrate: bool = True
     thresholds: Literal["expected_f1", "prevalence", "best_f1", "half"] = "expected_f1"
-    """`prevalence` is `expected_f1`, but a label that would be seldom given is given as often as it occurs."""
+    """`prevalence` is `expected_f1`, except that it gives a rare label as often as that occurs."""
     at_least_one: bool = True
     base: str | None = None
     """A recipe that is fitted first and built on, unless the setting `members` names a trained model."""
