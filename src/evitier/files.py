@@ -15,17 +15,17 @@ from evitier.drafts import draft_of, naming_full_disk, writing
 from evitier.errors import InputError, UsageError
 
 STANDARD_OUTPUT = "standard output"
-OWNER_ONLY = 0o600
 _SQLITE = b"SQLite format 3\0"
 _FILE_BROWSERS_OWN = (".ds_store", ".localized", ".directory", "thumbs.db", "desktop.ini")
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[Path]:
+def atomic_file(path: Path, *, private: bool = False) -> Iterator[Path]:
     """Yield a hidden path to write to, which replaces `path` if the block succeeds.
 
     Args:
         path: The file to write. A library is refused.
+        private: Whether only its owner may read it, as befits anything that may be about a patient.
     """
     if path.exists() and not path.is_file():
         problem = "this is a folder" if path.is_dir() else "this is a device or a pipe"
@@ -36,21 +36,24 @@ def atomic_file(path: Path) -> Iterator[Path]:
     if _belongs_to_library(target):
         raise InputError(path, "this is a library, and would be lost", "Choose another name")
     with naming_full_disk(path), draft_of(target, is_folder=False) as draft:
+        if private:
+            close_to_others(draft)
         yield draft
         with writing(path):
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
-            if target.exists():
+            if target.exists() and not private:
                 shutil.copymode(target, draft)
             draft.replace(target)
 
 
 @contextmanager
-def output_file(path: Path | None) -> Iterator[BinaryIO]:
+def output_file(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
     """Open the file that a user named for results: atomically, or a pipe or device as it is.
 
     Args:
         path: None is standard output. A library, and a file of a model or a data set, are refused.
+        private: As for `atomic_file`.
     """
     if path is None:
         with naming_full_disk(STANDARD_OUTPUT):
@@ -62,8 +65,14 @@ def output_file(path: Path | None) -> Iterator[BinaryIO]:
     else:
         if owner := _folder_that_lists(Path(os.path.realpath(path))):
             raise InputError(path, f"{owner} needs this file, which would be lost", "Choose another name")
-        with atomic_file(path) as draft, draft.open("wb") as file:
+        with atomic_file(path, private=private) as draft, draft.open("wb") as file:
             yield file
+
+
+def close_to_others(path: Path) -> None:
+    """Let only its owner use a file or folder, if it is there and the disk has such modes."""
+    with suppress(OSError):
+        path.chmod(path.stat().st_mode & stat.S_IRWXU)
 
 
 def check_not_input(output: Path | None, inputs: Iterable[Path]) -> None:

@@ -173,7 +173,7 @@ def test_a_stopped_download_changes_nothing(client, library, civic, monkeypatch)
 def test_a_file_joins_its_case_and_no_other_hears_of_it(client, library):
     ash, birch = two_cases(library)
     export = f"<PubmedArticleSet>{Record('91000002').xml}</PubmedArticleSet>"
-    sent = client.post("/add/file", data={"collection": ash.collection}, files={"files": ("Ash.xml", export)})
+    sent = client.post("/add/file", data={"case": ash.id}, files={"files": ("Ash.xml", export)})
     back = page_of(client, sent)
     assert "3 in this case" in text_of(back)
     job = back.url.params["job"]

@@ -12,6 +12,7 @@ from evitier.evidence.typed import Typed
 from evitier.laboratory.diagnosis import read_diagnosis
 from evitier.laboratory.typed_variants import TypedReading, read_variants
 from evitier.lexicon.variants import Variant
+from evitier.library.case_papers import CaseCollection
 from evitier.text.display import printable
 
 MOST_CHARACTERS = 20_000
@@ -51,7 +52,7 @@ class Case:
     @property
     def collection(self) -> str:
         """The collection of the case's own papers. Exports show its name, so that is not the case's."""
-        return f"Case #{self.id}"
+        return CaseCollection.of(self.id)
 
     @property
     def typed_disease(self) -> Typed:
@@ -85,7 +86,8 @@ class Case:
     def record(self) -> dict[str, Any]:
         """What `evitier case list --json` prints of it."""
         return {
-            **{name: getattr(self, name) for name in ("id", "name", "created", "comment", "collection")},
+            **{name: getattr(self, name) for name in ("id", "name", "created", "comment")},
+            "collection": str(self.collection),
             "disease": vars(self.understood_disease),
             "variants": [each.name for each in self.understood_variants],
             "typed": {"disease": self.disease, "variants": list(self.variants)},

@@ -1,5 +1,6 @@
 """The cases of a library."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,10 +15,13 @@ from evitier.cases.report import report_on
 from evitier.cases.therapies import typed_key
 from evitier.domain.case_report import CaseReport
 from evitier.errors import UsageError
-from evitier.library import Library
-from evitier.library.storage import database
+from evitier.library import Library, case_papers
+from evitier.library.storage import copies, database
+from evitier.library.storage.erasing import erase_deleted
 from evitier.library.storage.records import to_json
 from evitier.text.display import printable
+
+logger = logging.getLogger(__name__)
 
 Reference = Case | int | str
 """A stored case, its id, or its name in any letter case."""
@@ -51,8 +55,8 @@ class Cases:
     def holding(self, collection: str) -> Case | None:
         """The case whose `collection` this is, if it is a case's."""
         with database.reading(self.library.path) as db:
-            name = _tidy(collection).casefold()
-            row = db.execute("SELECT id FROM cases WHERE 'case #' || id = ?", [name]).fetchone()
+            select = "SELECT case_id FROM tags WHERE name = ? AND case_id IS NOT NULL"
+            row = db.execute(select, [_tidy(collection)]).fetchone()
             return _load(db, row[0]) if row else None
 
     def add(self, name: str, disease: str, variants: Sequence[str], comment: str = "") -> Case:
@@ -110,13 +114,23 @@ class Cases:
     def rename(self, case: Reference, name: str) -> Case:
         return self.edit(case, name=name)
 
-    def delete(self, case: Reference) -> None:
-        """Delete a case with its comments, its notes and its collection. Its papers stay in the library."""
+    def delete(self, case: Reference) -> list[str]:
+        """Erase a case with its comments, its notes and its collection. Its papers stay in the library.
+
+        Returns a warning, which is also logged, for each place where the case can still be read.
+        """
         with self._writing() as db:
             found = _load(db, case)
+            case_papers.forget(db, found.id or 0)
             db.execute("DELETE FROM cases WHERE id = ?", [found.id])
-            db.execute("DELETE FROM tags WHERE kind = 'collection' AND name = ?", [found.collection])
-            db.execute("DELETE FROM gaps WHERE collection = ?", [found.collection])
+        warnings = erase_deleted(self.library.path) + [
+            f"The case is still in {copy}, the copy from before the library was upgraded. "
+            "Delete that file to erase it."
+            for copy in copies.having_case(self.library.path, found.id)
+        ]
+        for warning in warnings:
+            logger.warning("%s", warning)
+        return warnings
 
     def drop(self, case: Reference, key: str, dropped: bool = True) -> Case:
         """Leave a row or a paper out of this case's report.

@@ -23,7 +23,7 @@ def write_report(report: CaseReport, target: str | PathLike[str] | BinaryIO, for
     """
     if isinstance(target, str | PathLike):
         format = choose_format(target, format, FORMATS)
-        with output_file(Path(target)) as file:
+        with output_file(Path(target), private=True) as file:
             write_report(report, file, format)
     elif (format := choose_format(None, format, FORMATS)) == "json":
         target.write(orjson.dumps(report.record(), option=orjson.OPT_APPEND_NEWLINE))

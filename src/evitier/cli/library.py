@@ -3,7 +3,6 @@ import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -33,6 +32,9 @@ app.add_typer(library_changes.app)
 app.add_typer(library_findings.app)
 
 _SHOWN = 20
+OwnNotes = Annotated[
+    bool, typer.Option(help="With --collection, add the papers' own notes, which may be about any patient.")
+]
 
 
 def _open_for(query: "Query", db: Path, models: list[Path] | None, names: Path | None) -> "Library":
@@ -119,6 +121,7 @@ def add(
     collection: Annotated[
         str | None, typer.Option(metavar="NAME", help="Put the papers into this collection too.")
     ] = None,
+    case: Annotated[str | None, typer.Option(metavar="NAME", help="Or add them to this case.")] = None,
     model: Models = None,
     names: Names = None,
     fetch_missing: Annotated[
@@ -138,7 +141,13 @@ def add(
 
     checked = Additions(inputs, levels=level or (), scope=scope)
     columns = {"abstract_column": abstract_column, "title_column": title_column}
-    library = open_library(db, model, names, create=True)
+    if case and collection:
+        raise UsageError("Give either --collection or --case.")
+    library = open_library(db, model, names, create=not case)
+    if case:
+        from evitier.cases import Cases
+
+        collection = Cases(library).get(case).collection
     try:
         checked.add_to(library, collection, fetch_missing=fetch_missing, **columns)
     except KeyboardInterrupt:
@@ -157,6 +166,7 @@ def search(
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each paper.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the words behind each level.")] = False,
+    own_notes: OwnNotes = False,
     model: Models = None,
     names: Names = None,
 ) -> None:
@@ -167,12 +177,13 @@ def search(
     library = _open_for(query, db, model, names)
     if query.civic and library.civic_date:
         logger.info("Compared with CIViC as of %s.", library.civic_date)
+    limit = _SHOWN if limit is None and not json else limit
+    entries = library.entries(library.ids(query)[:limit], collection=query.collection, own_notes=own_notes)
+    entries = _explained(library, entries) if explain else entries
     if json:
-        entries = library.entries(islice(library.ids(query), limit))
-        exporting.write(_explained(library, entries) if explain else entries, sys.stdout.buffer, "jsonl")
+        exporting.write(entries, sys.stdout.buffer, "jsonl")
     else:
-        results = library.search(query, limit=_SHOWN if limit is None else limit)
-        shown = list(_explained(library, results.entries)) if explain else results.entries
+        results, shown = library.search(query, limit=0), list(entries)
         print_cards(shown, results.tally, levels_model=library.labelling.levels_model_of(shown))
 
 
@@ -209,13 +220,7 @@ def export(
             "--findings", help="Write a row for each finding, in CIViC's columns: .tsv, .csv, .xlsx."
         ),
     ] = False,
-    own_notes: Annotated[
-        bool | None,
-        typer.Option(
-            help="With --collection, whether papers keep their own notes. Default: unless it is a case's.",
-            show_default=False,
-        ),
-    ] = None,
+    own_notes: OwnNotes = False,
     db: Database = DEFAULT_DB,
     model: Models = None,
     names: Names = None,

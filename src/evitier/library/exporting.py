@@ -56,6 +56,8 @@ def _as_row(entry: Entry) -> Assessment:
     columns: dict[str, Any] = {"note": entry.note, "strength": entry.strength} | {
         kind: entry.tags[kind] for kind in ("collection", *NAME_KINDS) if kind in entry.tags
     }
+    if entry.note_left_out:
+        columns["left_out"] = "the paper's own note"
     if entry.collection_note:
         columns["collection_note"] = entry.collection_note
     if findings := finding_cells(entry.findings):

@@ -1,5 +1,6 @@
 """Filling the library and exporting from it. Threads and programs may call any method at once."""
 
+import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
@@ -23,12 +24,14 @@ from evitier.library.readers.collecting import Collecting
 from evitier.library.readers.curating import Curating
 from evitier.library.readers.reviewing import Reviewing
 from evitier.library.search import finding_filters
-from evitier.library.search.query import Query, collection_name
+from evitier.library.search.query import Query
 from evitier.library.search.searching import Searching, Selection
 from evitier.library.storage import damage, database, records
 from evitier.library.storage.records import to_json
 from evitier.library.storage.writer import Writer
 from evitier.progress import progress
+
+logger = logging.getLogger(__name__)
 
 OnProgress = Callable[[int], None] | None
 
@@ -59,7 +62,6 @@ class Library(Searching, Reviewing, Curating, Collecting):
             models: The fingerprints of what made the assessments.
             on_progress: Called with the number done so far.
         """
-        collection = collection and collection_name(collection)
         with database.connect(self.path) as db, progress("Adding papers") as advance:
             if isinstance(papers, BulkRun):
                 return papers.apply(db, self.labelling, collection, advance)
@@ -123,7 +125,7 @@ class Library(Searching, Reviewing, Curating, Collecting):
         selection: Selection = "",
         *,
         format: str = "",
-        own_notes: bool | None = None,
+        own_notes: bool = False,
     ) -> int:
         """Write papers to a file, and count them.
 
@@ -131,7 +133,7 @@ class Library(Searching, Reviewing, Curating, Collecting):
             path: The file to write.
             selection: A query, only its words, or ids.
             format: html, xlsx, csv, tsv, ris or jsonl. Default: the one that the path's ending names.
-            own_notes: Whether a collection's papers keep their own notes. Default: unless it is a case's.
+            own_notes: Whether a collection's papers keep their own notes, which may be about any patient.
         """
         format = choose_format(path, format, exporting.FORMATS)
         return self._write(
@@ -146,7 +148,7 @@ class Library(Searching, Reviewing, Curating, Collecting):
         *,
         title: str = "",
         collection: str | None = None,
-        own_notes: bool | None = None,
+        own_notes: bool = False,
     ) -> int:
         """As `export`, to an open file. `title` heads a report, in place of the collection's name.
 
@@ -154,12 +156,16 @@ class Library(Searching, Reviewing, Curating, Collecting):
         """
         collection = collection or getattr(selection, "collection", None)
         format, ids = choose_format(None, format, exporting.FORMATS), self.ids(selection)
-        selected = self.entries(ids, collection=collection, own_notes=own_notes)
+        selected = self.notes.with_rivals(self.entries(ids, collection=collection, own_notes=own_notes))
+        left_out = self.notes.left_out(ids) if collection and not own_notes else ""
+        if left_out:
+            logger.info("%s To include them, ask for the own notes (--own-notes).", left_out)
         if format == "html":
             entries, title = list(selected), title or collection or "Evidence report"
             from evitier.reports.html import write_report
 
-            write_report(entries, file, self.labelling.levels_model_of(entries), title, in_order=True)
+            model = self.labelling.levels_model_of(entries)
+            write_report(entries, file, model, title, in_order=True, remark=left_out)
         else:
             exporting.write(selected, file, format)
         return len(ids)
@@ -197,7 +203,7 @@ class Library(Searching, Reviewing, Curating, Collecting):
     def _write(self, path: str | PathLike[str], nothing: str, write: Callable[[BinaryIO], int]) -> int:
         if Path(path).resolve() == self.path.resolve():
             raise InputError(path, "this is the library itself", "Give another name for the export")
-        with output_file(Path(path)) as file:
+        with output_file(Path(path), private=True) as file:
             if not (count := write(file)):
                 raise EvitierError(
                     f"{nothing} matches, so {path} was not written. Use fewer words or filters."

@@ -19,6 +19,7 @@ def write_report(
     title: str = "Evidence report",
     *,
     in_order: bool = False,
+    remark: str = "",
 ) -> None:
     """`levels_model` gives each level's measured precision. Unless `in_order`, the strongest come first."""
     tally = Tally()
@@ -26,6 +27,7 @@ def write_report(
     template, precision = environment().get_template("report.html"), measured_precision(levels_model)
     parts = template.generate(
         title=title,
+        remark=remark,
         numbered=numbered if in_order else sorted(numbered, key=lambda pair: pair[1].rank),
         opens_unranked=in_order and any(one.rank > other.rank for one, other in pairwise(cards)),
         has_studies=any(card.assessment.study for card in cards),

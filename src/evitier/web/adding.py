@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, HTTPException, Request, UploadFile
 from fastapi.responses import RedirectResponse, Response
 
+from evitier.cases import Cases
 from evitier.domain.paper import Paper
 from evitier.errors import UsageError
 from evitier.formats.fields import finish
@@ -21,6 +22,7 @@ from evitier.web.parameters import Text, TheCases, TheJobs, TheLibrary
 from evitier.web.responses import page
 
 router = APIRouter(include_in_schema=False)
+CaseId = Annotated[int | None, Form()]
 
 
 @router.get("/add")
@@ -47,15 +49,16 @@ def add_text(library: TheLibrary, abstract: Text = "", title: Text = "", collect
 
 @router.post("/add/file")
 def add_files(
-    library: TheLibrary,
+    cases: TheCases,
     jobs: TheJobs,
     files: list[UploadFile],
     collection: Text = "",
     abstract_column: Text = "",
     title_column: Text = "",
     fetch_missing: Annotated[bool, Form()] = False,
+    case: CaseId = None,
 ) -> Response:
-    uploads = _save(files)
+    uploads, library = _save(files), cases.library
 
     def add(job: Job) -> None:
         work.add_files(job, library, uploads, abstract_column.strip(), title_column.strip())
@@ -65,7 +68,7 @@ def add_files(
     job = Job(
         f"Adding {uploads[0].name if len(uploads) == 1 else f'{len(uploads)} files'}",
         is_remote=fetch_missing,
-        collection=collection_name(collection.strip() or Path(uploads[0].name).stem.strip() or "Upload"),
+        collection=_target(cases, case, collection.strip() or Path(uploads[0].name).stem.strip() or "Upload"),
     )
     return _watch(jobs.start(job, add))
 
@@ -95,16 +98,17 @@ def fetch_abstracts(id: str, library: TheLibrary, jobs: TheJobs) -> Response:
 
 @router.post("/add/pubmed")
 def add_from_pubmed(
-    library: TheLibrary,
+    cases: TheCases,
     jobs: TheJobs,
     query: Text = "",
     limit: Annotated[int, Form(ge=1)] = 1000,
     collection: Text = "",
     rest: Annotated[bool, Form()] = False,
+    case: CaseId = None,
 ) -> Response:
     if not (query := query.strip()):
         raise UsageError("The search is empty. Type what you would type into PubMed.")
-    name = collection_name(collection.strip() or query)
+    name, library = _target(cases, case, collection.strip() or query), cases.library
     job = Job(f"Searching PubMed for {query}", is_remote=True, collection=name)
     return _watch(jobs.start(job, lambda job: work.add_search(job, library, query, limit, rest=rest)))
 
@@ -159,6 +163,11 @@ def job_page(id: str, cases: TheCases, jobs: TheJobs, case: int | None = None) -
 def stop_job(id: str, jobs: TheJobs, case: int | None = None) -> Response:
     _job(jobs, id).stop.set()
     return RedirectResponse(f"/jobs/{id}{f'?case={case}' if case else ''}", 303)
+
+
+def _target(cases: Cases, case: int | None, name: str) -> str:
+    """The collection that papers are to join: a case's, or else the one that the user named."""
+    return collection_name(name) if case is None else cases.get(case).collection
 
 
 def _save(files: list[UploadFile]) -> list[Upload]:

@@ -65,7 +65,7 @@ def list_papers(
         **place(Cases(library), query.collection),
         gaps=library.gaps.of(),
         unchecked=library.count_unchecked(query),
-        has_own_notes=bool(query.collection and library.notes.own(results.ids.tolist())),
+        with_own_notes=list(library.notes.own(results.ids.tolist())) if query.collection else [],
     )
 
 

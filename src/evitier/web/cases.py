@@ -130,7 +130,8 @@ def delete_page(id: int, cases: TheCases) -> Response:
 @router.post("/{id}/delete")
 def delete_case(id: int, cases: TheCases, jobs: TheJobs) -> Response:
     jobs.abandon(cases.get(id).collection)
-    cases.delete(id)
+    if warnings := cases.delete(id):
+        return page("cases_deleted.html", warnings=warnings)
     return RedirectResponse("/cases", 303)
 
 

@@ -1,6 +1,7 @@
 """Cases in the JSON API. A case is addressed by its id, so that no name or variant stands in an address."""
 
 from typing import Any, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import JSONResponse, Response
@@ -105,10 +106,11 @@ def edit_case(id: int, changes: CaseChanges, cases: TheCases) -> Record:
 
 
 @router.delete("/cases/{id}", status_code=204)
-def delete_case(id: int, cases: TheCases, jobs: TheJobs) -> None:
-    """Delete a case with its comments and notes. Its papers stay in the library."""
+def delete_case(id: int, cases: TheCases, jobs: TheJobs, response: Response) -> None:
+    """Delete a case with its comments and notes. `X-Warning` names any file in which it can still be read."""
     jobs.abandon(cases.get(id).collection)
-    cases.delete(id)
+    if warnings := cases.delete(id):
+        response.headers["X-Warning"] = quote(" ".join(warnings), safe=" /:,")
 
 
 @router.get("/cases/{id}/report", response_model=Record)

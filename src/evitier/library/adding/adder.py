@@ -14,6 +14,7 @@ from evitier.library.adding import merges
 from evitier.library.adding.added import MOST_NAMED, Added, Joined
 from evitier.library.adding.merges import Merge
 from evitier.library.adding.twins import Twins, disown, find_twins
+from evitier.library.case_papers import CaseCollection, tag_to_fill
 from evitier.library.labelling import Labelling
 from evitier.library.storage import records
 from evitier.library.storage.records import Entry
@@ -51,6 +52,8 @@ class Adder:
         """`replaces` lets a record's text and labels overrule the stored ones."""
         self.added, self._replaces = Added(), replaces
         self._db, self._writer, self._labelling, self._collection = db, Writer(db), labelling, collection
+        if collection:
+            tag_to_fill(db, collection)
 
     def add(self, papers: list[Paper], labelled: Labelled) -> None:
         """Store one batch, whole or not at all. Papers that `labelled` lacks are labelled here."""
@@ -65,7 +68,7 @@ class Adder:
         with self._writer.transaction():
             ids = [self._store(*each, labelled) for each in usable]
             if self._collection and ids:
-                self._writer.tag(self._writer.tag_id("collection", self._collection), ids)
+                self._writer.collect(self._collection, ids)
 
     def _is_usable(self, paper: Paper) -> bool:
         if not paper.problem and (paper.pmid or paper.doi or paper.title.strip() or paper.abstract.strip()):
@@ -152,7 +155,9 @@ class Adder:
                 continue
             else:
                 merge = Merge.of(paper, ground)
-            merges.remember(self._db, first.id, merge)
+            # Every case sees a paper's merges, and a case's file may be named after its patient.
+            is_of_case = isinstance(self._collection, CaseCollection)
+            merges.remember(self._db, first.id, replace(merge, origin="") if is_of_case else merge)
             self.added.merged += 1
             if len(self.added.merges) < MOST_NAMED:
                 self.added.merges.append(Joined(first.id, twins.whole.heading, merge))

@@ -1,5 +1,6 @@
 """Collections, and deleting papers."""
 
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,10 +9,13 @@ from sqlite3 import Connection
 from evitier.errors import UsageError
 from evitier.library.search.query import collection_name
 from evitier.library.storage import database
+from evitier.library.storage.erasing import erase_deleted
 from evitier.library.store import Store
 from evitier.text.display import counted
 
-_CASE = "LEFT JOIN cases ON tags.name = 'Case #' || cases.id"
+logger = logging.getLogger(__name__)
+
+_CASE = "LEFT JOIN cases ON cases.id = tags.case_id"
 _COLLECTIONS = f"tags JOIN tagged ON tag = tags.id AND kind = 'collection' {_CASE}"
 # A note holds its paper too, since it outlasts the paper's being taken out of its collection.
 _HOLDING = """SELECT tag FROM tagged AS own CROSS JOIN tags AS holder ON holder.id = own.tag
@@ -62,7 +66,7 @@ class Collecting(Store):
     def collect(self, collection: str, ids: Iterable[int]) -> None:
         """Put papers into a collection, which exists for as long as it has any."""
         with self._writer() as writer:
-            writer.tag(writer.tag_id("collection", collection_name(collection)), ids)
+            writer.collect(collection, ids)
 
     def remove(self, ids: Iterable[int], *, collection: str | None = None) -> None:
         """Take papers out of a collection, or else delete them with their reviews, whoever holds them."""
@@ -128,8 +132,6 @@ class Collecting(Store):
         """
         with self._writer() as writer:
             db = writer.db
-            # A collection may be named after a patient, who must not linger in the file's free pages.
-            db.execute("PRAGMA secure_delete = ON")
             tag, name = _own_collection(db, collection)
             held = db.execute(f"SELECT paper, {_HELD_ELSEWHERE} FROM tagged WHERE tag = ?", [tag]).fetchall()
             doomed = [paper for paper, elsewhere in held if papers and not elsewhere]
@@ -137,6 +139,9 @@ class Collecting(Store):
                 writer.remove(paper)
             db.execute("DELETE FROM tags WHERE id = ?", [tag])
             db.execute("DELETE FROM gaps WHERE collection = ?", [name])
+        # A collection may be named after a patient.
+        for warning in erase_deleted(self.path):
+            logger.warning("%s", warning)
         return DeletedPapers(name, len(doomed), len(held) - len(doomed))
 
 

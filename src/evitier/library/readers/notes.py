@@ -1,6 +1,6 @@
 """Notes that belong to one case or collection, and what it is shown of a paper that others hold too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -8,7 +8,7 @@ from evitier.errors import UsageError
 from evitier.library.search.query import collection_name
 from evitier.library.storage import database
 from evitier.library.storage.records import Entry
-from evitier.text.display import printable
+from evitier.text.display import counted, printable
 
 
 class Notes:
@@ -27,6 +27,24 @@ class Notes:
         wanted = "note != '' AND paper IN (SELECT value FROM json_each(?))"
         with database.reading(self._path) as db:
             return dict(db.execute(f"SELECT paper, note FROM reviews WHERE {wanted}", [str(list(ids))]))
+
+    def left_out(self, ids: Iterable[int]) -> str:
+        """What a collection's export says in place of these papers' own notes, if they have any."""
+        if not (count := len(self.own(ids))):
+            return ""
+        return f"Left out: the own notes of {counted(count, 'paper')}, which may be about another patient."
+
+    def with_rivals(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """For export, follow each own note by the texts that wait to be combined with it."""
+        with database.reading(self._path) as db:
+            rivals = db.execute(
+                "SELECT paper, group_concat(text, ?) FROM rival_notes GROUP BY paper", ["\n\n"]
+            )
+            texts = dict(rivals)
+        for entry in entries:
+            if entry.note and entry.id in texts:
+                entry.note += f"\n\n{texts[entry.id]}"
+            yield entry
 
     def collections_noting(self, id: int) -> list[str]:
         """The names of the collections that have a note on a paper."""
@@ -54,20 +72,19 @@ class Notes:
                 db.execute("INSERT OR IGNORE INTO tagged VALUES (?, ?)", (tag, id))
         return note
 
-    def within(self, collection: str | None, entries: list[Entry], own: bool | None = None) -> list[Entry]:
+    def within(self, collection: str | None, entries: list[Entry], own: bool = False) -> list[Entry]:
         """Give entries a collection's notes, and take the names of all other collections from them.
 
         Args:
             collection: None leaves the entries as they are.
             entries: They are changed in place.
-            own: Whether the papers' own notes stay. Default: in a collection, but not in a case.
+            own: Whether the papers' own notes stay. They may be about any patient.
         """
         if not (collection and collection.strip()):
             return entries
         notes, wanted = self.of(collection), _folded(collection)
-        with database.reading(self._path) as db:
-            own = not _is_of_case(db, collection) if own is None else own
         for entry in entries:
+            entry.note_left_out = bool(entry.note) and not own
             entry.collection_note, entry.note = notes.get(entry.id, ""), entry.note if own else ""
             if names := [name for name in entry.tags.pop("collection", ()) if _folded(name) == wanted]:
                 entry.tags["collection"] = names
@@ -79,16 +96,19 @@ def tidy_note(text: str) -> str:
 
 
 def reconciled(stored: str, was: str | None, typed: str) -> str:
-    """What to store when someone who began with `was` saves `typed`: nobody's words are lost."""
+    """What to store when someone who began with `was` saves `typed`: nobody's text is lost.
+
+    A text counts as kept only where it stands as paragraphs of its own. "eligible" is not kept in
+    "not eligible".
+    """
     typed = tidy_note(typed)
-    if was is None or tidy_note(was) == stored or (stored and stored in typed):
+    if was is None or tidy_note(was) == stored or _keeps(typed, stored):
         return typed
-    is_known = typed == tidy_note(was) or typed in stored
-    return stored if is_known else "\n\n".join(filter(None, [stored, typed]))
+    return stored if typed == tidy_note(was) or _keeps(stored, typed) else f"{stored}\n\n{typed}"
 
 
-def _is_of_case(db: Connection, collection: str) -> bool:
-    return bool(db.execute("SELECT 1 FROM cases WHERE 'case #' || id = ?", [_folded(collection)]).fetchone())
+def _keeps(whole: str, text: str) -> bool:
+    return not text or f"\n\n{text}\n\n" in f"\n\n{whole}\n\n"
 
 
 def _tag(db: Connection, collection: str) -> int | None:

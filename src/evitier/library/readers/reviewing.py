@@ -6,10 +6,10 @@ from sqlite3 import Connection
 
 from evitier.domain.tasks import checked_levels
 from evitier.errors import UsageError
+from evitier.library.readers.notes import reconciled, tidy_note
 from evitier.library.storage import database, records
 from evitier.library.storage.records import Entry
 from evitier.library.store import Store, only
-from evitier.text.display import printable
 
 
 class ConflictError(UsageError):
@@ -62,7 +62,7 @@ class Reviewing(Store):
                 stays, and the new text is kept among the `rival_notes` until someone saves over both.
         """
         with self._editing(id) as (db, entry):
-            agrees = _rewrite(db, entry, _tidy(note), was and _tidy(was))
+            agrees = _rewrite(db, entry, tidy_note(note), was and tidy_note(was))
         # Raised only now, so that the transaction keeps the rival.
         if not agrees:
             raise ConflictError(
@@ -108,15 +108,14 @@ def _check_review(entry: Entry, was: str | None) -> None:
 
 def _rewrite(db: Connection, entry: Entry, note: str, was: str | None) -> bool:
     """Store a text as the note or else as its rival, and say whether there was no conflict."""
-    rivals = _rivals(db, entry.id)
-    current = _joined(entry.note, rivals)
+    current = _joined(entry.note, _rivals(db, entry.id))
     if was is None:
         entry.note = note
-    elif was == current or (not current and note != was):
+    elif (kept := reconciled(current, was, note)) == note:
         entry.note = note
         db.execute("DELETE FROM rival_notes WHERE paper = ?", [entry.id])
-    elif note not in (was, entry.note, current):
-        if note and note not in rivals:
+    elif note not in (was, entry.note):
+        if kept != current:
             db.execute("INSERT INTO rival_notes VALUES (?, ?)", (entry.id, note))
         return False
     return True
@@ -129,7 +128,3 @@ def _rivals(db: Connection, id: int) -> list[str]:
 
 def _joined(note: str, rivals: list[str]) -> str:
     return "\n\n".join(filter(None, [note, *rivals]))
-
-
-def _tidy(note: str) -> str:
-    return printable(note).strip()

@@ -88,4 +88,5 @@ class Query:
 def collection_name(name: str) -> str:
     if not (words := printable(name).split()):
         raise UsageError("The collection has no name. Give it one, such as a case number.")
-    return " ".join(words)
+    # A name that is tidy already stays the same object, since a case's carries its id.
+    return name if name == " ".join(words) else " ".join(words)

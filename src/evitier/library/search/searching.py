@@ -75,14 +75,14 @@ class Searching(Store):
         return ids
 
     def entries(
-        self, selection: Selection = "", *, collection: str | None = None, own_notes: bool | None = None
+        self, selection: Selection = "", *, collection: str | None = None, own_notes: bool = False
     ) -> Iterator[Entry]:
         """Every selected paper, in order, in bounded memory.
 
         Args:
             selection: A query, only its words, or ids.
             collection: The papers have its notes, and name no other collection. Default: the query's.
-            own_notes: Whether they then keep their own notes too. Default: unless it is a case's.
+            own_notes: Whether they then keep their own notes too. Those may be about any patient.
         """
         collection = collection or getattr(selection, "collection", None)
         for ids in batches(self.ids(selection)):

@@ -2,11 +2,13 @@
 
 import filecmp
 import glob
+import sqlite3
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
 from evitier.drafts import draft_of, naming_full_disk
-from evitier.files import OWNER_ONLY
+from evitier.files import close_to_others
 from evitier.library.storage import database
 
 
@@ -16,13 +18,24 @@ def keep(path: Path, version: int) -> Path:
     names = (f"{path.name}.format-{version}{f'-{n}' * (n > 1)}.bak" for n in count(1))
     target = path.with_name(next(names))
     with naming_full_disk(target), draft_of(target, is_folder=False) as draft:
-        draft.chmod(OWNER_ONLY)
+        close_to_others(draft)
         database.copy(path, draft)
         while target.exists() and not filecmp.cmp(draft, target, shallow=False):
             target = path.with_name(next(names))
         return draft.replace(target)
 
 
-def kept(path: Path) -> list[Path]:
+def having_case(path: Path, case_id: int | None) -> list[Path]:
+    """The copies in which a case can still be read."""
     path = path.resolve()
-    return sorted(path.parent.glob(f"{glob.escape(path.name)}.format-*.bak"))
+    kept = sorted(path.parent.glob(f"{glob.escape(path.name)}.format-*.bak"))
+    return [copy for copy in kept if _has_case(copy, case_id)]
+
+
+def _has_case(copy: Path, case_id: int | None) -> bool:
+    try:
+        with closing(sqlite3.connect(database.address(copy, "mode=ro&immutable=1"), uri=True)) as db:
+            has_cases = database.format_of(db) > 1
+            return has_cases and bool(db.execute("SELECT 1 FROM cases WHERE id = ?", [case_id]).fetchone())
+    except sqlite3.Error:
+        return True

@@ -4,18 +4,19 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from evitier.errors import InputError
-from evitier.files import OWNER_ONLY
+from evitier.files import close_to_others
 from evitier.library.storage import schema
 from evitier.library.storage.schema import FORMAT_VERSION
 
 _APPLICATION_ID = int.from_bytes(b"EVTR")
+_OWN_FOLDER = ".evitier"
 _WAIT_SECONDS = 30
 _MOMENT_MILLISECONDS = 100
 _FOREIGN = "this is not an evitier library", "Give another file, or a new name to start a library"
@@ -54,9 +55,10 @@ def format_of(db: Connection) -> int:
 def make_private(path: Path) -> None:
     """Close a library and its side files to other accounts. Later side files take the library's mode."""
     for ending in ("", "-wal", "-shm"):
-        # Only its owner may change a file's mode, and some disks have no modes.
-        with suppress(OSError):
-            Path(f"{path.resolve()}{ending}").chmod(OWNER_ONLY)
+        close_to_others(Path(f"{path.resolve()}{ending}"))
+    # Any other folder that was there may be one that people share.
+    if path.parent.name == _OWN_FOLDER:
+        close_to_others(path.parent)
 
 
 def copy(path: Path, target: Path) -> None:

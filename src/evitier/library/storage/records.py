@@ -42,6 +42,8 @@ class Entry(Appraisal):
     """Names by kind: `collection`, `publication_type`, `gene`, `variant`, `disease` and `therapy`."""
     withdrawn: list[str] | None = None
     """The levels of a review that was withdrawn, since the abstract changed after it."""
+    note_left_out: bool = False
+    """Whether it has a note of its own, which is not shown within a collection."""
     civic_items: list[Claim] = field(default_factory=list)
     """What CIViC's curators made of the paper."""
 

@@ -6,8 +6,10 @@ from sqlite3 import Connection
 
 from evitier.domain.tasks import LEVELS, TYPES
 from evitier.library import finding_index
+from evitier.library.case_papers import tag_to_fill
 from evitier.library.search import finding_filters, study_filters
 from evitier.library.search.name_index import NameWriter
+from evitier.library.search.query import collection_name
 from evitier.library.search.word_index import WordWriter
 from evitier.library.storage import records
 from evitier.library.storage.database import writing
@@ -110,6 +112,10 @@ class Writer:
 
     def tag_id(self, kind: str, name: str) -> int:
         return self._id("tags", kind=kind, name=name)
+
+    def collect(self, collection: str, papers: Iterable[int]) -> None:
+        tag = tag_to_fill(self.db, collection) or self.tag_id("collection", collection_name(collection))
+        self.tag(tag, papers)
 
     def tag(self, tag: int, papers: Iterable[int]) -> None:
         insert = "INSERT OR IGNORE INTO tagged SELECT ?, id FROM records WHERE id = ?"

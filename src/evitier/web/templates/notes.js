@@ -13,7 +13,7 @@ function keepDraft(field) {
 function restoreDraft(field) {
   const [text, was] = JSON.parse(sessionStorage.getItem(draftKey(field)) ?? "[]");
   if (text === undefined) return;
-  const hasArrived = storedText(field) !== was && storedText(field).includes(text.trim());
+  const hasArrived = storedText(field) !== was && `\n\n${storedText(field)}\n\n`.includes(`\n\n${text.trim()}\n\n`);
   if (hasArrived) return sessionStorage.removeItem(draftKey(field));
   field.value = text;
   if (field.form.elements.was) field.form.elements.was.value = was;
