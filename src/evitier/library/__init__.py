@@ -10,9 +10,6 @@ from evitier.library.search.query import Query
 from evitier.library.search.understanding import Understood
 from evitier.library.storage.records import Entry
 
-Results = Matches
-"""Another name for `Matches`."""
-
 __all__ = [
     "Added",
     "BulkRun",
@@ -21,7 +18,6 @@ __all__ = [
     "Library",
     "Matches",
     "Query",
-    "Results",
     "Suggestion",
     "Understood",
 ]

@@ -37,10 +37,8 @@ class Notes:
     def with_rivals(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """For export, follow each own note by the texts that wait to be combined with it."""
         with database.reading(self._path) as db:
-            rivals = db.execute(
-                "SELECT paper, group_concat(text, ?) FROM rival_notes GROUP BY paper", ["\n\n"]
-            )
-            texts = dict(rivals)
+            select = "SELECT paper, group_concat(text, ?) FROM rival_notes GROUP BY paper"
+            texts = dict(db.execute(select, ["\n\n"]))
         for entry in entries:
             if entry.note and entry.id in texts:
                 entry.note += f"\n\n{texts[entry.id]}"
