@@ -7,10 +7,14 @@ from evitier.errors import InputError, UsageError
 from evitier.formats.named_rows import column_name, read_named_rows
 from evitier.formats.source import open_source
 from evitier.knowledge.civic.source import Civic
+from evitier.knowledge.hotspots import CancerHotspots
+from evitier.knowledge.topograph.source import Topograph
 from evitier.knowledge.source import Snapshot, Source
 
 SOURCES: list[Source] = [
     Civic(),
+    Topograph(),
+    CancerHotspots(),
 ]
 """A file belongs to the first that knows its columns."""
 

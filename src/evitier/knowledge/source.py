@@ -1,17 +1,19 @@
 """What every knowledge base has in common."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from evitier.errors import UsageError
 from evitier.evidence.claim import Claim, Trust
 from evitier.evidence.hotspot import Hotspot
 from evitier.formats.named_rows import NamedRows
+
+_T = TypeVar("_T")
 
 
 class RowProblem(NamedTuple):
@@ -21,6 +23,10 @@ class RowProblem(NamedTuple):
     row: str
     """Its main cells."""
     reason: str
+
+    @classmethod
+    def of(cls, place: str, row: Mapping[str, str], shown: Sequence[str], reason: str) -> "RowProblem":
+        return cls(place, " | ".join(filter(None, map(row.get, shown))), reason)
 
 
 class NotUnderstoodError(ValueError):
@@ -85,6 +91,19 @@ class Source(Protocol):
     def required(self, header: list[str]) -> tuple[str, ...] | None:
         """The columns that no row may lack, if this is its table's header."""
         return self.columns if set(self.columns) <= set(header) else None
+
+
+def read_rows(
+    table: NamedRows, shown: Sequence[str], read: Callable[[dict[str, str]], _T]
+) -> tuple[list[_T], list[RowProblem]]:
+    """What `read` makes of each row, and the rows that it does not understand, with their `shown` cells."""
+    understood, problems = [], []
+    for place, row in table.rows:
+        try:
+            understood.append(read(row))
+        except NotUnderstoodError as error:
+            problems.append(RowProblem.of(place, row, shown, str(error)))
+    return understood, problems
 
 
 def today() -> str:

@@ -21,6 +21,7 @@ from evitier.knowledge.source import RowProblem, Snapshot, Source, Watch, today
 from evitier.lexicon.diseases import disease_named
 from evitier.manifest import MANIFEST, open_manifest
 
+SHOWN = ("molecular_profile", "disease", "therapies")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DOID_DIGITS = 7
 # Values that CIViC once allowed, and that say nothing for or against.
@@ -64,7 +65,7 @@ def snapshot_of(rows: Iterable[tuple[str, Mapping[str, str]]]) -> Snapshot:
     for place, row in rows:
         claim = placed(item_claim(row))
         if reason := unknown_value(claim, row.get("therapy_interaction_type", "").lower()):
-            snapshot.problems.append(problem_of(place, row, reason))
+            snapshot.problems.append(RowProblem.of(place, row, SHOWN, reason))
             claim = replace(claim, level="")
         snapshot.claims.append(claim)
     return snapshot
@@ -90,11 +91,6 @@ def unknown_value(claim: Claim, interaction: str = "") -> str | None:
         if value not in (*known, *_NEUTRAL):
             return f"unknown {what}: {value}"
     return None
-
-
-def problem_of(place: str, row: Mapping[str, str], reason: str) -> RowProblem:
-    cells = (row.get(name) for name in ("molecular_profile", "disease", "therapies"))
-    return RowProblem(place, " | ".join(filter(None, cells)), reason)
 
 
 def last_review(table: NamedRows) -> str:

@@ -1,0 +1,63 @@
+"""Diseases, therapies and citations, as people write them in a table's cell."""
+
+import re
+
+from evitier import lexicon
+from evitier.domain.findings import Term
+from evitier.evidence.claim import Citation
+from evitier.evidence.regimen import is_class
+from evitier.knowledge.source import NotUnderstoodError
+from evitier.lexicon.diseases import disease_named
+
+_EXCEPT = re.compile(r",?\s+except\s+", re.IGNORECASE)
+# Without a space, a comma is part of a name: `CP-724,714`.
+_OR = re.compile(r";|,\s|\sor\s")
+# New drugs come faster than releases of the lexicon: code names, and names with one of the WHO's stems.
+_NEW_DRUG = re.compile(
+    r"[a-z]{1,8}[ -]?\d[\w-]*|[a-z]+(?:mab|mig|tug|bart|[cdlmnprstz]ib|stat|strant|tamide|tecan|leucel|deg|fusp|cept)"
+    r"(?: [a-z]+(?:tecan|dotin|tansine|alfa))?",
+    re.IGNORECASE,
+)
+_CITED = re.compile(r"(?P<doi>10\.\d{4,9}/\S+)|(?:.*pubmed\S*/|PMID:?\s*)?(?P<pmid>\d{1,9})(?:\.0|/)?", re.I)
+_DOI_PREFIX = re.compile(r"^(?:https?://(?:dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
+
+
+def read_diseases(cell: str) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """Those in which a row holds, and all that follow `except`."""
+    named, *excepted = _EXCEPT.split(cell)
+    if not (diseases := _diseases(named)):
+        raise NotUnderstoodError("no disease")
+    return diseases, _diseases(";".join(excepted))
+
+
+def read_therapies(cell: str) -> tuple[tuple[str, ...], ...]:
+    """Alternatives, each with `+` between the drugs that are given together."""
+    groups = [tuple(filter(None, map(str.strip, group.split("+")))) for group in _OR.split(cell)]
+    for name in (name for group in groups for name in group):
+        if not (lexicon.load().find(name, "therapy") or is_class(name) or _NEW_DRUG.fullmatch(name)):
+            raise NotUnderstoodError(f"unknown therapy: {name}")
+    if not any(groups):
+        raise NotUnderstoodError("no therapy")
+    return tuple(filter(None, groups))
+
+
+def read_citations(cell: str) -> tuple[Citation, ...]:
+    """PMIDs, DOIs, registrations or words. A comma parts them only before a number or an identifier."""
+    parts = re.split(r";\s|;(?=\d{5}|10\.)|,\s*(?=\d{5}|10\.|[A-Z]{3,}[\d:. ]|doi|http)", cell)
+    return tuple(dict.fromkeys(_citation(part) for each in parts if (part := each.strip(" ,;"))))
+
+
+def _citation(text: str) -> Citation:
+    found = _CITED.fullmatch(_DOI_PREFIX.sub("", text))
+    return Citation(found["pmid"] or f"doi:{found['doi']}") if found else Citation(text, text)
+
+
+def _diseases(text: str) -> tuple[Term, ...]:
+    """A comma parts names, unless it is within one: `Glioblastoma, IDH-wildtype`."""
+    terms = []
+    for name in filter(None, (" ".join(each.split()) for each in text.split(";"))):
+        is_one = "," not in name or lexicon.load().find(name, "disease")
+        terms += [disease_named(each.strip()) for each in ([name] if is_one else name.split(","))]
+    if unknown := next((term for term in terms if not term.id), None):
+        raise NotUnderstoodError(f"unknown disease: {unknown.name}")
+    return tuple(dict.fromkeys(terms))

@@ -1,0 +1,1 @@
+"""TOPOGRAPH: oncologists' tiers of approval, efficacy and resistance."""

@@ -1,0 +1,74 @@
+"""TOPOGRAPH's Biomarker and Alteration cells as a profile.
+
+A comma or a semicolon is OR, and `and` binds more tightly. Where that leaves two readings, the one that
+matches fewer patients is taken, since it holds under both.
+"""
+
+import re
+from typing import NamedTuple
+
+from evitier.evidence.profile import Profile, all_of, any_of
+from evitier.knowledge.source import NotUnderstoodError
+from evitier.lexicon.variants import Variant, parse
+from evitier.lexicon.variants.symbols import gene_named
+
+# A full stop between two fusions is a slip for a comma.
+_OR = re.compile(r"[,;](?![^()]*\))|(?<=fusion)\. ")
+_AND = re.compile(r"(?:\s+and)+\s+|\s\+\s|(?<=\d[A-Z])\+(?=[A-Z]\d)|(?<!and)(?<!:)\s+(?=NOT\s)", re.IGNORECASE)
+_EXCEPT = re.compile(r"\s(?:except|but not)\s", re.IGNORECASE)
+_TERM = re.compile(r"(?P<not>not\s+)?(?:(?P<marker>[^:*]+):(?!:))?\s*(?P<not_after>not\s+)?(?P<words>.*)", re.I)
+_GERMLINE = re.compile(r"\(\s*germline\s*\)", re.IGNORECASE)
+
+
+class _Condition(NamedTuple):
+    variant: Variant
+    is_negated: bool
+    is_germline: bool
+
+
+def read_alterations(biomarker: str, alteration: str) -> tuple[Profile, bool]:
+    """The profile, and whether it is only about germline variants."""
+    markers = list(dict.fromkeys(filter(None, map(str.strip, biomarker.split("+")))))
+    items = [item for item in map(str.strip, _OR.split(alteration)) if item]
+    if not items:
+        raise NotUnderstoodError("no alteration")
+    if _EXCEPT.search(items[0]):
+        # A list that follows `except` at the start of a cell is all exceptions.
+        items = [" except ".join(items)]
+    options = [_conditions(item, markers) for item in items]
+    (*shared, last), *others = options
+    # `Fusion AND Amplification, L1196M, C1156Y` lists what was found beside the fusion.
+    if shared and not last.is_negated and all(len(each) == 1 and each[0] not in shared for each in others):
+        options = [[*shared, *each] for each in ([last], *others)]
+    is_germline = all(any(each.is_germline and not each.is_negated for each in option) for option in options)
+    return any_of(map(_profile, options)), is_germline
+
+
+def _profile(conditions: list[_Condition]) -> Profile:
+    absent = {each.variant for each in conditions if each.is_negated}
+    if any(each.variant in absent for each in conditions if not each.is_negated):
+        raise NotUnderstoodError("a profile cannot say that a variant is only somatic")
+    leaves = ((Profile(text=each.variant.name, variant=each.variant), each.is_negated) for each in conditions)
+    return all_of(Profile("NOT", (leaf,)) if is_negated else leaf for leaf, is_negated in leaves)
+
+
+def _conditions(item: str, markers: list[str]) -> list[_Condition]:
+    return [_condition(text, markers) for text in _AND.split(_EXCEPT.sub(" and NOT ", item))]
+
+
+def _condition(text: str, markers: list[str]) -> _Condition:
+    term = _TERM.fullmatch(" ".join(_GERMLINE.sub("", text).split()))
+    assert term  # every part of the pattern is optional
+    variant = _variant(term["words"], [term["marker"].strip()] if term["marker"] else markers)
+    if not variant:
+        name = text if term["marker"] or len(markers) != 1 else f"{markers[0]} {text}"
+        raise NotUnderstoodError(f"unknown alteration: {name}")
+    return _Condition(variant, bool(term["not"] or term["not_after"]), bool(_GERMLINE.search(text)))
+
+
+def _variant(words: str, markers: list[str]) -> Variant | None:
+    """Words that name no gene, in a row that has several, are of none for sure."""
+    named = parse(words)
+    if named and {gene_named(marker) for marker in markers}.intersection(named.genes):
+        return named
+    return parse(f"{markers[0]} {words}") if len(markers) == 1 else None
