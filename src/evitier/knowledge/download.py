@@ -19,7 +19,9 @@ def download_table(source: Source, url: str, variable: str, watch: Watch) -> Sna
         except InputError as error:
             raise BadAnswerError(f"sent a damaged table ({error.place}: {error.problem})") from error
         if not table or table.cut_at:
-            raise BadAnswerError("sent only a part of its table" if table else "sent something other than its table")
+            raise BadAnswerError(
+                "sent only a part of its table" if table else "sent something other than its table"
+            )
         return table
 
     with Client(Service(source.name, url, variable), stop=watch.stop, on_wait=watch.on_wait) as client:

@@ -44,4 +44,6 @@ def _hotspot(row: dict[str, str]) -> Hotspot:
     changes = sorted(((each[1], int(each[2])) for each in seen if each), key=lambda each: (-each[1], each[0]))
     letter, first, last = place.groups()
     kind: HotspotKind = "splice" if letter == "X" else "residue" if letter else "in-frame indel"
-    return Hotspot(gene, int(first), int(last or first), kind, tuple(changes), letter if kind == "residue" else "")
+    return Hotspot(
+        gene, int(first), int(last or first), kind, tuple(changes), letter if kind == "residue" else ""
+    )

@@ -5,18 +5,23 @@ matches fewer patients is taken, since it holds under both.
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
-from evitier.evidence.profile import Profile, all_of, any_of
+from evitier.evidence.profile import Profile, read_profile
 from evitier.knowledge.source import NotUnderstoodError
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.symbols import gene_named
 
 # A full stop between two fusions is a slip for a comma.
 _OR = re.compile(r"[,;](?![^()]*\))|(?<=fusion)\. ")
-_AND = re.compile(r"(?:\s+and)+\s+|\s\+\s|(?<=\d[A-Z])\+(?=[A-Z]\d)|(?<!and)(?<!:)\s+(?=NOT\s)", re.IGNORECASE)
+_AND = re.compile(
+    r"(?:\s+and)+\s+|\s\+\s|(?<=\d[A-Z])\+(?=[A-Z]\d)|(?<!and)(?<!:)\s+(?=NOT\s)", re.IGNORECASE
+)
 _EXCEPT = re.compile(r"\s(?:except|but not)\s", re.IGNORECASE)
-_TERM = re.compile(r"(?P<not>not\s+)?(?:(?P<marker>[^:*]+):(?!:))?\s*(?P<not_after>not\s+)?(?P<words>.*)", re.I)
+_TERM = re.compile(
+    r"(?P<not>not\s+)?(?:(?P<marker>[^:*]+):(?!:))?\s*(?P<not_after>not\s+)?(?P<words>.*)", re.I
+)
 _GERMLINE = re.compile(r"\(\s*germline\s*\)", re.IGNORECASE)
 
 
@@ -41,15 +46,20 @@ def read_alterations(biomarker: str, alteration: str) -> tuple[Profile, bool]:
     if shared and not last.is_negated and all(len(each) == 1 and each[0] not in shared for each in others):
         options = [[*shared, *each] for each in ([last], *others)]
     is_germline = all(any(each.is_germline and not each.is_negated for each in option) for option in options)
-    return any_of(map(_profile, options)), is_germline
+    return _joined("OR", map(_profile, options)), is_germline
 
 
 def _profile(conditions: list[_Condition]) -> Profile:
     absent = {each.variant for each in conditions if each.is_negated}
     if any(each.variant in absent for each in conditions if not each.is_negated):
         raise NotUnderstoodError("a profile cannot say that a variant is only somatic")
-    leaves = ((Profile(text=each.variant.name, variant=each.variant), each.is_negated) for each in conditions)
-    return all_of(Profile("NOT", (leaf,)) if is_negated else leaf for leaf, is_negated in leaves)
+    leaves = ((read_profile(each.variant.name), each.is_negated) for each in conditions)
+    return _joined("AND", (Profile("NOT", (leaf,)) if is_negated else leaf for leaf, is_negated in leaves))
+
+
+def _joined(operator: Literal["AND", "OR"], parts: Iterable[Profile]) -> Profile:
+    distinct = tuple(dict.fromkeys(parts))
+    return distinct[0] if len(distinct) == 1 else Profile(operator, distinct)
 
 
 def _conditions(item: str, markers: list[str]) -> list[_Condition]:
