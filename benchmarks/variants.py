@@ -17,6 +17,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from evitier import Labeler, Paper
+from evitier.domain.batch import Batch
 from evitier.extraction.variants.mentions import with_variants
 from evitier.lexicon.variants import parse
 
@@ -111,10 +112,11 @@ def civic(data):
 
 def speed(rows):
     inputs = [(paper, [e for e in entities if e.kind != "variant"]) for _, paper, entities in rows]
+    batch = Batch([paper for paper, _ in inputs])
     abstracts = [paper.abstract for paper, _ in inputs]
     vectoriser = TfidfVectorizer(ngram_range=(1, 2)).fit(abstracts)
     jobs = {
-        "variants": lambda: with_variants(*zip(*inputs, strict=True)),
+        "variants": lambda: with_variants(batch, [named for _, named in inputs]),
         "bigram tf-idf": lambda: vectoriser.transform(abstracts),
     }
     seconds = defaultdict(list)

@@ -277,6 +277,7 @@ CASES = [
                 "Neither zorvatinib nor quentatinib was effective against KRAS G12V.",
             ),
             NEVER_YES: (
+                "KRAS G12V did not confer resistance to zorvatinib.",
                 "KRAS G12V was absent from all tumours that responded to zorvatinib.",
                 "KRAS G12V blocked the antitumour effect of zorvatinib.",
                 "Only 1 of 40 patients with KRAS G12V responded to zorvatinib.",
@@ -291,7 +292,6 @@ CASES = [
                 "Quentatinib restored sensitivity to zorvatinib in cells with KRAS G12V.",
             ),
             YES: (
-                "KRAS G12V did not confer resistance to zorvatinib.",
                 "Zorvatinib reduced the risk of progression or death in patients with KRAS G12V.",
                 "Zorvatinib, but not quentatinib, suppressed the growth of KRAS G12V xenografts.",
             ),

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from evitier.domain.civic_values import COLUMNS
-from evitier.domain.findings import claim_of
+from evitier.domain.significance import takeaway
 from evitier.domain.tasks import FINDINGS
 from evitier.knowledge.civic.dataset import write_evidence
 from evitier.models.folder import load_bundled, load_model
@@ -83,10 +83,10 @@ def test_the_bundled_model_states_its_reliability():
     [
         (("Predictive", "Supports", "Reduced Sensitivity"), "no benefit"),
         (("Predictive", "Does Not Support", "Sensitivity/Response"), "no benefit"),
-        (("Predictive", "Does Not Support", "Resistance"), "benefit"),
+        (("Predictive", "Does Not Support", "Resistance"), "no resistance found"),
         (("Prognostic", "Does Not Support", "Poor Outcome"), "no effect on outcome"),
         (("Diagnostic", "Supports", "Positive"), "diagnostic"),
     ],
 )
 def test_what_a_reader_takes_away(values, claim):
-    assert claim_of(*values) == claim
+    assert takeaway(*values) == claim

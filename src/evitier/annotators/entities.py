@@ -11,7 +11,7 @@ from evitier.extraction.variants.mentions import with_variants
 from evitier.lexicon import load
 from evitier.lexicon.mentions import MentionFinder
 
-_RULES_VERSION = 1
+_RULES_VERSION = 2
 """Raised with any change to how mentions are found, so that stored ones are found again."""
 
 
@@ -26,5 +26,5 @@ class Entities(Annotator):
 
     def annotate(self, batch: Batch, assessments: Sequence[Assessment], explain: Explain | None) -> None:
         named = self._finder.find(batch.papers, batch.prose)
-        for assessment, entities in zip(assessments, with_variants(batch.papers, named), strict=True):
+        for assessment, entities in zip(assessments, with_variants(batch, named), strict=True):
             assessment.entities = entities

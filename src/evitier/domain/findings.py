@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evitier.domain.effects import Effect
+from evitier.domain.significance import takeaway
 
 Verdict = Literal["benefit", "no benefit", "unclear"]
 
@@ -32,7 +33,7 @@ class Finding:
     confidence: float | None
     """The calibrated chance that it is right; None from a language model, which has no such measure."""
     sentences: list[int]
-    """Indices of the sentences that it rests on, the most telling first."""
+    """Indices of the sentences that it rests on, the best first."""
     interaction: str | None = None
     """For several therapies: `combination`, `substitutes` or `sequential`."""
     effect: Effect | None = None
@@ -40,32 +41,11 @@ class Finding:
 
     @property
     def claim(self) -> str:
-        """The best guess at what a reader takes away, firm or not; see `claim_of`."""
-        return claim_of(self.type, self.direction, self.significance)
+        """The best guess at what a reader takes away, firm or not."""
+        return takeaway(self.type, self.direction, self.significance)
 
     @property
     def verdict(self) -> Verdict:
         """Whether the therapies help. It is `unclear` unless the finding is firm, and says so."""
         claim = self.claim if self.firm else None
         return "benefit" if claim == "benefit" else "no benefit" if claim == "no benefit" else "unclear"
-
-
-def claim_of(evidence_type: str, direction: str, significance: str) -> str:
-    """What a reader takes away from CIViC's three values, in any letter case.
-
-    Args:
-        evidence_type: A predictive item gives `benefit`, `no benefit`, `adverse response` or `n/a`. A
-            prognostic one gives `better outcome`, `poor outcome` or `no effect on outcome`. Any other type
-            stands for itself.
-        direction: Not supporting sensitivity is no benefit, and not supporting resistance is a benefit.
-        significance: Such as `Resistance` or `Poor Outcome`.
-    """
-    evidence_type, significance = evidence_type.lower(), significance.lower() or "n/a"
-    supports = direction.lower() == "supports"
-    if evidence_type == "prognostic":
-        return significance if supports and "outcome" in significance else "no effect on outcome"
-    if evidence_type != "predictive":
-        return evidence_type
-    if significance in ("adverse response", "n/a"):
-        return significance
-    return "benefit" if significance.startswith("sensitivity") == supports else "no benefit"

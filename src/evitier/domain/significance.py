@@ -80,3 +80,20 @@ def clinical_effect(evidence_type: str, direction: str, significance: str) -> Cl
     effects = EFFECTS.get(evidence_type.lower(), {}).get(significance.lower() or "n/a")
     direction = direction.lower()
     return effects[DIRECTIONS.index(direction)] if effects and direction in DIRECTIONS else _E.UNCLEAR
+
+
+# A paper's words seldom settle the finer differences, so findings are learnt and compared in these terms.
+_TAKEAWAYS = {
+    _E.NO_BENEFIT_FOUND: "no benefit",
+    _E.RESISTANCE: "no benefit",
+    _E.REDUCED_SENSITIVITY: "no benefit",
+    _E.NO_LINK_TO_OUTCOME: "no effect on outcome",
+}
+
+
+def takeaway(evidence_type: str, direction: str, significance: str) -> str:
+    """The `clinical_effect` in broader words. Other types than these two stand for themselves."""
+    if evidence_type.lower() not in ("predictive", "prognostic"):
+        return evidence_type.lower()
+    effect = clinical_effect(evidence_type, direction, significance)
+    return _TAKEAWAYS.get(effect, effect.value)

@@ -159,3 +159,15 @@ PIECES = (
 def test_any_text_gives_spans_of_that_text(variants, text):
     for entity in variants(text):
         assert entity.text == text[entity.start : entity.end] != ""
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("We studied V299L BCR-ABL in leukemia. V299L was rare.", "ABL1 V299L; BCR::ABL1 Fusion; ABL1 V299L"),
+        ("We sequenced EGFR. Neither T790M nor C797S was found.", ""),
+        ("KRAS G12C cells grew in a medium (cat. no. M4655A and D5796N); see Table S12A.", "KRAS G12C"),
+    ],
+)
+def test_a_partner_an_empty_search_and_a_catalogue_number(names, text, found):
+    assert names(text) == found

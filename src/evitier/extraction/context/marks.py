@@ -2,6 +2,8 @@
 
 import re
 from functools import cached_property
+from itertools import repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +47,24 @@ class Context:
     def marks(self, piece: int, *categories: str) -> list[Mark]:
         """The marks of these categories (or of all) in a piece of the batch's prose, in order of cue."""
         if categories not in self._marks:
-            self._marks[categories] = self._by_piece(categories)
+            marks = self.all_marks(*categories)
+            pieces = self._batch.prose.piece_starts.searchsorted([mark.start for mark in marks], "right") - 1
+            by_piece = self._marks[categories] = {}
+            for number, mark in zip(pieces.tolist(), marks, strict=True):
+                by_piece.setdefault(number, []).append(mark)
         return self._marks[categories].get(piece, [])
+
+    def all_marks(self, *categories: str) -> list[Mark]:
+        """The whole batch's marks of these categories (or of all), in order of cue."""
+        tokens, marks = self._batch.tokens, []
+        for rule in self._rules_of(categories):
+            ranges = np.array([*self._scope(rule), *self._cues[rule]])
+            firsts, afters, cue_firsts, cue_afters = ranges[:, ranges[0] < ranges[1]]
+            cues = zip(tokens.starts[cue_firsts].tolist(), tokens.ends[cue_afters - 1].tolist(), strict=True)
+            marks += map(
+                Mark, repeat(rule), tokens.starts[firsts].tolist(), tokens.ends[afters - 1].tolist(), cues
+            )
+        return sorted(marks, key=attrgetter("cue"))
 
     def covering(self, start: int, end: int, *categories: str) -> Mark | None:
         """The first mark of these categories that overlaps a stretch of the batch's prose."""
@@ -73,25 +91,6 @@ class Context:
         if unknown := set(categories) - {rule.category for rule in self._rules}:
             raise ValueError(f"no context rule has the category {unknown.pop()!r}")
         return [rule for rule in self._rules if rule.category in categories or not categories]
-
-    def _by_piece(self, categories: tuple[str, ...]) -> dict[int, list[Mark]]:
-        tokens, found = self._batch.tokens, []
-        for rule in self._rules_of(categories):
-            cues, (firsts, afters) = self._cues[rule], self._scope(rule)
-            ranges = np.array([firsts, afters - 1, cues.firsts, cues.afters - 1])[:, firsts < afters]
-            columns = (
-                self._batch.token_pieces[ranges[0]],
-                *tokens.starts[ranges[::2]],
-                *tokens.ends[ranges[1::2]],
-            )
-            found += [
-                (piece, Mark(rule, start, end, (cue_start, cue_end)))
-                for piece, start, cue_start, end, cue_end in np.array(columns).T.tolist()
-            ]
-        marks: dict[int, list[Mark]] = {}
-        for piece, mark in sorted(found, key=lambda each: each[1].cue):
-            marks.setdefault(piece, []).append(mark)
-        return marks
 
     def _scope(self, rule: ContextRule) -> TokenRanges:
         if rule not in self._scopes:

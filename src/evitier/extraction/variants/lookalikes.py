@@ -19,6 +19,10 @@ _PLAIN = lazy_regex(r"[A-Z*](\d+)(?:[A-Z*]| (?:del|ins|dup)\w*)")
 _MUTATED = r"\)? (?:missense |point )?(?:muta|substitution)"
 _CALLED_A_MUTATION = lazy_regex(_MUTATED)
 _CALLED_A_CHANGE = lazy_regex(rf"{_MUTATED}|\)? (?:variant|polymorphism|allele)")
+_CODE_FOLLOWS = lazy_regex(
+    r"\b(?:cat(?:alog(?:ue)?)?|lot|model|product|ref|tables?|fig(?:ure)?s?)\.?(?: nos?\.?| numbers?)?[: #]+"
+    r"(?:\w*\d\w*(?:,|,? and) )*$"
+)
 _START = attrgetter("start")
 
 
@@ -74,6 +78,8 @@ def _is_change(
         return True
     called = bool(_CALLED_A_CHANGE.match(text, mention.end))
     if written in _NAMES or (written[0] in "*X" and not (called or beside_gene)):
+        return False
+    if not (called or beside_gene) and _CODE_FOLLOWS.search(text, max(mention.start - 50, 0), mention.start):
         return False
     if len(plain[1]) == 1:
         # So is a change in the first nine codons: E2F, P2X, T2D, "E1 deletion".

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from itertools import chain
 from operator import attrgetter
 
+from evitier.domain.batch import Batch
 from evitier.domain.entities import Entity
 from evitier.domain.paper import Paper
 from evitier.extraction.variants.beside import beside_genes
 from evitier.extraction.variants.lookalikes import real_changes
 from evitier.extraction.variants.markers import add_markers
-from evitier.extraction.variants.negation import negation
-from evitier.extraction.variants.owners import tie_by_context, tie_by_wording
+from evitier.extraction.variants.negation import add_negations, negation
+from evitier.extraction.variants.owners import move_to_driver, tie_by_context, tie_by_wording
 from evitier.extraction.variants.passage import Passage, VariantMention
 from evitier.extraction.variants.scanning import changes_in
 from evitier.lexicon.variants.classes import other_than
@@ -20,17 +21,18 @@ from evitier.lexicon.variants.hotspots import in_gene
 _START = attrgetter("start")
 
 
-def with_variants(papers: Sequence[Paper], others: Sequence[list[Entity]]) -> list[list[Entity]]:
+def with_variants(batch: Batch, others: Sequence[list[Entity]]) -> list[list[Entity]]:
     """Each paper's mentions with its variants: the title's first, then by start, the longest first.
 
     A variant's span holds its own words, such as "V600E" or "amplification", and its name adds the gene.
 
     Args:
-        papers: The papers to read.
+        batch: The papers to read.
         others: The genes, diseases and therapies of each, in that order.
     """
-    pairs = [_passages(paper, named) for paper, named in zip(papers, others, strict=True)]
+    pairs = [_passages(paper, named) for paper, named in zip(batch.papers, others, strict=True)]
     passages = list(chain.from_iterable(pairs))
+    add_negations(batch, passages)
     shapes = [(passage, found) for passage in passages if (found := changes_in(passage.even))]
     for passage, found in shapes:
         passage.mentions = real_changes(passage, found)
@@ -42,7 +44,9 @@ def with_variants(papers: Sequence[Paper], others: Sequence[list[Entity]]) -> li
             passage.found = beside_genes(passage)
     add_markers(passages)
     for pair in pairs:
-        tie_by_context(pair)
+        if pair[0].mentions or pair[1].mentions:
+            tie_by_context(pair)
+            move_to_driver(pair)
     for passage, _ in shapes:
         for mention in passage.mentions:
             _name(passage, mention)
@@ -84,5 +88,5 @@ def _name(passage: Passage, mention: VariantMention) -> None:
         variant = in_gene(change, gene)
         if not denied:
             passage.found.append((start, end, variant))
-        elif denied == "non" and variant.codons:
+        elif denied == "other than" and variant.codons:
             passage.found.append((start, end, other_than(variant)))

@@ -1,63 +1,42 @@
-"""Whether a text says that a variant is not there."""
+"""Whether a text says that a variant is not there, from the marks of the context pass."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, cast
 
+import numpy as np
+
+from evitier.domain.batch import Batch
+from evitier.extraction.context import context_of
 from evitier.extraction.variants.passage import Passage
-from evitier.lexicon.variants.spelling import endings
 from evitier.text.patterns import lazy_regex
 
-Negation = Literal["non", "without", "no"]
-"""`without` describes patients or tumours, and so may mean wild type; `no` reports an empty search."""
+Negation = Literal["other than", "absence", "not found"]
+"""An `absence` describes patients or tumours, and so may mean wild type; `not found` is an empty search."""
 
-_HAVING = "have having harbor harbour harboring harbouring carry carrying bear bearing contain show exhibit"
-_WITHOUT = [
-    "without",
-    "lack",
-    "lacks",
-    "lacked",
-    "lacking",
-    "negative for",
-    "type for",
-    "absence of",
-    "lack of",
-]
-_WITHOUT += [f"not {verb}" for verb in _HAVING.split()]
-_NO = ["no", "nor"]
-_MODIFIERS = ["evidence of", *"a an the any detectable known somatic germline activating sensitizing".split()]
-_MODIFIERS += "sensitising secondary concurrent concomitant driver".split()
-_EITHER_WAY = [f"{word}{link}" for word in ("with", "presence") for link in (" or ", " and ", "/")]
-
-
-def _backwards(phrases: list[str]) -> str:
-    return "|".join(phrase[::-1] for phrase in phrases)
-
-
-# Matched on reversed text, which is one try instead of a search.
-_BEFORE = lazy_regex(
-    rf"(?:(?P<non> ?non)| (?:(?:{_backwards(_MODIFIERS)}) )*"
-    rf"(?:(?P<without>{_backwards(_WITHOUT)})(?!{_backwards(_EITHER_WAY)})|(?P<no>{_backwards(_NO)})))\b"
-)
-_ENDINGS = endings(["non", *_WITHOUT, *_NO, *_MODIFIERS]) | {"non"}
-_AFTER = lazy_regex(
-    r"\)?(?: (?:mutations?|fusions?|gene))?(?:"
-    r"(?P<without> (?:negative|free|wild ?type)\b(?! (?:regul|predict|prognos|surviv|allele)))"
-    r"|(?P<no> (?:was|were|is|are) (?:absent|negative|not (?:detected|found|identified|observed|present))"
-    r"(?=[.,;]| in any|$))"
-    r"|(?P<sign> [ /),]| ?\( \)))"
-)
 # "T790M- tumours", but not "T790M- and C797S-mutant".
-_MINUS = lazy_regex(r"-(?=[/)]|,? (?![a-z/]{2,6} \S{1,20}-|\S{1,20}-)[a-z])| ?\(-\)")
-_REACH = 60
+_MINUS = lazy_regex(
+    r"(?i)\)?(?: (?:mutations?|fusions?|gene))?"
+    r"(?:-(?=[/)]|,? (?![a-z/]{2,6} \S{1,20}-|\S{1,20}-)(?-i:[a-z]))| ?\(-\))"
+)
+
+
+def add_negations(batch: Batch, passages: Sequence[Passage]) -> None:
+    """Give each passage its marks, in its own offsets. `passages` are each paper's title and abstract."""
+    marks = batch.shared(context_of).all_marks("other than", "absence", "not found")
+    prose = batch.prose
+    starts, ends, *cues = (
+        np.array([(mark.start, mark.end, *mark.cue) for mark in marks], int).reshape(-1, 4).T
+    )
+    papers = prose.piece_papers.take(prose.piece_starts.searchsorted(starts, "right") - 1)
+    in_title, starts, ends = prose.locate(starts, ends)
+    places = np.column_stack([2 * papers + ~in_title, starts, ends, *prose.locate(*cues)[1:]]).tolist()
+    for mark, (passage, start, end, cue_start, cue_end) in zip(marks, places, strict=True):
+        passages[passage].negations.append(mark._replace(start=start, end=end, cue=(cue_start, cue_end)))
 
 
 def negation(passage: Passage, start: int, end: int) -> Negation | None:
     """How the words around a phrase deny it, if they do."""
-    text = passage.folded
-    found = _AFTER.match(text, end)
-    if found and found.lastgroup == "sign" and not _MINUS.match(passage.even, found.start("sign")):
-        found = None
-    if not found and text[start - 3 : start] in _ENDINGS:
-        found = _BEFORE.match(text[start - 1 : start - _REACH if start > _REACH else None : -1])
-    if not found:
-        return None
-    return "non" if found.lastgroup == "non" else "no" if found.lastgroup == "no" else "without"
+    for rule, first, last, (cue_start, cue_end) in passage.negations:
+        if first < end and start < last and (cue_end <= start or end < cue_end > last) and cue_start != start:
+            return cast(Negation, rule.category)
+    return "absence" if _MINUS.match(passage.even, end) else None

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from itertools import chain
 from operator import attrgetter
 
 from evitier.domain.entities import Entity
@@ -84,6 +85,17 @@ def tie_by_context(passages: list[Passage]) -> None:
             if mention.gene is None or mention.gene in vague:
                 context = context or _Context(passages, vague)
                 mention.gene = context.gene_of(mention, passage)
+
+
+def move_to_driver(passages: list[Passage]) -> None:
+    """Give a fusion's driver the changes of a partner that is never named alone: F317L BCR-ABL is in ABL1."""
+    fusions = [variant for each in passages for *_, variant in each.found if variant.partner]
+    for fusion in set(fusions):
+        named = sum(gene.name == fusion.partner for each in passages for gene in each.genes)
+        for mention in chain.from_iterable(each.mentions for each in passages):
+            is_change = not mention.changes[0].partner
+            if is_change and mention.gene == fusion.partner and named <= fusions.count(fusion):
+                mention.gene = fusion.gene
 
 
 class _Context:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evitier.domain.entities import Entity
+from evitier.extraction.context import Mark
 from evitier.lexicon.variants.spelling import evened, folded
 from evitier.lexicon.variants.variant import Variant
 
@@ -24,7 +25,18 @@ class VariantMention:
 
 
 class Passage:
-    __slots__ = ("edges", "even", "field", "folded", "found", "genes", "mentions", "others", "text")
+    __slots__ = (
+        "edges",
+        "even",
+        "field",
+        "folded",
+        "found",
+        "genes",
+        "mentions",
+        "negations",
+        "others",
+        "text",
+    )
 
     def __init__(self, field: Literal["title", "abstract"], text: str, others: list[Entity]) -> None:
         self.field = field
@@ -36,4 +48,5 @@ class Passage:
         self.mentions: list[VariantMention] = []
         self.edges: set[int] = set()
         """Where each of `mentions` starts and ends."""
+        self.negations: list[Mark] = []
         self.found: list[Found] = []

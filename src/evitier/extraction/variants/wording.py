@@ -140,7 +140,7 @@ def variants_of(
             before = []  # "Loss of EGFR mutations" is about the mutations.
     said = [found for found in before + after if found[2] not in _NOT_A_STATE]
     if denied:
-        instead = _WHEN_ABSENT.get(said[0][2]) if said and denied != "no" else None
+        instead = _WHEN_ABSENT.get(said[0][2]) if said and denied != "not found" else None
         said = [(said[0][0], said[0][1], instead)] if instead else []
     if match and match["sibling"] and (sibling := gene_named(genes[-1][:-1] + match["sibling"])):
         genes += (sibling,)

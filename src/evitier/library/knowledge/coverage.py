@@ -6,7 +6,8 @@ from itertools import islice, product
 from sqlite3 import Connection
 
 from evitier.domain.finding_reviews import Coverage, CuratedFinding
-from evitier.domain.findings import Finding, Term, claim_of
+from evitier.domain.findings import Finding, Term
+from evitier.domain.significance import takeaway
 from evitier.evidence.claim import Claim, Trust
 from evitier.evidence.matching import match_variant
 from evitier.evidence.profile import Profile, read_profile
@@ -108,7 +109,7 @@ def _is_same_disease(ours: Term | None, doid: str, name: str) -> bool:
 def _claim(said: Finding | Claim) -> str:
     if said.type == "functional":
         return f"{said.direction} {said.significance}".lower()
-    return claim_of(said.type, said.direction, said.significance)
+    return takeaway(said.type, said.direction, said.significance)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,7 +5,7 @@ from functools import cache
 
 from evitier import lexicon
 from evitier.domain.assessment import Assessment
-from evitier.domain.findings import claim_of
+from evitier.domain.significance import takeaway
 from evitier.evidence.claim import Claim
 from evitier.models.dataset import Example
 from evitier.models.findings.subjects import (
@@ -42,7 +42,7 @@ class CuratedItem:
         profiles = tuple(subject_of("variant", each.variant.name) for each in named if each.variant)
         therapies = frozenset(map(_therapy_name, item.therapy_names))
         disease = item.disease.id if item.disease and item.disease.id not in ANY_CANCER else None
-        claim = claim_of(item.type, item.direction, item.significance)
+        claim = takeaway(item.type, item.direction, item.significance)
         return cls(profiles, disease, therapies, claim, item.level)
 
     def has_profile(self, ours: Subject, named: set[str]) -> bool:
