@@ -20,7 +20,9 @@ class Draft:
 
     def __init__(self, english: dict[str, int]) -> None:
         self.concepts: list[Concept] = []
-        self.pairs: dict[str, list[tuple[Concept, Concept]]] = {"parents": [], "twins": [], "parts": []}
+        self.pairs: dict[str, list[tuple[Concept, Concept]]] = {
+            name: [] for name in ("parents", "twins", "parts", "targets")
+        }
         self.groups: dict[str, list[Concept]] = {"classes": [], "well_known": []}
         self._english = english
         self._names: dict[tuple[str, str], tuple[str, NameTrust, Concept]] = {}
@@ -101,6 +103,8 @@ class Draft:
 
     def save(self, path: Path) -> None:
         self._drop_namesakes()
+        for kind, name, *others in listed("misspellings"):
+            self.name(self.get(kind, name), others, shown=False)
         numbers = {concept: number for number, concept in enumerate(self.concepts)}
         synonyms = defaultdict(list)
         for key, (name, _, concept) in self._names.items():

@@ -1,4 +1,4 @@
-"""Drugs from MeSH, DrugBank's open vocabulary and LINCS, with regimens, classes and code names from lists."""
+"""Drugs from MeSH, DrugBank's open vocabulary and LINCS, with regimens and code names from lists."""
 
 import re
 from collections import defaultdict
@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from evitier.lexicon.concepts import Concept
 from evitier.lexicon.cues import DRUG_NAME
-from evitier.lexicon.index import NameTrust
 from evitier.lexicon.keys import bare
 from evitier.lexicon.typed import parent_drug
 from lexicon_sources.draft import Draft
+from lexicon_sources.drug_classes import add_classes, add_members
 from lexicon_sources.packages import MeshRecord, Packages, listed
 
 _CODE = re.compile(r"([A-Za-z]{1,5})[ -]?(\d{3,8}[A-Za-z]?)")
@@ -22,9 +22,7 @@ _NATURAL = re.compile(r"D01\.|D06|D08|D09\.(?!408)|D10|D12\.125|D12\.644|D12\.77
 
 def add_therapies(draft: Draft, packages: Packages) -> None:
     therapies = _Therapies(draft, packages)
-    for name, *others in listed("therapy_classes"):
-        draft.groups["classes"].append(therapies.add(name, others))
-    _add_inhibitors(draft, therapies)
+    add_classes(draft, therapies.add)
     for name, *others in listed("therapies"):
         draft.groups["well_known"].append(therapies.add(name, others))
     dictionary = packages.drug_dictionary()
@@ -51,6 +49,7 @@ def add_therapies(draft: Draft, packages: Packages) -> None:
     for name, *others in _compounds(packages):
         known = next(filter(None, (draft.find("therapy", each) for each in (name, *others))), None)
         therapies.add_usable(known or therapies.add(name, []), [name, *others])
+    add_members(draft, therapies.add)
 
 
 class _Therapies:
@@ -144,15 +143,6 @@ class _Therapies:
 def _is_elaboration(name: str, generic: str) -> bool:
     """Whether a name is the generic one with a maker or a form added; a salt is none."""
     return generic.lower() in re.split("[ -]", name.lower()) and parent_drug(name).lower() != generic.lower()
-
-
-def _add_inhibitors(draft: Draft, therapies: _Therapies) -> None:
-    endings = ("inhibitor", "kinase inhibitor", "tyrosine kinase inhibitor", "TKI", "inhibition")
-    for target, *others in listed("inhibited"):
-        concept = therapies.add(f"{target} inhibitor", [])
-        draft.name(concept, (f"{each} {end}" for each in (target, *others) for end in endings), shown=False)
-        draft.name(concept, [f"{target}i"], shown=False, at_best=NameTrust.SYMBOL)
-        draft.groups["classes"].append(concept)
 
 
 def _compounds(packages: Packages) -> Iterator[list[str]]:

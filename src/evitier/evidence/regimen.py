@@ -75,6 +75,14 @@ def classes_of(drug: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 12)
+def targets_of(drug: str) -> frozenset[str]:
+    """The symbols of the genes that it acts on; none for a cytotoxic drug or a class as wide as TKIs."""
+    known = lexicon.load()
+    concept = known.find(drug, "therapy")
+    return frozenset(gene.name for gene in known.targets(concept)) if concept else frozenset()
+
+
+@lru_cache(maxsize=1 << 12)
 def is_class(name: str) -> bool:
     """Whether it is a kind of treatment, such as chemotherapy, and no one drug."""
     known = lexicon.load()

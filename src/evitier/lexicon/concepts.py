@@ -159,8 +159,23 @@ class Lexicon:
 
     def classes(self, concept: Concept | str) -> list[Concept]:
         """The kinds of treatment that a therapy belongs to, the narrowest first."""
+        numbers = [] if (start := self._number(concept)) is None else self._walk(start, self._parents)
+        return [self[each] for each in sorted(numbers, key=lambda n: len(self._walk(n, self._children)))]
+
+    def members(self, concept: Concept | str) -> list[Concept]:
+        """The drugs and the narrower classes in a kind of treatment."""
         start = self._number(concept)
-        return [] if start is None else [self[number] for number in self._walk(start, self._parents)]
+        return [] if start is None else [self[number] for number in self._walk(start, self._children)]
+
+    def targets(self, concept: Concept | str) -> list[Concept]:
+        """The genes that a targeted drug, or every drug of a class, acts on."""
+        therapies = (
+            [] if (start := self._number(concept)) is None else [start, *self._walk(start, self._parents)]
+        )
+        return [
+            self[gene]
+            for gene in sorted({gene for each in therapies for gene in self._targets.get(each, ())})
+        ]
 
     def is_well_known(self, concept: Concept | str) -> bool:
         """Whether oncology speaks of it often."""
@@ -226,6 +241,10 @@ class Lexicon:
     @cached_property
     def _parts(self) -> dict[int, list[int]]:
         return _grouped(self._store.array("parts").tolist())
+
+    @cached_property
+    def _targets(self) -> dict[int, list[int]]:
+        return _grouped(self._store.array("targets").tolist())
 
     @cached_property
     def _classes(self) -> set[int]:
