@@ -1,4 +1,4 @@
-"""The keys and columns of the first release's outputs. Later releases may add to them."""
+"""The keys and columns of the releases' outputs. Later releases may add to them."""
 
 PAPER = {
     "id",
@@ -43,15 +43,11 @@ PAPER_COLUMNS = {
 LIBRARY_COLUMNS = {
     "collection",
     "decided_by",
-    "disease",
-    "gene",
     "in_civic",
     "intervention",
     "note",
     "outcome",
     "population",
-    "therapy",
-    "variant",
 }
 SCORES = {"failed", "left_out", "measures", "method", "model", "papers", "support", "task"}
 MEASURE = {"high", "low", "value"}
@@ -69,4 +65,27 @@ STUDY_COLUMNS = {
         "Subset",
     },
     "levels.runs.csv": {"File", "Grid point", "Model", "Run", "Seconds", "Validation loss", "evitier"},
+}
+
+# What the second release added.
+SECOND_LIBRARY = LIBRARY | {
+    *("withdrawn_levels", "collection_note", "civic_unchecked", "standing_findings", "curated_findings"),
+    "findings",
+}
+SECOND_COLUMNS = {
+    *("strength", "design", "phase", "participants", "result", "main_effect", "findings", "study"),
+    *("population_phrase", "intervention_phrase", "comparator_phrase", "registrations"),
+    *("genes", "variants", "diseases", "therapies"),
+}
+DRAFT_COLUMNS = {
+    *("molecular_profile", "evidence_status", "evidence_statement", "evidence_direction", "significance"),
+    *("draft_state", "in_civic", "confidence", "effect", "caution", "title", "doi"),
+}
+CASE_REPORT = {
+    *("disease", "variants", "understood", "therapies", "other_evidence", "unmet", "mentions", "notes"),
+    *("dropped_rows", "dropped_papers", "retracted_papers", "civic_date", "reliability", "warnings"),
+}
+THERAPY_ROW = {"names", "effect", "level", "verdict", "section", "stances", "cautions", "evidence"}
+ROW_EVIDENCE = {
+    *("origin", "pmid", "profile", "match", "same_disease", "effect", "level", "decides", "study", "text"),
 }
