@@ -14,7 +14,7 @@ from evitier.domain.tasks import LEVELS
 from evitier.wording.finding_line import finding_cells
 from evitier.wording.study_line import study_line
 
-_ENTITY_COLUMNS: dict[EntityKind, str] = {
+ENTITY_COLUMNS: dict[EntityKind, str] = {
     "gene": "genes",
     "variant": "variants",
     "disease": "diseases",
@@ -65,7 +65,7 @@ def _finding_cells(assessment: Assessment) -> dict[str, Any]:
 
 def _entity_cells(assessment: Assessment) -> dict[str, Any]:
     entities = assessment.entities or []
-    return {column: prominent_names(entities, kind) for kind, column in _ENTITY_COLUMNS.items()}
+    return {column: prominent_names(entities, kind) for kind, column in ENTITY_COLUMNS.items()}
 
 
 def _study_cells(assessment: Assessment) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from evitier import formats
 from evitier.domain.assessment import Assessment
 from evitier.domain.finding_reviews import CONFIRMED_KEY, REJECTED_KEY
 from evitier.formats import ris
-from evitier.library.search.query import NAME_KINDS
+from evitier.formats.cells import ENTITY_COLUMNS
 from evitier.library.storage.records import Entry
 from evitier.wording.finding_line import finding_cells
 
@@ -53,8 +53,10 @@ def _answers(entry: Entry) -> dict[str, Any]:
 def _as_row(entry: Entry) -> Assessment:
     """The assessment as reviewed, with the library's columns."""
     assessment, paper = entry.as_reviewed(), entry.assessment.paper
+    # A paper without an abstract has no entities, so its names are those of the library's index.
+    tagged = {"collection": "collection", **ENTITY_COLUMNS}
     columns: dict[str, Any] = {"note": entry.note, "strength": entry.strength} | {
-        kind: entry.tags[kind] for kind in ("collection", *NAME_KINDS) if kind in entry.tags
+        column: entry.tags[kind] for kind, column in tagged.items() if kind in entry.tags
     }
     if entry.note_left_out:
         columns["left_out"] = "the paper's own note"
