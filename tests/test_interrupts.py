@@ -66,7 +66,7 @@ def test_a_script_with_workers_ends_after_two_interrupts():
 def test_waiting_for_another_writer_can_be_interrupted(run, tmp_path):
     run("library", "add", EXAMPLE, "--db", library := tmp_path / "library.sqlite")
     code = (
-        "from evitier.library import database; wait = database._wait_for_turn\n"
+        "from evitier.library.storage import database; wait = database._wait_for_turn\n"
         "database._wait_for_turn = lambda db: print(flush=True) or wait(db)\n"
     )
     with closing(sqlite3.connect(library)) as other:
