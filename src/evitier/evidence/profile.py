@@ -30,8 +30,13 @@ class Profile:
         parts = [f"( {part} )" if part.operator in ("AND", "OR") else str(part) for part in self.parts]
         return f"NOT {parts[0]}" if self.operator == "NOT" else f" {self.operator} ".join(parts)
 
-    def leaves(self) -> Iterator["Profile"]:
-        yield from (leaf for part in self.parts for leaf in part.leaves()) if self.operator else [self]
+    def leaves(self, *, negated: bool = True) -> Iterator["Profile"]:
+        """Its variants; without `negated`, not those under a NOT."""
+        if not self.operator:
+            yield self
+        elif negated or self.operator != "NOT":
+            for part in self.parts:
+                yield from part.leaves(negated=negated)
 
     @property
     def genes(self) -> set[str]:

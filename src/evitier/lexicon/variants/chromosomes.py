@@ -1,4 +1,4 @@
-"""Gains and losses of a chromosome, an arm or a band, as typed: `del(17p)`, `1p/19q codeletion`, `trisomy 8`."""
+"""Gains and losses of a chromosome, an arm or a band: `del(17p)`, `1p/19q codeletion`, `trisomy 8`."""
 
 import re
 

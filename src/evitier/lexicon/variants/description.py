@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from evitier.lexicon.variants import classes
 from evitier.lexicon.variants.classes import CLASS, class_in_gene, class_named, other_than, star_allele
 from evitier.lexicon.variants.exons import EXON, SHORT_NAME, exon_changes, short_named
+from evitier.lexicon.variants.genes import transcript_of
 from evitier.lexicon.variants.hotspots import codon_change, contradicts_itself, in_gene
-from evitier.lexicon.variants.notation import NOTATION, Changes, read_notation
+from evitier.lexicon.variants.notation import NOTATION, Changes, read_notation, substitution
+from evitier.lexicon.variants.regions import codons_of, form_of
 from evitier.lexicon.variants.spelling import folded
 from evitier.lexicon.variants.typed_classes import typed_class
 from evitier.lexicon.variants.variant import Variant
@@ -23,6 +25,7 @@ _FILLER = lazy_regex(rf"(?:[ ()\[\],:;_]|(?:{_WORDS_WITHOUT_BEARING}|{_REGION_OF
 # Compiled on first use, since labelling imports this module and never needs it.
 _CLASS = lazy_regex(rf"{CLASS}\b|\+$")
 _CODON = lazy_regex(r"codon (\d{1,5})\b")
+_SILENT = lazy_regex(r"p\.\(?=\)?")
 _NEIGHBOURS = lazy_regex(r"([A-Z])(\d{1,5})/([A-Z]?)(\d{1,5})")
 
 
@@ -48,8 +51,20 @@ def described(words: str, gene: str | None) -> Variant | None:
         left_out = described(words.lstrip("-")[4:], gene)
         if left_out and left_out.codons:
             return other_than(left_out)
+    if (silent := _SILENT.search(words)) and (variant := described(words.replace(silent[0], " "), gene)):
+        return _unchanged(variant)
     pieces = _cut(words) or _cut(_in_usual_case(words))
     return _joined(pieces, gene) if pieces else None
+
+
+def _unchanged(variant: Variant) -> Variant | None:
+    """A DNA change that was given with `p.(=)`, under the name of its residue where that is known."""
+    transcript, codons = transcript_of(variant.gene), codons_of(variant)
+    if variant.codons or not variant.change or form_of(variant):
+        return variant if form_of(variant) in ("splice", "synonymous") else None
+    if transcript and codons and (residue := transcript.protein[codons[0] - 1 : codons[0]]):
+        return replace(substitution(residue, codons[0], "="), gene=variant.gene, dna=variant.label)
+    return replace(variant, form="synonymous")
 
 
 def _in_usual_case(words: str) -> str:
@@ -85,7 +100,7 @@ def _joined(pieces: _Pieces, gene: str | None) -> Variant | None:
         if len(set(kinds)) > 1 and all(kind.alteration == "mutation" for kind in kinds):
             kinds = [kind for kind in kinds if kind is not classes.MUTATION]
         return class_in_gene(kinds[0], gene) if gene and len(set(kinds)) == 1 else None
-    variant = _one_change(pieces.changes) if pieces.changes else None
+    variant = _one_change(pieces.changes, gene) if pieces.changes else None
     if pieces.exon:
         variant = _in_exon(pieces, pieces.exon, variant, gene) if variant or not pieces.changes else None
     if variant is None:
@@ -101,12 +116,14 @@ def _joined(pieces: _Pieces, gene: str | None) -> Variant | None:
     return None if contradicts_itself(variant) else variant
 
 
-def _one_change(changes: list[Changes]) -> Variant | None:
+def _one_change(changes: list[Changes], gene: str | None) -> Variant | None:
     """The protein change, with its DNA change if that is given too; None for two of either."""
-    in_protein = list(dict.fromkeys(group for group in changes if group[0].codons or group[0].exons))
+    named = [group for group in changes if group[0].codons or group[0].exons]
+    # Two names of one change, as in `D1028H (D1010H)`, count once.
+    in_protein = list({tuple(in_gene(each, gene) for each in group): group for group in named}.values())
     in_dna = list(
         dict.fromkeys(
-            group[0] for group in changes if group[0].alteration == "mutation" and group not in in_protein
+            group[0] for group in changes if group[0].alteration == "mutation" and group not in named
         )
     )
     if len(in_protein) > 1 or len(in_dna) > 1 or not (in_protein or in_dna or len(set(changes)) == 1):

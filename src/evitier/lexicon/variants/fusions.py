@@ -48,7 +48,10 @@ _TRANSLOCATIONS = {
 _KNOWN = frozenset(_TRANSLOCATIONS.values()) | frozenset(
     "BCR::FGFR1 BCR::JAK2 CIC::DUX4 COL1A1::PDGFB DNAJB1::PRKACA EML4::ALK ETV6::NTRK3 FGFR2::BICC1"
     " FGFR3::TACC3 FIP1L1::PDGFRA KIAA1549::BRAF MYB::NFIB NAB2::STAT6 NUP98::NSD1 P2RY8::CRLF2 PAX8::PPARG"
-    " PCM1::JAK2 SS18::SSX1 SS18::SSX2 TCF3::HLF TMPRSS2::ERG".split()
+    " PCM1::JAK2 SS18::SSX1 SS18::SSX2 TCF3::HLF TMPRSS2::ERG"
+    " ASPSCR1::TFE3 BRD4::NUTM1 CCDC6::RET CD74::NRG1 CD74::ROS1 CRTC1::MAML2 EGFR::RAD51 EGFR::SEPTIN14"
+    " EZR::ROS1 GOPC::ROS1 KIF5B::ALK KIF5B::RET LMNA::NTRK1 NCOA4::RET PTPRZ1::MET SDC4::ROS1 SLC34A2::ROS1"
+    " STRN::ALK TPM3::NTRK1 TPR::NTRK1 WWTR1::CAMTA1 ZFTA::RELA".split()
 )
 TRANSLOCATED = _DOWNSTREAM | _UPSTREAM | frozenset("BCL2 BCL6 CCND1 ETV6 FOXO1 IGH MYB MYC RUNX1".split())
 """Genes whose "translocation" is a chromosome's, where that of others is their protein's."""
@@ -70,14 +73,17 @@ def fusion(first: str, second: str | None = None, upstream: bool = False) -> Var
     return Variant(second, "fusion", "Fusion", partner=first)
 
 
+def is_known_pair(variant: Variant) -> bool:
+    return variant.name.split()[0] in _KNOWN
+
+
+def drives_by_fusion(gene: str | None) -> bool:
+    return gene in TRANSLOCATED or gene in ("FGFR", "MET")
+
+
 def may_fuse(first: str, second: str) -> bool:
     """False for a pair such as ALK/ROS1, which is a list even before the word "fusions"."""
     return first != second and not (first in _DRIVERS and second in _DRIVERS)
-
-
-def has_many_partners(first: str, second: str) -> bool:
-    """Whether either gene is one that fuses with many others, on the side where it stands."""
-    return first in _UPSTREAM or second in _DOWNSTREAM or first in _DRIVERS or second in _DRIVERS
 
 
 def is_known_fusion(first: str, joint: str, second: str) -> bool:

@@ -48,7 +48,8 @@ def substitution(ref: str, codon: int, alt: str) -> Variant:
     """One residue for another, each in any spelling."""
     ref, alt = letter(ref), letter(alt)
     form: Form = "nonsense" if alt == "*" else "synonymous" if alt in (ref, "=") else "substitution"
-    return protein_change(f"{ref}{codon}{alt}", None if alt == "?" else form, codon)
+    is_start_lost = (ref, codon) == ("M", 1) and form == "substitution"
+    return protein_change(f"{ref}{codon}{alt}", "truncating" if is_start_lost else form, codon)
 
 
 def dna_change(place: str, edit: str, level: str | None = None) -> Variant:
@@ -76,9 +77,14 @@ def _in_frame(found: re.Match[str]) -> Changes:
     if last < first:
         return ()
     place = f"{letter(parts['ref'])}{first}"
-    if last > first:
-        place += f"_{letter(parts['last_ref'] or '')}{last}"
     edit, new = parts.get("edit", "del").lower(), letters(parts["new"] or "")
+    last_ref = letter(parts["last_ref"] or "")
+    if edit == "dup" and last == first and new.isalpha() and new[0] == place[0]:  # S768dupSVD
+        last, last_ref = first + len(new) - 1, new[-1]
+    if last > first:
+        place += f"_{last_ref}{last}"
+    if parts.get("stop"):
+        return (protein_change(f"{place}{edit.replace('del', 'delins')}{new}*", "nonsense", first, last),)
     if edit != "del":
         return (protein_change(place + edit + (new if edit == "ins" else ""), "insertion", first, last),)
     if new:
@@ -113,11 +119,15 @@ def _codon(found: re.Match[str]) -> Changes:
 _RS_NUMBER = r"(?:rs|RS|Rs) ?(?P<number>[1-9]\d{2,10})(?:[ACGT](?:[>/][ACGT])?)?"
 _BASES_AROUND = rf"(?P<level>[cgm]\. ?)(?P<ref>[ACGT])(?P<place>{_PLACE})(?P<alt>[ACGT])"  # c.G1714C
 _FRAMESHIFT = rf"{_FIRST}{RESIDUE}? ?(?:fs|FS)(?: ?{STOP}(?:\d{{1,4}}|\?)?|\d{{1,4}}{STOP}?)?"
+_THEN_STOP = r"(?P<stop>Ter|\*(?!\d))?"
 _SPLICE_SITE = rf"{_PROTEIN}(?:{RESIDUE}|X)(?P<first>{_CODON})_?splice"  # X1010_splice
-_INSERTION = rf"{_FIRST}{_LAST} ?(?P<edit>ins|INS|dup|DUP)(?:ertion|lication)?(?P<new>{_RESIDUES}|\d{{1,2}})?"
+_INSERTION = (
+    rf"{_FIRST}{_LAST} ?(?P<edit>ins|INS|dup|DUP)(?:ertion|lication)?(?P<new>{_RESIDUES}|\d{{1,2}})?"
+    + _THEN_STOP
+)
 _DELETION = (  # E746_A750del, L747_P753delinsS, V600_K601>E
     rf"{_FIRST}{_LAST}(?: ?(?i:del(?:etion)?)(?:{_RESIDUES}|\d{{1,2}})??(?:ins|INS|{_END})|>(?=[A-Z]))"
-    rf"(?P<new>{_RESIDUES})?"
+    rf"(?P<new>{_RESIDUES})?{_THEN_STOP}"
 )
 _DELETION_FIRST = (  # delE746-A750, ΔF508
     rf"{_PROTEIN}{_DELETED}[ (]?(?P<ref>{RESIDUE})(?P<first>{_CODON}){_LAST}(?: ?ins(?P<new>{_RESIDUES}))?"
@@ -127,7 +137,7 @@ _PLAIN_SUBSTITUTION = (  # V600E, as most changes are written, is spared the oth
 )
 _SUBSTITUTION = (
     rf"{_PROTEIN}(?P<ref>{RESIDUE}|[*X])(?P<first>{_CODON})"
-    rf"(?P<alt>(?:{STOP}|{RESIDUE}|=|(?<=M1)\?)(?:/{RESIDUE}{_END}){{0,8}})"
+    rf"(?P<alt>(?:{STOP}|{RESIDUE}|=|(?:(?<=M1)|(?<=Met1))\?)(?:/{RESIDUE}{_END}){{0,8}})"
 )
 _SPACED_SUBSTITUTION = (  # Glu 4 Lys, Gly(388)Arg, valine 600 to glutamate
     rf"{_PROTEIN}(?P<ref>{_NAMED})[ (-]?(?P<first>{_CODON})\)?"

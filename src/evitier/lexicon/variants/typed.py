@@ -9,15 +9,17 @@ from evitier.lexicon.variants.chromosomes import chromosomal
 from evitier.lexicon.variants.description import described
 from evitier.lexicon.variants.fusions import (
     TRANSLOCATION,
+    drives_by_fusion,
     fusion,
-    has_many_partners,
     is_known_fusion,
     may_fuse,
     translocation,
 )
+from evitier.lexicon.variants.genes import is_oncogene, role_of
 from evitier.lexicon.variants.hotspots import FAMOUS, in_gene
+from evitier.lexicon.variants.respelling import respelt
 from evitier.lexicon.variants.spelling import evened, folded
-from evitier.lexicon.variants.symbols import gene_named
+from evitier.lexicon.variants.symbols import family_members, gene_named
 from evitier.lexicon.variants.typed_classes import MARKER_NAMES, typed_marker
 from evitier.lexicon.variants.variant import Variant
 from evitier.text.patterns import lazy_regex
@@ -39,6 +41,7 @@ _PAIR = lazy_regex(
     re.IGNORECASE,
 )
 _EXON_OF_PARTNER = lazy_regex(r"(?<=\w)\((?:ex?)?\d\d?\)")
+_TWO_SYMBOLS = lazy_regex(r"[A-Z][A-Z\dorf]{2,9}-[A-Z][A-Z\dorf]{2,9}")
 _JOINT = lazy_regex(" ?(::|--?|[/:]) ?")
 _ANY_PARTNER = ("v", "V", "?")
 _HGVS_PREFIX = lazy_regex(r"[cgmnpr]\.", re.IGNORECASE)
@@ -86,11 +89,12 @@ def readings(text: str) -> tuple[Variant, ...]:
 
 def _tidied(text: str) -> str:
     text = _EMPTY_BRACKETS.sub(" ", _BESIDE_THE_POINT.sub(" ", evened(text)))
-    return _ARTICLE.sub("", " ".join(text.split()).strip(" .,;:"))
+    return respelt(_ARTICLE.sub("", " ".join(text.split()).strip(" .,;:")))
 
 
 def _variant(text: str) -> Variant | None:
-    return _marker(text) or _fusion(text) or chromosomal(text) or _of_gene(text) or _without_gene(text)
+    named = _marker(text) or _fusion(text) or chromosomal(text) or _of_gene(text)
+    return named or _without_gene(text) or _unfamiliar_fusion(text)
 
 
 def _marker(text: str) -> Variant | None:
@@ -118,10 +122,17 @@ def _fusion(text: str) -> Variant | None:
             if genes[0] == genes[1] and joint[1] != "/":
                 return Variant(genes[0], "unspecified", "Intragenic Rearrangement")
             said = found["said"] or found["said_first"] or joint[1] == "--"
-            said = said or (joint[1] == "-" and has_many_partners(*genes))
             if (said and may_fuse(*genes)) or is_known_fusion(genes[0], joint[1], genes[1]):
                 return fusion(*genes)
     return None
+
+
+def _unfamiliar_fusion(text: str) -> Variant | None:
+    """`AKAP9-BRAF`: a gene with many partners, and one of no role in cancer. `JAK2-STAT3` is a pathway."""
+    variant = _fusion(f"{text} fusion") if _TWO_SYMBOLS.fullmatch(text) else None
+    if not (variant and variant.partner and (drives_by_fusion(variant.gene) or is_oncogene(variant.gene))):
+        return None
+    return None if role_of(variant.partner) or family_members(variant.partner) else variant
 
 
 def _of_gene(text: str) -> Variant | None:

@@ -19,6 +19,7 @@ def _mutation(label: str, form: Form | None = None) -> Variant:
 _MUTATION = "(?: mutation| variant)"
 _PRODUCT = "(?:nuclear |protein |gene |mrna ){0,2}"
 _LOW = Variant(None, "expression", "Low Expression")
+_UNSTAINED = Variant(None, "loss", "Loss of Expression")
 # For folded text in the singular.
 _CLASSES = {
     f"oncogenic{_MUTATION}": _mutation("Oncogenic Mutation"),
@@ -27,7 +28,7 @@ _CLASSES = {
     "deleterious(?: mutation)?": _mutation("Deleterious Mutation", "inactivating"),
     f"missense{_MUTATION}": _mutation("Missense Mutation", "substitution"),
     f"reversion{_MUTATION}?": _mutation("Reversion Mutation"),
-    f"(?:rare|uncommon|atypical){_MUTATION}": _mutation("Rare Mutation"),
+    f"(?:rare|uncommon|atypical)(?: exon [0-9]+ [0-9]+)?{_MUTATION}": _mutation("Rare Mutation"),
     f"(?:classic(?:al)?|common|sensiti[sz]ing){_MUTATION}": _mutation("Classic Mutation"),
     f"class (?:1|i){_MUTATION}?": _mutation("Class 1 Mutation"),
     f"class (?:2|ii){_MUTATION}?": _mutation("Class 2 Mutation"),
@@ -42,9 +43,8 @@ _CLASSES = {
     r"(?:ihc )?3\+|high": classes.OVEREXPRESSION,
     f"(?:her2 )?low(?: {_PRODUCT}expression)?": _LOW,
     f"ultra ?low(?: {_PRODUCT}expression)?": Variant(None, "expression", "Ultralow Expression"),
-    f"(?:loss of|no|absent) {_PRODUCT}(?:expression|staining)|{_PRODUCT}expression (?:loss|lost)|protein loss": (
-        Variant(None, "loss", "Loss of Expression")
-    ),
+    f"(?:loss of|no|absent) {_PRODUCT}(?:expression|staining)": _UNSTAINED,
+    f"{_PRODUCT}expression (?:loss|lost)|protein loss": _UNSTAINED,
     r"null \(large deletion\)?": classes.LOSS,
     "(?:low level |copy (?:number )?)?gain": Variant(None, "gain", "Gain"),
     "(?:he(?:tero|mi)zygous|shallow|(?:single|one) copy|mono ?allelic) (?:deletion|loss)": Variant(
@@ -74,6 +74,8 @@ _MARKERS = {
     ),
     rf"(?:hpv genotype )?{_HPV}(?: ?1[68])?(?: positive|\+)": Variant("HPV", "signature", "Positive"),
     f"{_HPV} negative": Variant("HPV", "signature", "Negative"),
+    "(?:loh|loss of heterozygosity) score high": Variant("HRD", "signature", "Positive"),
+    r"hla a2?(?: a)? ?\*02[ :]?01(?: positive)?": Variant("HLA-A", "signature", "A*02:01"),
     "microsatellite (?:instability )?stable": Variant("MSI", "signature", "Stable"),
     "egfr ?v(?:ariant )?ii": Variant("EGFR", "transcript", "VII"),
 }
