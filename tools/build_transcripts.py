@@ -18,9 +18,9 @@ _OUT = Path(__file__).parents[1] / "src/evitier/lexicon/variants/data/transcript
 _HEADER = """\
 # The MANE Select transcript of each gene of genes.tsv. Built by tools/build_transcripts.py.
 # Transcripts: MANE 1.5 (NCBI and EMBL-EBI). Exons: NCBI RefSeq on GRCh38. Both are free of restrictions.
-# Proteins: Ensembl, November 2023, as collected by protean (Magno et al., CC BY 4.0), where as long as MANE's.
+# Proteins: Ensembl, 2023, as collected by protean (Magno et al., CC BY 4.0), where as long as MANE's.
 # exon_ends: the last coding base of each exon, up to the one with the stop; 0 for an exon before the start.
-# ROS1's exons and protein are those of NM_002944, by which the literature names G2032R. X is an unknown residue.
+# ROS1's exons and protein are those of NM_002944, by which papers name G2032R. X is an unknown residue.
 gene\trefseq\tensembl\texon_ends\tprotein
 """
 _USUAL = {"ROS1": "NM_002944"}

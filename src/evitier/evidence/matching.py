@@ -41,7 +41,6 @@ class VariantMatch(NamedTuple):
     """The evidence is on one of the changes that the patient's class of variant may be."""
 
 
-@lru_cache(maxsize=1 << 14)
 def match_variant(own: Variant, cited: Variant) -> VariantMatch | None:
     """How evidence on `cited` bears on a patient with `own`; None if it does not.
 
@@ -49,6 +48,12 @@ def match_variant(own: Variant, cited: Variant) -> VariantMatch | None:
         own: The patient's variant, or class of variant.
         cited: What the evidence is about. A precise change other than the patient's never matches.
     """
+    return _closest(own, cited, own.dna, cited.dna)
+
+
+@lru_cache(maxsize=1 << 14)
+def _closest(own: Variant, cited: Variant, *_dna: str | None) -> VariantMatch | None:
+    """Variants that differ only in their DNA are equal, so the cache is told of it."""
     found = filter(None, (_match(each, cited) for each in (own, *_equivalents().get(own, ()))))
     return min(found, key=lambda each: (each.narrower, CLOSENESS.index(each.closeness)), default=None)
 
@@ -69,11 +74,8 @@ def subclass_of(variant: Variant) -> Subclass | None:
     """None where its gene has no subclasses, or where too little is known of the variant."""
     is_placed = codons_of(variant) or variant.form in ("insertion", "deletion") or "Dup" in variant.label
     for subclass in subclasses_of(variant.gene):
-        if variant.label == subclass.name or any(
-            _is_same(variant, member) or _covers(member, variant)
-            for member in subclass.members
-            if is_placed or member.label != "Mutation"
-        ):
+        holds = any(_is_same(variant, member) or _covers(member, variant) for member in subclass.members)
+        if variant.label == subclass.name or (holds and (is_placed or not subclass.is_remainder)):
             return subclass
     return None
 

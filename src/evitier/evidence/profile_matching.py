@@ -1,15 +1,12 @@
 """Whether a patient has a profile, and how closely."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evitier.domain.case_evidence import CLOSENESS, Match
-from evitier.evidence.matching import is_rare, match_variant
+from evitier.evidence.matching import match_variant
 from evitier.evidence.profile import Profile, read_profile
 from evitier.lexicon.variants import Variant
-
-_RARE = re.compile(r"\b(?:rare|uncommon) exon", re.IGNORECASE)
 
 
 def match_profile(text: str, variants: Sequence[Variant]) -> Match | None:
@@ -51,11 +48,7 @@ def _match(profile: Profile, variants: Sequence[Variant]) -> Match | None:
 def _match_one(leaf: Profile, own: Variant) -> Match | None:
     cited = leaf.variant
     found = cited and match_variant(own, cited)
-    if (
-        not cited
-        or not found
-        or (found.closeness != "variant" and _RARE.search(leaf.text) and not is_rare(own))
-    ):
+    if not cited or not found:
         return None
     return Match(
         found.closeness,

@@ -19,6 +19,11 @@ class Subclass(NamedTuple):
     unlike: frozenset[str]
     """Classes that hold its members, though they behave otherwise than the rest."""
 
+    @property
+    def is_remainder(self) -> bool:
+        """Whether it holds whatever mutation the gene's other subclasses do not."""
+        return any(member.label == "Mutation" for member in self.members)
+
 
 def subclasses_of(gene: str | None) -> list[Subclass]:
     """In the order in which to try them."""

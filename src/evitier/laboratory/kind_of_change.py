@@ -25,6 +25,8 @@ def by_kind(variant: Variant) -> Judgement:
     if variant.alteration == "polymorphism":
         return "uncertain", "inherited polymorphism"
     if form_of(variant) == "synonymous":
+        if is_suppressor(gene) and _ends_an_exon(variant):
+            return "uncertain", "silent, but the last base of an exon, which may disturb splicing"
         return "benign", "changes nothing in the protein"
     if variant.alteration == "fusion":
         return _fusion(variant)
@@ -75,9 +77,9 @@ def _mutation(variant: Variant, gene: str | None) -> Judgement:
     kind = _KINDS.get(form or "")
     if exon := skipped_exon(variant):
         return "oncogenic", f"skips exon {exon}"
-    if (subclass := subclass_of(variant)) and kind != "truncating" and form != "splice":
-        if all(member.label != "Mutation" for member in subclass.members) and (form or not variant.change):
-            return "oncogenic", f"known subclass: {subclass.name}"
+    subclass = subclass_of(variant) if kind != "truncating" and form != "splice" else None
+    if subclass and not subclass.is_remainder and (form or not variant.change):
+        return "oncogenic", f"known subclass: {subclass.name}"
     if not variant.change and not codons:
         return _class(variant, gene)
     if variant.gene in usual_genes(variant) and not codons:
@@ -119,6 +121,11 @@ def _class(variant: Variant, gene: str | None) -> Judgement:
 def _removes_exons(variant: Variant) -> bool:
     exons = exons_of(variant)
     return form_of(variant) == "deletion" and not variant.codons and bool(exons and exons[0] < exons[1])
+
+
+def _ends_an_exon(variant: Variant) -> bool:
+    transcript, codons = transcript_of(variant.gene), codons_of(variant)
+    return bool(transcript and codons and 3 * codons[1] in transcript.exon_ends[:-1])
 
 
 def _is_in_last_part(variant: Variant) -> bool:

@@ -52,9 +52,9 @@ def in_gene(change: Variant, gene: str | None) -> Variant:
     elif gene == "MET" and given in ("Exon 14 Mutation", "Exon 14 Deletion"):
         change = exon_changes("14", "skipping")[0]
     if gene == "TERT" and change.label in ("C228T", "C250T"):
-        return replace(change, gene=gene, codons=None, form=None)
+        return replace(change, gene=gene, codons=None, form=None, written=given if usual else None)
     change = normalised(change, gene)
-    is_renamed = change.label != given and change.codons and not given.startswith(("Codon", "c."))
+    is_renamed = change.label != given and change.codons and not given.startswith("Codon")
     return replace(change, gene=gene, written=given if is_renamed else None)
 
 

@@ -74,7 +74,8 @@ def _site(variant: Variant, dna: str | None) -> _Site:
     transcript = transcript_of(variant.gene)
     if transcript and (found := _CODING.fullmatch(dna or variant.label)):
         in_dna = _in_dna(found, transcript, _skippable(variant.gene))
-        if not codons or (in_dna.form == "splice" and form != "nonsense"):
+        skips = in_dna.exons and in_dna.exons[0] in _skippable(variant.gene)
+        if not codons or (in_dna.form == "splice" and (skips or form in ("synonymous", "substitution"))):
             return _Site(codons or in_dna.codons, in_dna.exons or exons, in_dna.form or form)
     if not (transcript and codons and (exon := transcript.exon_of_codon(codons[0]))):
         return _Site(codons, exons, form)
