@@ -57,17 +57,3 @@ def test_a_paper_on_another_disease_is_no_further_paper(library, titled, count):
     found = report_on(library, Case("breast cancer", "ERBB2 L755S"))
     rows = [row for row in (*found.therapies, *found.other_evidence) if row.lead.same_disease]
     assert len(found.mentions + rows) == count
-
-
-@pytest.mark.parametrize(("exon", "rows"), [(18, [("Sunitinib", "unclear", "exon")]), (13, [])])
-def test_a_result_in_a_rare_variants_exon_is_a_row_with_no_effect(library, exon, rows):
-    result = f"Progression-free survival was 3 months in the 6 patients with KIT exon {exon} mutations."
-    abstract = (
-        "We treated 80 patients with gastrointestinal stromal tumor with sunitinib. Patients with KIT exon 9"
-        " mutations responded to sunitinib more often than those with KIT exon 11 mutations (37% vs 5%)."
-        f" {result} Sunitinib is most active against KIT exon 9 mutations."
-    )
-    library.add([Paper(abstract, "Sunitinib in gastrointestinal stromal tumor with KIT exon 9 mutations")])
-    found = report_on(library, Case("GIST", "KIT A829P")).therapies
-    assert [(row.title, row.effect, row.lead.match.closeness) for row in found] == rows
-    assert [row.lead.text for row in found] == [result] * len(rows)

@@ -20,6 +20,7 @@ CLAIMS = {
     "no benefit": ("Predictive", "Does Not Support", "Sensitivity/Response"),
     "resistance": ("Predictive", "Supports", "Resistance"),
     "no resistance": ("Predictive", "Does Not Support", "Resistance"),
+    "less benefit": ("Predictive", "Supports", "Reduced Sensitivity"),
     "harm": ("Predictive", "Supports", "Adverse Response"),
     "poor outcome": ("Prognostic", "Supports", "Poor Outcome"),
     "diagnosis": ("Diagnostic", "Supports", "Positive"),
@@ -43,6 +44,10 @@ def item(profile, therapies="Examplinib", claim="benefit", level="B", disease="N
         **dict(zip(("evidence_type", "evidence_direction", "significance"), CLAIMS[claim], strict=True)),
         **cells,
     }
+
+
+def verdicts(report):
+    return [(row.title, row.tier, row.verdict.effect) for row in report.therapies]
 
 
 def curate(library, *items):

@@ -10,6 +10,6 @@ from evitier.cases.case import Case
 from evitier.cases.report import report_on
 from evitier.cases.store import Cases, NoSuchCaseError
 from evitier.cases.writing import FORMATS, write_report
-from evitier.domain.case_report import CaseReport
+from evitier.reports.case.report import CaseReport
 
 __all__ = ["FORMATS", "Case", "CaseReport", "Cases", "NoSuchCaseError", "report_on", "write_report"]

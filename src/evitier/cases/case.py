@@ -9,8 +9,10 @@ from evitier.cases.pubmed_query import pubmed_query
 from evitier.domain.findings import Term
 from evitier.errors import UsageError
 from evitier.evidence.typed import Typed
+from evitier.evidence.alteration import Alteration
+from evitier.laboratory import LaboratoryReport, read_text
 from evitier.laboratory.diagnosis import read_diagnosis
-from evitier.laboratory.typed_variants import TypedReading, read_variants
+from evitier.laboratory.oncogenicity import judge
 from evitier.lexicon.variants import Variant
 from evitier.library.case_papers import CaseCollection
 from evitier.text.display import printable
@@ -66,12 +68,17 @@ class Case:
     @property
     def typed_variants(self) -> list[Typed]:
         """Every piece of `variants`, in order, with what it was taken for."""
-        return [reading.typed for reading in self._readings]
+        return self._reading.lines
+
+    @property
+    def alterations(self) -> list[Alteration]:
+        """Every result that was read, not yet judged for oncogenicity."""
+        return self._reading.alterations
 
     @property
     def understood_variants(self) -> list[Variant]:
-        """Those that evidence is matched with, each once."""
-        return list({each.variant.name: each.variant for each in self._readings if each.variant}.values())
+        """Those that the patient has."""
+        return [each.variant for each in self.alterations if each.status == "present"]
 
     @property
     def questions(self) -> list[Typed]:
@@ -81,7 +88,8 @@ class Case:
     @property
     def pubmed_query(self) -> str:
         """A search for its disease and variants. It holds only the lexicon's names, and nothing typed."""
-        return pubmed_query(self.understood_disease, self.understood_variants)
+        drivers = [each.variant for each in judge(self.alterations, [], []) if each.matches_classes]
+        return pubmed_query(self.understood_disease, drivers or self.understood_variants)
 
     def record(self) -> dict[str, Any]:
         """What `evitier case list --json` prints of it."""
@@ -105,5 +113,5 @@ class Case:
         ), read.disease
 
     @cached_property
-    def _readings(self) -> list[TypedReading]:
-        return read_variants(self.variants)
+    def _reading(self) -> LaboratoryReport:
+        return read_text([*self.variants, *read_diagnosis(self.disease).markers])

@@ -1,63 +1,58 @@
 """What only a paper's abstract tells: its title, its study, and the sentence behind a finding."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
-from sqlite3 import Connection
-from urllib.parse import quote
+from collections.abc import Iterable, Sequence
 
-from evitier.cases.arms import Arms
-from evitier.cases.drug_names import DrugNames
 from evitier.domain.assessment import Assessment
-from evitier.domain.case_evidence import CaseEvidence, CitedPaper
-from evitier.domain.case_report import EvidenceRow
-from evitier.library import Entry, Library
-from evitier.library.storage import records
-from evitier.wording.study_line import study_line
+from evitier.domain.key_sentences import without_heading
+from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
+from evitier.evidence.regimen import Regimen
+from evitier.evidence.verdicts import Row
+from evitier.extraction.trial_result import TrialResult, trial_result
+from evitier.library.literature import Literature
+from evitier.reports.trial_line import trial_line
+
+Cited = tuple[Regimen | None, CaseEvidence]
 
 
-def read_papers(library: Library, db: Connection, rows: Sequence[EvidenceRow]) -> None:
-    """Complete the evidence whose papers the library has."""
-    cited: dict[int, list[tuple[EvidenceRow, CaseEvidence]]] = defaultdict(list)
-    for row in rows:
-        for each in (*(each for first in row.evidence for each in (first, *first.also)), *row.left_out):
-            if each.paper.library_id:
-                cited[each.paper.library_id].append((row, each))
-    for entry in library.labelling.add_sentences(records.load_plain(db, cited)):
-        paper = cited[entry.id][0][1].paper
-        describe(paper, entry)
-        names = DrugNames(entry.assessment)
-        arms = Arms(entry.assessment, names)
-        for row, each in cited[entry.id]:
-            each.study = arms.line(row.names, each) if row.names else paper.design
-            if each.origin != "civic":
-                has_drug = _quote(each, row.names, entry.assessment, names)
-                is_astray = bool(row.names) and (not has_drug or arms.casts_doubt_on(row.names, each))
-                each.is_thin |= each.origin == "suggested" and (paper.is_review or is_astray)
+def evidence_of(rows: Iterable[Row]) -> list[Cited]:
+    return [(row.regimen, each) for row in rows for each in row.evidence]
 
 
-def describe(citation: CitedPaper, entry: Entry) -> None:
-    paper = entry.assessment.paper
-    citation.title, citation.conclusion = paper.heading, entry.assessment.conclusion
-    if facts := entry.assessment.study:
-        citation.design = study_line(replace(facts, effects=[], result=None))
-        citation.is_review = facts.design == "review"
-    if not citation.label:
+def read_papers(literature: Literature, cited: Sequence[Cited]) -> None:
+    """Complete the evidence whose papers the library has. Each is read for its strongest paper."""
+    for _, each in cited:
+        each.papers = sorted(
+            each.papers, key=lambda paper: (not paper.counts, paper.rank is None, paper.rank)
+        )
+    wanted = {each.papers[0].library_id for _, each in cited if each.papers}
+    assessments = literature.assessments(filter(None, wanted))
+    for regimen, each in cited:
+        if assessment := assessments.get(each.papers[0].library_id or 0) if each.papers else None:
+            describe(each.papers[0], assessment)
+            each.quotation = _quotation(each, assessment)
+            result = _result(regimen, each, assessment)
+            each.study, each.has_result = trial_line(assessment.study, result), result.effect is not None
+
+
+def describe(cited: CitedPaper, assessment: Assessment) -> None:
+    paper = assessment.paper
+    cited.title, cited.conclusion, cited.doi = paper.heading, assessment.conclusion, paper.doi
+    cited.design = assessment.study.design if assessment.study else None
+    if not cited.label:
         first = [_surname(paper.authors[0]), *["et al."] * (len(paper.authors) > 1)] if paper.authors else []
-        citation.label = ", ".join(filter(None, [" ".join(first), str(paper.year or "")]))
-    if not citation.url and paper.doi:
-        citation.url = f"https://doi.org/{quote(paper.doi, errors='replace')}"
+        cited.label = ", ".join(filter(None, [" ".join(first), str(paper.year or "")]))
 
 
-def _quote(evidence: CaseEvidence, therapies: list[str], assessment: Assessment, names: DrugNames) -> bool:
-    """Give a finding its sentence, and tell whether its sentences or the title name its therapy."""
-    title, sentences = assessment.paper.title, assessment.sentences
-    texts = [sentences[index].text for index in evidence.sentences if index < len(sentences)] or [title]
-    # Under a title that names the drug, the most telling sentence need not.
-    naming = (text for text in (title, *texts) if not names.within(text, classes=True).isdisjoint(therapies))
-    found = next(naming, None)
-    evidence.text = found if found and found != title else texts[0]
-    return found is not None
+def _result(regimen: Regimen | None, evidence: CaseEvidence, assessment: Assessment) -> TrialResult:
+    if not regimen or not evidence.is_in_patients:
+        return TrialResult()
+    return trial_result(assessment, regimen, [each.variant for each in evidence.match.alterations])
+
+
+def _quotation(evidence: CaseEvidence, assessment: Assessment) -> str:
+    sentences = assessment.sentences
+    quoted = (without_heading(sentences[at].text) for at in evidence.claim.sentences if at < len(sentences))
+    return next(quoted, assessment.paper.title if evidence.is_suggested else "")
 
 
 def _surname(author: str) -> str:

@@ -1,83 +1,68 @@
-"""What the index of names tells of a patient's variants, beyond the papers' findings."""
+"""For an alteration with little evidence, the papers that name it, its codon or its exon in its disease."""
 
-from collections.abc import Iterable, Sequence
-from sqlite3 import Connection
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
-from evitier.domain.appraisal import Mark
-from evitier.domain.case_evidence import Match
-from evitier.evidence.matching import VariantMatch, is_left_out, match_variant
-from evitier.lexicon.variants import Variant, parse
-from evitier.library.search.name_index import Place
-from evitier.library.storage.records import to_json
+from evitier.cases.citing import describe
+from evitier.cases.gathering import Gathering
+from evitier.domain.assessment import Assessment
+from evitier.domain.findings import Term
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.case_evidence import CaseEvidence
+from evitier.evidence.claim import Citation
+from evitier.evidence.matching import CLOSENESS, Closeness, match_variant
+from evitier.evidence.verdicts import Mention
+from evitier.lexicon.variants import parse
+from evitier.library.literature import Literature
 
-_MENTIONS = "json_each(?) CROSS JOIN mentions ON name = value"
+_FEW_PAPERS = 5
+_CANDIDATES = 25
+_MOST_ALTERATIONS = 10
 
 
-class Doubts(NamedTuple):
-    """Papers whose suggestions are likely not on the patient's variant. The examples are for V600E."""
+def mentions(literature: Literature, gathering: Gathering, evidence: Sequence[CaseEvidence]) -> list[Mention]:
+    close = [each for each in evidence if each.same_disease and not each.match.loose]
+    drivers = [each for each in gathering.alterations if each.is_driver and each.variant.change]
+    found: dict[str, Mention] = {}
+    for driver in drivers[:_MOST_ALTERATIONS]:
+        cited = {paper for each in close if driver in each.alterations for paper in each.papers}
+        if len(cited) < _FEW_PAPERS:
+            names, known = _close_names(literature, driver), {paper.library_id for paper in cited}
+            ids = (id for id in literature.strongest_naming(names, _CANDIDATES) if id not in known)
+            papers = literature.assessments(ids).items()
+            naming = [each for id, paper in papers for each in _naming(id, paper, names, gathering)]
+            naming.sort(key=lambda each: CLOSENESS.index(each.closeness))
+            found |= {each.paper.key: each for each in naming[:_FEW_PAPERS]}
+    return list(found.values())
 
-    excluding: set[int]
-    """Titled "non-V600"."""
-    on_others: set[int]
-    """Titled "K601E" or "amplification", or with "non-V600" in the abstract."""
-    naming: set[int]
-    """Those that name the variant or a class of it at all; a model may guess "mutation" from a bare gene."""
 
-    def rule_out(self, paper: int, match: Match) -> bool:
-        is_generic = any(name.endswith(" Mutation") and name.count(" ") == 1 for name in match.cited)
-        if is_generic and paper not in self.naming:
-            return True
-        return paper in (
-            self.excluding if match.closeness == "variant" and not is_generic else self.on_others
+def _close_names(literature: Literature, driver: Alteration) -> dict[str, Closeness]:
+    named = ((name, parse(name)) for name in literature.variant_names(driver.variant.gene or ""))
+    fits = ((name, match_variant(driver.variant, cited)) for name, cited in named if cited)
+    return {name: fit.closeness for name, fit in fits if fit and fit.closeness != "gene" and not fit.narrower}
+
+
+def _naming(
+    id: int, assessment: Assessment, names: Mapping[str, Closeness], gathering: Gathering
+) -> Iterator[Mention]:
+    """A paper's closest mention, and of those one among its results."""
+    entities = assessment.entities or []
+    diseases = [each for each in entities if each.kind == "disease"]
+    # A paper whose title names a disease mentions others only in passing.
+    about = [each for each in diseases if each.field == "title"] or diseases
+    _, relation = gathering.nearest_disease(Term(each.id, each.name) for each in about)
+    paper = gathering.paper(Citation(assessment.paper.pmid or f"id:{id}"))
+    found = []
+    for each in (each for each in entities if each.kind == "variant" and each.name in names):
+        around = (said for said in assessment.sentences if said.start <= each.start < said.end)
+        sentence = next(around, None) if each.field == "abstract" else None
+        place = (
+            CLOSENESS.index(names[each.name]),
+            not (sentence and "outcome" in sentence.roles),
+            not sentence,
         )
-
-
-class VariantNames:
-    """The library's names of variants in a patient's genes."""
-
-    def __init__(self, db: Connection, genes: Iterable[str], variants: Sequence[Variant]) -> None:
-        self._db, self._variants = db, variants
-        # A space sorts just before `!`, so these are the names that begin with the gene's.
-        rows = db.execute(
-            """SELECT names.id, name FROM json_each(?) CROSS JOIN names
-            ON kind = 'variant' AND name > value || ' ' AND name < value || '!'""",
-            [to_json(list(genes))],
-        )
-        named = ((id, parse(name)) for id, name in rows)
-        self._named = {id: each for id, each in named if each}
-
-    def doubts(self) -> Doubts:
-        own, excluding, others = [], [], []
-        for id, cited in self._named.items():
-            if any(match_variant(variant, cited) for variant in self._variants):
-                own.append(id)
-            elif any(is_left_out(variant, cited) for variant in self._variants):
-                excluding.append(id)
-            elif cited.alteration != "wild type":
-                others.append(id)
-        titled = self._papers(others, Place.TITLE) - self._papers(own, Place.TITLE)
-        return Doubts(
-            self._papers(excluding, Place.TITLE),
-            titled | self._papers(excluding, Place.ABSTRACT),
-            self._papers(own, Place.ABSTRACT),
-        )
-
-    def close_to(self, variant: Variant) -> dict[str, VariantMatch]:
-        """The names of a variant, its codon and its exon."""
-        matches = ((cited.name, match_variant(variant, cited)) for cited in self._named.values())
-        return {name: match for name, match in matches if match and not match.loose and not match.narrower}
-
-    def strongest(self, names: Iterable[str], limit: int) -> list[int]:
-        """The strongest papers that mention any of these names, and are not retracted."""
-        wanted = set(names)
-        rows = self._db.execute(
-            f"""SELECT DISTINCT paper FROM {_MENTIONS} JOIN listing USING (paper)
-            WHERE place >= {Place.ABSTRACT:d} AND NOT marks & {Mark.RETRACTED:d} ORDER BY rank LIMIT ?""",
-            (to_json([id for id, cited in self._named.items() if cited.name in wanted]), limit),
-        )
-        return [paper for (paper,) in rows]
-
-    def _papers(self, names: list[int], least: Place) -> set[int]:
-        rows = self._db.execute(f"SELECT paper FROM {_MENTIONS} WHERE place >= ?", (to_json(names), least))
-        return {paper for (paper,) in rows}
+        found.append((place, each.name, sentence.text if sentence else ""))
+    if found and relation not in ("general", "other") and paper.counts:
+        _, name, text = min(found)
+        paper.library_id = id
+        describe(paper, assessment)
+        yield Mention(paper, name, names[name], text)

@@ -1,82 +1,65 @@
-"""Which row comes first, and which paper leads it."""
+"""The order of a report's rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from evitier.domain.case_evidence import ORIGINS, CaseEvidence
-from evitier.domain.case_report import SECTIONS, EvidenceRow
+from evitier.domain.significance import ClinicalEffect
+from evitier.evidence.regimen import targets_of
+from evitier.evidence.verdicts import TIERS, Row, Ruling
 
 OTHER_TYPES = ("prognostic", "diagnostic", "predisposing", "oncogenic", "functional")
-_MANY_PAPERS = 5
 
 Place = tuple[object, ...]
 
 
-def evidence_order(row: EvidenceRow) -> Callable[[CaseEvidence], Place]:
-    """The evidence behind the row's verdict first, and of that the strongest, the closest, the best rated."""
-    first = row.stances[0]
+def ordered_therapies(rows: Iterable[Row]) -> list[Row]:
+    """By tier, and in each the best supported first.
 
-    def place(each: CaseEvidence) -> Place:
-        match, paper, pmid = each.match, each.paper, each.paper.pmid or ""
-        is_behind = (
-            each.decides
-            and each.effect == first.effect
-            and (each.type == "predictive" or each.claim == first.claim)
-        )
-        trust = not is_behind, not each.decides, not each.same_disease, ORIGINS.index(each.origin)
-        fit = match.loose, -len(match.variants), match.distance, each.relation == "general"
-        # Of two that are equal, the higher PMID is the newer paper.
-        quality = -(each.rating or 0), paper.rank is None, paper.rank, -int(pmid) if pmid.isdecimal() else 0
-        # A review yields to a study of patients, whatever level it was given.
-        strength = max(each.level, "B") if paper.is_review else each.level, paper.is_review
-        return *trust, each.claim == "unclear", each.is_thin, *strength, *fit, *quality
-
-    return place
+    A combination whose targeted drugs all stand higher follows the rows that bring another drug.
+    """
+    ranked = sorted(rows, key=lambda row: (_standing(row), _support(row)))
+    seen: set[str] = set()
+    is_variation = {}
+    for row in ranked:
+        targeted = {drug for drug in row.names if targets_of(drug)} or set(row.names)
+        is_variation[row] = len(row.names) > 1 and targeted <= seen
+        seen |= targeted if row.is_option else set()
+    return sorted(ranked, key=lambda row: (_standing(row), is_variation[row]))
 
 
-def ranked(rows: Iterable[EvidenceRow]) -> list[EvidenceRow]:
-    """By section, and in each the best supported first. Their papers must have been read."""
-    rows = list(rows)
-    for row in rows:
-        row.evidence.sort(key=evidence_order(row))
-    return sorted(
-        rows, key=lambda row: _therapy_place(row) if row.type == "predictive" else _other_place(row)
+def ordered_others(rows: Iterable[Row]) -> list[Row]:
+    def place(row: Row) -> Place:
+        lead = row.lead
+        kind = OTHER_TYPES.index(lead.claim.type) if lead.claim.type in OTHER_TYPES else len(OTHER_TYPES)
+        return not lead.same_disease, kind, lead.match.loose, lead.level, -len(row.evidence), row.key
+
+    return sorted(rows, key=place)
+
+
+def _standing(row: Row) -> Place:
+    """What sets a row above another whatever else supports them."""
+    verdict = row.verdict
+    kind = TIERS.index(row.tier), row.section == "suggested", bool(row.regimen and row.regimen.is_class)
+    if row.tier == "avoid":
+        # The drug that another alteration would have led to matters most.
+        would_be_standard = verdict.opposed is not None and verdict.opposed.level == "A"
+        return *kind, verdict.ruling is Ruling.RELIES_ON_DRUG, not would_be_standard, row.lead.level
+    if not row.is_option:
+        return *kind, verdict.effect != ClinicalEffect.BENEFIT, not row.withdrawal, row.lead.level
+    alike = [each for each in row.deciding if each.level == row.lead.level]
+    drivers = max(
+        sum(each.is_driver for each in match.alterations) for each in alike for match in each.matches
     )
-
-
-def _doubt(row: EvidenceRow) -> int:
-    """A drug that the tumour resists weighs more than a variant that a trial did not have."""
-    return sum(1 + each.startswith("resistance") for each in row.cautions)
-
-
-def _other_place(row: EvidenceRow) -> Place:
-    is_apart = row.section in ("suggested", "loose", "elsewhere")
-    section = SECTIONS.index(row.section) * is_apart
-    return section, OTHER_TYPES.index(row.type), row.lead.match.loose, row.level, -row.papers, row.key
-
-
-def _therapy_place(row: EvidenceRow) -> Place:
-    lead, deciding = row.lead, [each for each in row.evidence if each.decides]
-    apart: Place = ()
-    if row.section in ("suggested", "loose", "elsewhere"):
-        apart = lead.origin == "suggested", lead.is_thin, lead.match.loose
-        apart += row.effect == "unclear", row.is_class
-    if row.section == "elsewhere":
-        apart += (row.effect != "benefit",)  # only a benefit there gives this patient an option
-    if row.section == "suggested":
-        apart += (bool(row.cautions), row.level, -min(row.papers, _MANY_PAPERS), lead.paper.rank or 0)
-    # A trial of the gene's class ranks a row that has only a cell line of its own.
-    agreeing = [each for each in row.stances if each.effect == lead.effect and not each.where]
-    level = min([row.level, *(each.level for each in agreeing if each.origin != "suggested")])
-    if lead.match.loose and (lead.relation == "general" or row.is_class):
-        level = max(level, "C")  # so vague a row yields to a case report of the patient's own variant
-    # Among therapies to avoid, the one that another variant would have led to matters most.
-    is_disputed = (row.effect == "conflicting") != (row.section == "against")
-    doubts = lead.relation == "general", lead.match.loose, row.is_class, is_disputed, _doubt(row)
-    variants = {name for each in deciding if not each.match.loose for name in each.match.variants}
-    support = (
-        -len(variants),
-        -sum(each.level == row.level for each in deciding),
-        -row.papers,
-        -(lead.rating or 0),
+    is_established = (
+        any(each.claim.approval for each in alike) or len({each.claim.source for each in alike}) > 1
     )
-    return SECTIONS.index(row.section), apart, level, *doubts, *support, len(row.names), row.key
+    return *kind, -max(drivers, 1), not is_established
+
+
+def _support(row: Row) -> Place:
+    deciding, lead = row.deciding, row.lead
+    in_patients = [each for each in deciding if each.is_in_patients]
+    drivers = {part.alteration for each in in_patients for part in each.parts if part.is_alone}
+    fit = -sum(each.is_driver for each in drivers), lead.relation in ("subtype", "general")
+    alike = [each for each in deciding if each.level == lead.level]
+    weight = -len({each.claim.source for each in alike}), -len(alike), lead.match.distance, -len(in_patients)
+    return *fit, *weight, len(row.names), row.key

@@ -1,70 +1,62 @@
-"""A case's report, from the library's snapshot of CIViC and its papers' findings."""
+"""A case's report: judge the alterations, gather the claims, weigh them and put them in order."""
 
 from datetime import date
 
 from evitier.cases.case import Case
-from evitier.cases.citing import read_papers
-from evitier.cases.claims import Gathering
-from evitier.cases.further_papers import further_papers
-from evitier.cases.order import ranked
-from evitier.cases.rows import rows_of
-from evitier.cases.unmet import unmet_profiles
-from evitier.domain.case_report import CaseReport
+from evitier.cases.citing import evidence_of, read_papers
+from evitier.cases.gathering import Gathering
+from evitier.cases.mentions import mentions
+from evitier.cases.new_papers import new_papers
+from evitier.cases.order import ordered_others, ordered_therapies
+from evitier.cases.rows import other_rows, therapy_rows
+from evitier.cases.unmet import unmet_claims
+from evitier.evidence.profile_matching import genes_to_look_up
+from evitier.laboratory.oncogenicity import judge
 from evitier.library import Library
-from evitier.library.knowledge.snapshots import OUTDATED
-from evitier.library.storage import database
+from evitier.library.literature import literature_of
 from evitier.models.folder import bundled_scores
-from evitier.reports.case_words import reliability
-
-_SNAPSHOT_WARNINGS = {
-    "none": ["No snapshot of CIViC is loaded, so this holds no curated evidence."],
-    "outdated": [OUTDATED],
-    "whole": [],
-}
+from evitier.reports.case.report import CaseReport
+from evitier.reports.case.words import reliability
 
 
 def report_on(library: Library, case: Case) -> CaseReport:
     """All the evidence that bears on a case, less what its analyst dropped.
 
     Args:
-        library: All its papers count, and CIViC's items count whether it has their abstracts or not.
+        library: All its papers count, and its sources' claims count whether it has their abstracts or not.
         case: A case, stored or not.
     """
-    with database.reading(library.path) as db:
-        gathering = Gathering(library, db, case)
-        claims = gathering.claims()
-        mentions, hints = further_papers(library, gathering, claims)
-        found = rows_of(claims + hints)
-        read_papers(library, db, found)
-        rows = [row for row in found if row.evidence]
-        left_out = [each for row in found for each in row.left_out]
-        unmet = unmet_profiles(gathering, rows)
-        used = db.execute(
-            """SELECT DISTINCT json_extract(fingerprints, '$.findings') FROM models
-            WHERE EXISTS (SELECT 1 FROM listing WHERE models = id)"""
-        )
-        fingerprints = {fingerprint for (fingerprint,) in used if fingerprint}
+    knowledge, genes = library.knowledge, genes_to_look_up(case.alterations)
+    curated = knowledge.claims_on(genes)
+    alterations = judge(case.alterations, curated, knowledge.hotspots(genes))
+    gathering = Gathering(case.understood_disease, alterations, case.dropped, knowledge.retracted)
+    with literature_of(library) as literature:
+        evidence = [each for each in gathering.evidence(curated, literature) if each.counts]
+        left_out = [paper for paper in gathering.papers.values() if not paper.counts]
+        rows = therapy_rows(evidence, gathering.excepted(curated)) + other_rows(evidence)
+        read_papers(literature, evidence_of(rows))
+        named = mentions(literature, gathering, evidence)
+        findings_models = literature.findings_models()
     for row in rows:
         row.comment, row.dropped = case.row_comments.get(row.key, ""), row.key in case.dropped
-    state, kept = library.civic_items.state, [row for row in rows if not row.dropped]
+    therapies = ordered_therapies(row for row in rows if row.regimen and not row.dropped)
     return CaseReport(
-        case.name,
-        date.today().isoformat(),
-        case.understood_disease,
-        [variant.name for variant in case.understood_variants],
-        case.typed_disease,
-        case.typed_variants,
-        case.comment,
-        therapies=ranked(row for row in kept if row.type == "predictive"),
-        other_evidence=ranked(row for row in kept if row.type != "predictive"),
-        unmet=unmet,
-        mentions=mentions,
+        name=case.name,
+        date=date.today().isoformat(),
+        comment=case.comment,
+        disease=case.understood_disease,
+        understood=[case.typed_disease, *case.typed_variants],
+        alterations=alterations,
+        therapies=therapies,
+        new_papers=new_papers(therapies),
+        other_evidence=ordered_others(row for row in rows if not row.regimen and not row.dropped),
+        unmet=unmet_claims(gathering, curated),
+        mentions=named,
         dropped_rows=[row for row in rows if row.dropped],
-        left_out=list({each.paper.key: each.paper for each in left_out}.values()),
-        civic_date=library.civic_date if state == "whole" else None,
+        left_out=left_out,
+        sources=knowledge.sources(),
         library_papers=len(library),
-        reliability=_reliability(library, fingerprints),
-        warnings=list(_SNAPSHOT_WARNINGS[state]),
+        reliability=_reliability(library, findings_models),
     )
 
 

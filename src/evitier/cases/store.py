@@ -12,13 +12,14 @@ import orjson
 from evitier.cases.case import Case
 from evitier.cases.notes import add_notes
 from evitier.cases.report import report_on
-from evitier.cases.therapies import typed_key
-from evitier.domain.case_report import CaseReport
 from evitier.errors import UsageError
+from evitier.evidence.regimen import typed_regimen
 from evitier.library import Library, case_papers
 from evitier.library.storage import copies, database
 from evitier.library.storage.erasing import erase_deleted
 from evitier.library.storage.records import to_json
+from evitier.reports.case import outline
+from evitier.reports.case.report import CaseReport
 from evitier.text.display import printable
 
 logger = logging.getLogger(__name__)
@@ -156,6 +157,10 @@ class Cases:
         add_notes(report, self.library, found, own_notes=own_notes)
         return report
 
+    def missing_abstracts(self, case: Reference) -> list[str]:
+        """The PMIDs that a report's first page rests on, and whose abstracts the library lacks."""
+        return outline.missing_abstracts(self.report(case))
+
     def keys(self, case: Reference, named: Sequence[str], *, papers: bool = True) -> list[str]:
         """The keys of rows and papers of a case's report, from what a person calls them.
 
@@ -169,7 +174,7 @@ class Cases:
         known = {name.casefold(): row.key for row in rows for name in (row.title, row.key)}
         if papers:
             cited = (
-                [each.paper for row in rows for each in row.evidence]
+                [paper for row in rows for each in row.evidence for paper in each.papers]
                 + report.left_out
                 + [each.paper for each in report.mentions]
             )
@@ -178,7 +183,7 @@ class Cases:
             }
         keys = []
         for name in map(_tidy, named):
-            if not (key := known.get(name.casefold()) or known.get(typed_key(name))):
+            if not (key := known.get(name.casefold()) or known.get(typed_regimen(name).key)):
                 raise UsageError(
                     f"The report has no row{' or paper' * papers} {name!r}. Name one that it shows."
                 )

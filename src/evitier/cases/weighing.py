@@ -1,190 +1,194 @@
-"""From a row's evidence to its effect and level. Nothing is averaged: what disagrees is named."""
+"""A regimen's verdict, from applying `rules` in turn to its evidence."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
 
-from evitier.domain.case_evidence import ORIGINS, Benefit, CaseEvidence
-from evitier.domain.case_report import EvidenceRow, Section, Stance
+from evitier.cases import rules
+from evitier.cases.rules import Evidence
+from evitier.domain.significance import ClinicalEffect
+from evitier.evidence.case_evidence import CaseEvidence
+from evitier.evidence.regimen import Regimen, targets_of
+from evitier.evidence.verdicts import TIERS, Row, RowVerdict, Ruling, Tier
 
-# Studies of patients, case reports, and the rest. Evidence is in conflict only with its own kind.
-_KINDS = {"A": 0, "B": 0, "C": 1, "D": 2, "E": 2}
-_HARM = "adverse response"
-
-Evidence = list[CaseEvidence]
-
-
-def weigh(row: EvidenceRow) -> None:
-    """Fill in a row's effect, verdict, level, section and stances, and mark the evidence that decides."""
-    own = _preferring(row.evidence, lambda each: each.same_disease)
-    pool = _preferring(own, lambda each: each.origin != "suggested")
-    pool = _preferring(pool, lambda each: not each.is_thin)
-    stances: list[Stance] = []
-    against: list[Stance] = []
-    faint: list[Stance] = []
-    for evidence in _by_variants(pool):
-        deciding = _deciding(evidence)
-        for each in deciding:
-            each.decides = True
-        first, *others = _stances(deciding)
-        stances += [first, *others]
-        if first.effect == "no benefit" or first.claim == _HARM:
-            against.append(first)
-            faint += [first] * (first.claim == "no benefit" or all(map(_is_weak, deciding)))
-    # A variant that merely predicts no benefit, or a cell line's gene, does not overturn a better study.
-    best = min((each.level for each in stances if each.effect == "benefit"), default="E")
-    against = [each for each in against if each not in faint or each.level <= best]
-    stances.sort(key=lambda each: (each not in against, each.effect == "unclear", each.level))
-    row.level, row.papers = stances[0].level, _count(own)
-    row.effect, row.verdict = _verdict(row, stances, against)
-    row.stances = stances + _dissent(row.evidence, stances, pool[0])
-    row.section = _section(row, pool, against)
-    if pool[0].origin == "suggested" and _is_contradicted(row):
-        row.effect, row.verdict = "unclear", "unclear"
-    elif row.section == "for" and _is_refuted_in_general(row, pool):
-        row.effect, row.verdict, row.section = "conflicting", "conflicting", "against"
+_DOUBTS = (
+    ClinicalEffect.RESISTANCE,
+    ClinicalEffect.ADVERSE_RESPONSE,
+    ClinicalEffect.REDUCED_SENSITIVITY,
+    ClinicalEffect.NO_BENEFIT_FOUND,
+)
+_DEFEATS = (Ruling.SECOND_CHANGE, Ruling.RESISTANCE_IN_PATIENTS, Ruling.STANDARD_RESISTANCE)
 
 
-def _by_variants(pool: Evidence) -> Iterable[Evidence]:
-    """By the patient's variants. Loose matches stand in only for a variant with no telling closer one."""
-    telling = [each for each in pool if not each.match.loose and each.claim != "unclear"]
-    covered = {name for each in telling for name in each.match.variants}
-    standing = [each for each in pool if not each.match.loose or covered.isdisjoint(each.match.variants)]
-    groups: dict[tuple[str, ...], Evidence] = defaultdict(list)
-    for each in _preferring(standing, lambda each: not _is_uncertain(each)):
-        groups[each.match.variants].append(each)
-    return groups.values()
+def strongest_first(evidence: Iterable[CaseEvidence]) -> list[CaseEvidence]:
+    def place(each: CaseEvidence) -> tuple[object, ...]:
+        claim, match = each.claim, each.match
+        setting = each.is_suggested, not each.same_disease, match.narrower and match.loose
+        fit = match.distance, each.relation in ("general", "subtype")
+        return *setting, each.level, *fit, not claim.approval, -claim.trust, -(claim.rating or 0)
+
+    return sorted(evidence, key=place)
 
 
-def _deciding(evidence: Evidence) -> Evidence:
-    """The strongest kind that takes a side, with all weaker evidence that agrees."""
-    sided = _preferring(evidence, lambda each: each.accepted)
-    sided = _preferring(sided, lambda each: each.effect != "unclear" or each.claim == _HARM)
-    sided = _preferring(sided, lambda each: each.claim != "unclear")
-    specific = [each for each in sided if each.relation != "general"]
-    # A trial across all solid tumours yields to one in the patient's own disease.
-    if any(_KINDS[each.level] == 0 for each in specific):
-        sided = specific
-    best = min(_KINDS[each.level] for each in sided)
-    sides = {each.side for each in sided if _KINDS[each.level] == best}
-    return [each for each in sided if each.side in sides]
+def weigh(regimen: Regimen, evidence: Evidence) -> RowVerdict:
+    if not (vouched := strongest_first(rules.vouched_for(evidence))):
+        return _only_suggested(evidence)
+    offer = _offer(vouched)
+    benefits = [each for each in _benefits(vouched) if offer and each.same_disease == offer.lead.same_disease]
+    if against := _against(regimen, vouched, benefits, offer):
+        return against
+    if offer is None:
+        return _without_benefit(vouched)
+    disputing = (each for each in vouched if offer.tier != "standard" and _disputes(each, offer.lead))
+    if doubt := next(disputing, None):
+        return RowVerdict("early", doubt.effect, Ruling.DISPUTED, doubt, doubt.match.alterations, offer.lead)
+    return offer
 
 
-def _stances(evidence: Evidence, where: str = "") -> list[Stance]:
-    """One for each side. That with the better, the closer or else the more evidence is first."""
-    sides: dict[str, Evidence] = defaultdict(list)
-    for each in sorted(
-        evidence, key=lambda each: (each.level, each.match.distance, each.claim != "resistance")
-    ):
-        sides[each.side].append(each)
-
-    def weight(side: Evidence) -> tuple[object, ...]:
-        return side[0].level, side[0].match.distance, -_count(side), side[0].effect == "benefit"
-
-    return [_stance(side, where) for side in sorted(sides.values(), key=weight)]
-
-
-def _stance(side: Evidence, where: str) -> Stance:
-    best = side[0]
-    subject = " + ".join(best.match.cited)
-    if (
-        any(each.match.narrower and each.match.cited != best.match.cited for each in side)
-        and best.match.narrower
-    ):
-        subject += " and others"
-    origin = min((each.origin for each in side), key=ORIGINS.index)
-    return Stance(
-        subject,
-        best.claim,
-        best.effect,
-        best.level,
-        _count(side),
-        origin,
-        best.decides,
-        where,
-        best.match.variants,
-    )
-
-
-def _verdict(row: EvidenceRow, stances: list[Stance], against: list[Stance]) -> tuple[Benefit, str]:
-    if row.type != "predictive":
-        claims = {each.claim for each in stances} - {"unclear"}
-        return "unclear", "conflicting" if len(claims) > 1 else stances[0].claim
-    effects = {each.effect for each in stances} - {"unclear"}
-    if len(effects) < 2:
-        return next(iter(effects), "unclear"), stances[0].claim
-    # One variant's resistance is what the patient has, whatever another variant would have responded to.
-    benefits = {(each.variants, each.level) for each in stances if each.effect == "benefit"}
-    is_clear = any(
-        each.claim != "no benefit" and (each.variants, each.level) not in benefits for each in against
-    )
-    return "conflicting", stances[0].claim if is_clear else "conflicting"
-
-
-def _dissent(evidence: Evidence, stances: list[Stance], decider: CaseEvidence) -> list[Stance]:
-    """What does not decide, yet says otherwise, or says the same more strongly of a wider class."""
-    lead, said = stances[0], {(each.variants, each.side) for each in stances}
-    sides, settled = {side for _, side in said}, {variants for variants, _ in said}
-    groups: dict[tuple[object, ...], Evidence] = defaultdict(list)
-    for each in evidence:
-        if each.decides or each.claim == "unclear" or each.is_thin or _is_uncertain(each):
+def with_resisted_drugs(row: Row, rows: Iterable[Row]) -> RowVerdict:
+    """A combination's verdict, once it is known which of its drugs the tumour resists."""
+    verdict = row.verdict
+    if not row.regimen or verdict.effect != ClinicalEffect.BENEFIT:
+        return verdict
+    for other in rows:
+        if other is row or not other.regimen or not other.regimen.is_within(row.regimen):
             continue
-        is_suggested, is_loose = each.origin == "suggested", each.match.loose
-        differs = each.side not in sides if is_loose else (each.match.variants, each.side) not in said
-        if each.same_disease != decider.same_disease:
-            # Another cancer is named against a suggestion, or for a resistance that nothing else shows.
-            is_news = each.effect == "no benefit" and each.match.variants not in settled and not is_loose
-            is_shown = differs and not is_suggested and (is_news or decider.origin == "suggested")
-            where = "in other cancers"
-        else:
-            # A trial that CIViC lacks is news beside a cell line, though not beside another trial.
-            is_news = not is_suggested or (_KINDS[each.level] < _KINDS[lead.level] and not is_loose)
-            is_stronger = each.level < lead.level and each.side == lead.side and is_news
-            is_faint = (is_loose or is_suggested) and each.effect == "unclear" and each.type == "predictive"
-            is_shown = is_stronger or (differs and not is_faint and not (is_suggested and each.side in sides))
-            where = "in any cancer" * (each.relation == "general") if each.accepted else "not yet accepted"
-        if is_shown:
-            groups[where, is_suggested, is_loose, each.match.variants].append(each)
-    found = (each for key, group in groups.items() for each in _stances(group, str(key[0])))
-    return sorted(found, key=lambda each: (ORIGINS.index(each.origin), each.level))
+        resisted, benefits = other.verdict, row.deciding
+        # A standard resistance, as of RAS to an EGFR antibody, need not lie in the gene of the benefit.
+        is_bypass = resisted.ruling is Ruling.STANDARD_RESISTANCE and not any(
+            each in benefit.alterations for each in resisted.on for benefit in benefits
+        )
+        if is_bypass or any(rules.relies_on(each, benefits) for each in resisted.on):
+            tier: Tier = "avoid" if row.is_option else "early"
+            # A copy, since the paper's result is that of the single drug.
+            lead = replace(resisted.lead)
+            return RowVerdict(tier, resisted.effect, Ruling.RELIES_ON_DRUG, lead, resisted.on, verdict.lead)
+    return verdict
 
 
-def _is_contradicted(row: EvidenceRow) -> bool:
-    """A suggestion alone never sets an effect against what people checked, even in another cancer."""
-    checked = {each.effect for each in row.evidence if each.origin != "suggested"} - {"unclear"}
-    return bool(checked) and row.effect not in checked
+def is_defeated(row: Row) -> bool:
+    """Whether resistance decided a row that names drugs, so that it takes combinations with it."""
+    return row.verdict.ruling in _DEFEATS and row.regimen is not None and not row.regimen.is_class
 
 
-def _is_refuted_in_general(row: EvidenceRow, pool: Evidence) -> bool:
-    """A cell line's response does not outweigh patients' resistance across the gene's mutations."""
-    loose = (each for each in pool if each.match.loose and not each.match.narrower and not each.decides)
-    return any(each.effect == "no benefit" and each.level < row.level for each in loose)
+def cautions(row: Row) -> list[CaseEvidence]:
+    """For each alteration, the best evidence against a benefit that stands."""
+    if row.verdict.effect != ClinicalEffect.BENEFIT:
+        return []
+    best: dict[object, CaseEvidence] = {}
+    for each in strongest_first(rules.vouched_for(row.evidence)):
+        is_close = each.is_in_patients or not each.match.loose
+        is_resistance = each.effect == ClinicalEffect.RESISTANCE
+        is_weighty = each.level <= row.lead.level or (is_resistance and is_close)
+        # Cell lines on the very change that patients respond with are no news.
+        is_answered = (
+            not each.is_in_patients and row.is_option and set(each.match.alterations) <= set(row.verdict.on)
+        )
+        if (
+            each.effect in _DOUBTS
+            and each.same_disease
+            and is_weighty
+            and not (is_answered or each.match.narrower)
+        ):
+            best.setdefault(each.match.alterations, each)
+    return list(best.values())
 
 
-def _section(row: EvidenceRow, pool: Evidence, against: list[Stance]) -> Section:
-    if not pool[0].same_disease:
-        return "elsewhere"
-    if pool[0].origin == "suggested":
-        return "suggested"
-    if all(_is_weak(each) for each in pool if each.decides):
-        return "loose"
-    if against:
-        return "against"
-    return "unclear" if row.effect == "unclear" else "for"
+def _benefits(evidence: Evidence) -> list[CaseEvidence]:
+    return [each for each in evidence if each.effect == ClinicalEffect.BENEFIT]
 
 
-def _is_weak(evidence: CaseEvidence) -> bool:
-    """A loose match that is no study of patients, or that the patient may not have."""
-    return evidence.match.loose and (evidence.match.narrower or _KINDS[evidence.level] > 0)
+def _offer(vouched: Evidence) -> RowVerdict | None:
+    """The best tier that the evidence of benefit reaches."""
+    if not (benefits := _benefits(vouched)):
+        return None
+    lead = min(benefits, key=lambda each: TIERS.index(_tier(each, benefits)))
+    tier, match = _tier(lead, benefits), lead.match
+    if tier == "standard":
+        ruling = Ruling.STANDARD_OF_CARE
+    elif len(match.alterations) > 1:
+        ruling = Ruling.COMBINATION
+    else:
+        is_class = match.closeness != "variant" and not match.narrower and match.alterations[0].is_driver
+        ruling = Ruling.CLASS_OF_DRIVER if is_class else Ruling.MOST_SPECIFIC
+    return RowVerdict(tier, ClinicalEffect.BENEFIT, ruling, lead, match.alterations)
 
 
-def _is_uncertain(evidence: CaseEvidence) -> bool:
-    """It is on one change, and all that is known of the patient is a mutation somewhere in its gene."""
-    return evidence.match.loose and evidence.match.narrower
+def _tier(benefit: CaseEvidence, benefits: Evidence) -> Tier:
+    if rules.is_standard(benefit):
+        return "standard"
+    if benefit.level > "B" or (benefit.match.narrower and benefit.match.loose):
+        return "early"
+    clinical = [each for each in benefits if each.level <= "B" and each.same_disease == benefit.same_disease]
+    if (
+        benefit.level == "B"
+        and _is_on_any_mutation(benefit)
+        and len({each.claim.source for each in clinical}) < 2
+    ):
+        return "early"
+    return "other cancer" if benefit.relation in ("other", "general") else "clinical"
 
 
-def _count(evidence: Evidence) -> int:
-    return len({each.paper.key for each in evidence})
+def _is_on_any_mutation(evidence: CaseEvidence) -> bool:
+    """Whether it is on one gene's mutations in general."""
+    parts = evidence.match.parts
+    is_general = (
+        part.fit.closeness == "gene" and part.cited.alteration in ("mutation", "unspecified")
+        for part in parts
+    )
+    return len(parts) == 1 and all(is_general)
 
 
-def _preferring(evidence: Evidence, is_preferred: Callable[[CaseEvidence], bool]) -> Evidence:
-    return [each for each in evidence if is_preferred(each)] or evidence
+def _against(
+    regimen: Regimen, vouched: Evidence, benefits: Evidence, offer: RowVerdict | None
+) -> RowVerdict | None:
+    """The verdict if resistance decides. It is `avoid` where a board might otherwise have chosen the drug."""
+    opposed, resistances = offer and offer.lead, rules.resistances_in(vouched)
+    if lead := rules.standard_resistance(vouched, benefits):
+        return RowVerdict(
+            "avoid", lead.effect, Ruling.STANDARD_RESISTANCE, lead, lead.match.alterations, opposed
+        )
+    was_option = offer is not None and offer.tier in ("standard", "clinical")
+    for lead in resistances:
+        if change := rules.resisting_second_change(lead, benefits):
+            tier: Tier = "avoid" if was_option or (lead.is_in_patients and lead.same_disease) else "early"
+            return RowVerdict(tier, lead.effect, Ruling.SECOND_CHANGE, lead, (change,), opposed)
+    own = [each for each in benefits if each.same_disease]
+    overruling = [each for each in resistances if rules.resists_in_patients(each, own)]
+    if not overruling or rules.standard_stands(overruling, own):
+        return None
+    targets = {gene for drug in regimen.drugs for gene in targets_of(drug)}
+    of_target = [
+        each for each in overruling if any(a.variant.gene in targets for a in each.match.alterations)
+    ]
+    if not (was_option or of_target):
+        return None
+    lead = (of_target or overruling)[0]
+    return RowVerdict(
+        "avoid", lead.effect, Ruling.RESISTANCE_IN_PATIENTS, lead, lead.match.alterations, opposed
+    )
+
+
+def _disputes(doubt: CaseEvidence, benefit: CaseEvidence) -> bool:
+    """A result on the same alteration, in the patient's disease, that is no weaker than the benefit's."""
+    is_negative = doubt.effect in (ClinicalEffect.RESISTANCE, ClinicalEffect.NO_BENEFIT_FOUND)
+    if not (is_negative and doubt.same_disease and set(doubt.alterations) & set(benefit.alterations)):
+        return False
+    if benefit.relation in ("other", "general") and doubt.relation != "general":
+        return doubt.level <= max(benefit.level, "B") and not doubt.match.narrower
+    return doubt.level <= benefit.level and not rules.outranks(benefit, doubt) and not doubt.match.narrower
+
+
+def _without_benefit(vouched: Evidence) -> RowVerdict:
+    own = [each for each in vouched if each.same_disease] or vouched
+    lead = next((each for each in own if each.effect != ClinicalEffect.UNCLEAR), own[0])
+    is_sign = lead.effect in (ClinicalEffect.RESISTANCE, ClinicalEffect.ADVERSE_RESPONSE)
+    ruling = Ruling.WEAK_SIGN if is_sign else Ruling.NOT_PREDICTIVE
+    return RowVerdict("early", lead.effect, ruling, lead, lead.match.alterations)
+
+
+def _only_suggested(evidence: Evidence) -> RowVerdict:
+    """A model may point to a benefit, and never says "avoid"."""
+    ordered = strongest_first(evidence)
+    is_benefit = len(_benefits(ordered)) == len(ordered)
+    effect = ClinicalEffect.BENEFIT if is_benefit else ClinicalEffect.UNCLEAR
+    return RowVerdict("early", effect, Ruling.ONLY_SUGGESTED, ordered[0], ordered[0].match.alterations)

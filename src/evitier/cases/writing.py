@@ -6,9 +6,9 @@ from typing import BinaryIO
 
 import orjson
 
-from evitier.domain.case_report import CaseReport
 from evitier.files import output_file
 from evitier.formats.choice import choose_format
+from evitier.reports.case.report import CaseReport
 
 FORMATS = ("json", "html", "xlsx")
 
@@ -28,10 +28,10 @@ def write_report(report: CaseReport, target: str | PathLike[str] | BinaryIO, for
     elif (format := choose_format(None, format, FORMATS)) == "json":
         target.write(orjson.dumps(report.record(), option=orjson.OPT_APPEND_NEWLINE))
     elif format == "html":
-        from evitier.reports.case_html import write_case
+        from evitier.reports.case.html import write_case
 
         write_case(report, target)
     else:
-        from evitier.reports.case_workbook import write_workbook
+        from evitier.reports.case.workbook import write_workbook
 
         write_workbook(report, target)

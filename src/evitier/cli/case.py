@@ -42,7 +42,7 @@ def _typed(variants: list[str] | None, more: list[str] | None) -> list[str]:
 
 def _checked(case: "Case") -> "Case":
     """Ask about what was not understood, and go no further without any variant."""
-    from evitier.reports.case_words import question
+    from evitier.reports.case.words import question
 
     questions = [question(each) for each in case.questions]
     if not case.understood_variants:
@@ -54,7 +54,7 @@ def _checked(case: "Case") -> "Case":
 
 
 def _show(case: "Case") -> None:
-    from evitier.reports.case_terminal import print_understood
+    from evitier.reports.case.terminal import print_understood
 
     print_understood(case.name, [case.typed_disease, *case.typed_variants])
 
@@ -173,7 +173,7 @@ def report(
             logger.warning("%s", warning)
         write_report(found, output if output and to_file else sys.stdout.buffer)
     else:
-        from evitier.reports.case_terminal import print_case
+        from evitier.reports.case.terminal import print_case
 
         print_case(found, everything=everything)
 
@@ -223,12 +223,19 @@ def search(
     name: Name,
     run: Annotated[bool, typer.Option("--run", help="Send it to PubMed, and add the papers.")] = False,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most papers to fetch.")] = 1000,
+    cited: Annotated[
+        bool, typer.Option("--cited", help="In place of a search, the abstracts that the first page cites.")
+    ] = False,
     db: Database = DEFAULT_DB,
 ) -> None:
     """Show a case's PubMed query. Nothing is sent without --run."""
     cases = _open(db)
     case = _checked(cases.get(name))
-    print(case.pubmed_query)
+    pmids = cases.missing_abstracts(case) if cited else []
+    if cited and not pmids:
+        logger.info("The library has every abstract that the first page cites.")
+        return
+    print(" ".join(pmids) or case.pubmed_query)
     if not run:
         logger.info("Nothing was sent. Add --run to fetch these papers into the library.")
         return
@@ -236,8 +243,12 @@ def search(
     from evitier.sources import pubmed
 
     retrieval = pubmed.Retrieval()
-    papers = pubmed.search(case.pubmed_query, limit=limit, retrieval=retrieval)
-    receipt = Intake(cases.library, case.collection).search(case.pubmed_query, limit, retrieval, papers)
+    intake = Intake(cases.library, case.collection)
+    if cited:
+        receipt = intake.abstracts(pmids, retrieval)
+    else:
+        papers = pubmed.search(case.pubmed_query, limit=limit, retrieval=retrieval)
+        receipt = intake.search(case.pubmed_query, limit, retrieval, papers)
     if receipt.summary:
         logger.info("%s The case's papers are the collection '%s'.", receipt.summary, case.collection)
     if receipt.error:

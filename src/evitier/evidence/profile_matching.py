@@ -1,70 +1,159 @@
 """Whether a patient has a profile, and how closely."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, product
 
-from evitier.domain.case_evidence import CLOSENESS, Match
-from evitier.evidence.matching import match_variant
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.matching import CLOSENESS, Closeness, VariantMatch, match_variant, may_have, members
 from evitier.evidence.profile import Profile, read_profile
 from evitier.lexicon.variants import Variant
 
+_FAMILIES = ("RAS", "RAF", "BRCA", "IDH", "NTRK", "FGFR", "AKT", "MEK")
+_MOST_MATCHES = 50
 
-def match_profile(text: str, variants: Sequence[Variant]) -> Match | None:
-    """How a patient has a profile; None if the patient does not.
 
-    AND needs every part and is as close as its loosest. OR takes its closest part. NOT holds unless the
-    patient may have its part, and is no match by itself.
+@dataclass(frozen=True)
+class MatchedPart:
+    """One of the patient's alterations, and the part of a profile that it meets."""
+
+    alteration: Alteration
+    cited: Variant
+    fit: VariantMatch
+    is_alone: bool = True
+    """False if another of the patient's alterations meets the same part, as two may meet `KIT Mutation`."""
+
+    @property
+    def distance(self) -> tuple[bool, bool, int]:
+        return self.fit.loose, self.fit.narrower, CLOSENESS.index(self.fit.closeness)
+
+
+@dataclass(frozen=True)
+class Match:
+    """One way in which a patient has a profile."""
+
+    parts: tuple[MatchedPart, ...] = ()
+    negatives: tuple[Alteration, ...] = ()
+    """The wild types and negative results that meet its NOT."""
+    untested: tuple[str, ...] = ()
+    """Genes under a NOT of which the case says nothing."""
+
+    @cached_property
+    def alterations(self) -> tuple[Alteration, ...]:
+        """What it rests on: negative results only if there is nothing else."""
+        return tuple(dict.fromkeys(part.alteration for part in self.parts)) or self.negatives
+
+    @cached_property
+    def distance(self) -> tuple[int, bool, bool, int]:
+        """Lower for the more specific: a combination before its parts, and each as close as its loosest."""
+        loosest = max((part.distance for part in self.parts), default=(False, False, len(CLOSENESS) - 1))
+        return -max(len({part.alteration.name for part in self.parts}), 1), *loosest
+
+    @property
+    def closeness(self) -> Closeness:
+        return CLOSENESS[self.distance[-1]]
+
+    @property
+    def loose(self) -> bool:
+        return any(part.fit.loose for part in self.parts)
+
+    @property
+    def narrower(self) -> bool:
+        return any(part.fit.narrower for part in self.parts)
+
+
+class Panel:
+    """All of a patient's results, ready to be matched with many profiles.
 
     Args:
-        text: A profile as CIViC spells it.
-        variants: All of the patient's variants.
+        alterations: Judged for oncogenicity.
+        admits: Whether evidence that fits an alteration so closely may count for it.
     """
-    found = _match(read_profile(text), variants)
-    return found if found and found.variants else None
+
+    def __init__(
+        self, alterations: Iterable[Alteration], admits: Callable[[Alteration, VariantMatch], bool]
+    ) -> None:
+        self._admits = admits
+        self._by_gene: dict[str, list[Alteration]] = defaultdict(list)
+        self._matches: dict[str, tuple[Match, ...]] = {}
+        for each in alterations:
+            for gene in genes_to_look_up([each]):
+                self._by_gene[gene].append(each)
+
+    def matches(self, profile: str) -> tuple[Match, ...]:
+        """Each way in which the patient has a profile, the most specific first.
+
+        AND needs every part, and OR any. NOT holds unless the patient may have its part; a profile with
+        nothing but NOT needs a negative result.
+        """
+        if profile not in self._matches:
+            found = (each for each in self._ways(read_profile(profile)) if each.alterations)
+            self._matches[profile] = tuple(sorted(dict.fromkeys(found), key=lambda each: each.distance))
+        return self._matches[profile]
+
+    def parts_met(self, profile: str) -> list[MatchedPart]:
+        """What the patient has of a profile, whether or not that is all of it."""
+        return [part for leaf in read_profile(profile).leaves() for part in self._parts(leaf.variant)]
+
+    def _ways(self, profile: Profile) -> list[Match]:
+        if profile.operator is None:
+            return [Match((part,)) for part in self._parts(profile.variant)]
+        if profile.operator == "NOT":
+            return self._lacking(profile.parts[0])
+        ways = [self._ways(part) for part in profile.parts]
+        if profile.operator == "OR":
+            return [each for way in ways for each in way]
+        # That a patient may have one part is too little to claim that the patient has them all.
+        sure = ([each for each in way if not (each.narrower and each.loose)] for way in ways)
+        return [_joined(each) for each in islice(product(*sure), _MOST_MATCHES)]
+
+    def _parts(self, cited: Variant | None) -> list[MatchedPart]:
+        if not cited:
+            return []
+        fits = ((each, match_variant(each.variant, cited)) for each in self._beside(cited))
+        admitted = [(each, fit) for each, fit in fits if fit and self._admits(each, fit)]
+        return [MatchedPart(each, cited, fit, len(admitted) == 1) for each, fit in admitted]
+
+    def _lacking(self, profile: Profile) -> list[Match]:
+        cited = [leaf.variant for leaf in profile.leaves() if leaf.variant]
+        pairs = [(each, variant) for variant in cited for each in self._beside(variant)]
+        if profile.operator in ("AND", "NOT"):
+            has_it = bool(self._ways(profile))
+        else:
+            has_it = any(each.matches_classes and may_have(each.variant, variant) for each, variant in pairs)
+        if has_it or not cited:
+            return []
+        negatives = tuple(dict.fromkeys(each for each, variant in pairs if _rules_out(each, variant)))
+        tested = {variant.gene for each, variant in pairs if each.status in ("present", "absent")}
+        return [
+            Match((), negatives, tuple(each.gene for each in cited if each.gene and each.gene not in tested))
+        ]
+
+    def _beside(self, cited: Variant) -> list[Alteration]:
+        return list(dict.fromkeys(each for gene in cited.genes for each in self._by_gene.get(gene, ())))
 
 
-def _match(profile: Profile, variants: Sequence[Variant]) -> Match | None:
-    if profile.operator is None:
-        return _closest(_match_one(profile, own) for own in variants)
-    found = [_match(part, variants) for part in profile.parts]
-    if profile.operator == "OR":
-        return _closest(iter(found))
-    if profile.operator == "NOT":
-        return None if found[0] else Match("variant", ())
-    # That a patient may have one part is too little to claim that the patient has them all.
-    parts = [each for each in found if each and not (each.narrower and each.loose)]
-    if len(parts) < len(found):
-        return None
-    names = {name for each in parts for name in each.variants}
-    return Match(
-        max((each.closeness for each in parts), key=CLOSENESS.index),
-        tuple(own.name for own in variants if own.name in names),
-        tuple(name for each in parts for name in each.cited),
-        loose=any(each.loose for each in parts),
-        narrower=any(each.narrower for each in parts),
+def genes_to_look_up(alterations: Iterable[Alteration]) -> set[str]:
+    """Their genes, the members of a family that is named, and the families that evidence may name."""
+    own = {gene for each in alterations for named in each.variant.genes for gene in members(named)}
+    return own | {family for family in _FAMILIES if own & members(family)}
+
+
+def _rules_out(result: Alteration, cited: Variant) -> bool:
+    if result.status == "absent":
+        fit = match_variant(cited, result.variant)
+        return fit is not None and not fit.narrower
+    return result.status == "present" and (result.variant.alteration, cited.alteration) == (
+        "wild type",
+        "mutation",
     )
 
 
-def _match_one(leaf: Profile, own: Variant) -> Match | None:
-    cited = leaf.variant
-    found = cited and match_variant(own, cited)
-    if not cited or not found:
-        return None
+def _joined(matches: tuple[Match, ...]) -> Match:
     return Match(
-        found.closeness,
-        (own.name,),
-        (cited.name if cited.name == own.name else leaf.text,),
-        found.loose,
-        found.narrower,
+        tuple(part for each in matches for part in each.parts),
+        tuple(dict.fromkeys(negative for each in matches for negative in each.negatives)),
+        tuple(dict.fromkeys(gene for each in matches for gene in each.untested)),
     )
-
-
-def _closest(matches: Iterator[Match | None]) -> Match | None:
-    """The closest match, with all the patient's variants that match as closely."""
-    found = sorted(filter(None, matches), key=lambda each: (not each.variants, each.distance))
-    if not found:
-        return None
-    alike = [each for each in found if each.distance == found[0].distance]
-    names = dict.fromkeys(name for each in alike for name in each.variants)
-    cited = dict.fromkeys(name for each in alike for name in each.cited) if len(names) > 1 else found[0].cited
-    return replace(found[0], variants=tuple(names), cited=tuple(cited))

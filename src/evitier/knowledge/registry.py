@@ -8,8 +8,8 @@ from evitier.formats.named_rows import column_name, read_named_rows
 from evitier.formats.source import open_source
 from evitier.knowledge.civic.source import Civic
 from evitier.knowledge.hotspots import CancerHotspots
-from evitier.knowledge.topograph.source import Topograph
 from evitier.knowledge.source import Snapshot, Source
+from evitier.knowledge.topograph.source import Topograph
 
 SOURCES: list[Source] = [
     Civic(),

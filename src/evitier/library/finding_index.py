@@ -1,65 +1,65 @@
-"""The index of findings by gene and profile, so that a case need not read its genes' papers."""
+"""The index of findings by gene, profile and disease, so that a case need not read its genes' papers."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from sqlite3 import Connection
-from typing import NamedTuple
 
-import orjson
+import msgspec
 
-from evitier.domain.appraisal import Mark
-from evitier.domain.case_evidence import Origin
 from evitier.domain.effects import describe_effect
-from evitier.domain.findings import Finding, Term
+from evitier.domain.finding_reviews import StandingFinding
+from evitier.domain.findings import Term
+from evitier.evidence.claim import Citation, Claim, claim_from
 from evitier.evidence.profile import read_profile
 from evitier.library.storage.records import Entry, to_json
 
-
-class Indexed(NamedTuple):
-    paper: int
-    pmid: str | None
-    rank: int
-    """The paper's place among search results, the strongest lowest."""
-    marks: Mark
-    origin: Origin
-    finding: Finding
-    """Without its effect, which `result` describes."""
-    result: str
-
-
-def standing(entry: Entry) -> Iterator[tuple[Origin, Finding]]:
-    """The findings of a paper that count, each with who says so."""
-    for each in entry.findings:
-        if each.counts:
-            yield "reader" if each.confirmed else "suggested", each.finding
+LEAST_CONFIDENCE = 0.5
+_WITHOUT_RESULTS = ("review", "protocol")
+_MOST_SUGGESTIONS = 200
+"""For one profile in one disease, from the strongest papers."""
+_claims = msgspec.json.Decoder(Claim)
 
 
 def index(db: Connection, entry: Entry) -> None:
+    """Index a paper's confirmed findings, and those of its suggestions that a report may show."""
     db.execute("DELETE FROM findings WHERE paper = ?", [entry.id])
-    for position, (origin, finding) in enumerate(standing(entry)):
-        result = describe_effect(finding.effect) if finding.effect else ""
-        claim = to_json([entry.assessment.paper.pmid, origin, vars(finding) | {"effect": None}, result])
-        for gene in read_profile(finding.profile).genes:
-            row = gene, finding.profile, entry.id, position, claim
-            db.execute("INSERT INTO findings VALUES (?, ?, ?, ?, ?)", row)
+    citation = Citation(entry.assessment.paper.pmid or f"id:{entry.id}")
+    for position, each in enumerate(entry.findings):
+        if each.confirmed or _is_reportable(each, entry):
+            finding = each.finding
+            result = describe_effect(finding.effect) if finding.effect else ""
+            claim = replace(
+                claim_from(finding, citation, confirmed=each.confirmed, result=result), id=each.key
+            )
+            stored = to_json(finding.disease), each.confirmed, entry.id, position, msgspec.json.encode(claim)
+            for gene in read_profile(finding.profile).genes:
+                db.execute(
+                    "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", (gene, finding.profile, *stored)
+                )
 
 
-def find(db: Connection, genes: Iterable[str], wanted: Callable[[str], object]) -> Iterator[Indexed]:
-    """The findings on any of these genes whose profile is `wanted`."""
-    profiles = db.execute(
-        """SELECT min(gene), profile FROM findings WHERE gene IN (SELECT value FROM json_each(?))
-        GROUP BY profile""",
+def claims_on(
+    db: Connection, genes: Iterable[str], wanted: Callable[[str, Term | None, bool], bool]
+) -> Iterator[Claim]:
+    """The findings on any of these genes that are `wanted` by their profile, disease and being confirmed."""
+    groups = db.execute(
+        """SELECT min(gene), profile, disease, confirmed FROM findings
+        WHERE gene IN (SELECT value FROM json_each(?)) GROUP BY profile, disease, confirmed""",
         [to_json(list(genes))],
     )
-    select = "SELECT paper, rank, marks, claim FROM findings JOIN listing USING (paper)"
-    for gene, profile in profiles.fetchall():
-        if wanted(profile):
-            for row in db.execute(f"{select} WHERE gene = ? AND profile = ?", (gene, profile)):
-                yield _indexed(*row)
+    select = """SELECT claim FROM findings JOIN listing USING (paper)
+        WHERE (gene, profile, disease, confirmed) = (?, ?, ?, ?) ORDER BY rank, paper DESC LIMIT ?"""
+    for gene, profile, disease, confirmed in groups.fetchall():
+        if wanted(profile, msgspec.json.decode(disease, type=Term | None), bool(confirmed)):
+            rows = db.execute(
+                select, (gene, profile, disease, confirmed, -1 if confirmed else _MOST_SUGGESTIONS)
+            )
+            yield from (_claims.decode(claim) for (claim,) in rows)
 
 
-def _indexed(paper: int, rank: int, marks: int, claim: str) -> Indexed:
-    pmid, origin, values, result = orjson.loads(claim)
-    finding = Finding(**values)
-    finding.disease = values["disease"] and Term(**values["disease"])
-    finding.therapies = [Term(**each) for each in values["therapies"]]
-    return Indexed(paper, pmid, rank, Mark(marks), origin, finding, result)
+def _is_reportable(standing: StandingFinding, entry: Entry) -> bool:
+    """A firm and likely suggestion on a therapy, from a paper that has results of its own."""
+    finding, study = standing.finding, entry.assessment.study
+    is_likely = finding.confidence is None or finding.confidence >= LEAST_CONFIDENCE
+    has_results = not entry.out_of_scope and not (study and study.design in _WITHOUT_RESULTS)
+    return standing.counts and finding.firm and finding.type == "predictive" and is_likely and has_results

@@ -12,7 +12,7 @@ from evitier.cases.answering import answered
 from evitier.errors import UsageError
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.library.readers.notes import tidy_note
-from evitier.reports import case_words
+from evitier.reports.case import words as case_words
 from evitier.web.parameters import Text, TheCases, TheJobs, TheLibrary
 from evitier.web.responses import page
 

@@ -8,11 +8,11 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from evitier.cases import Case
-from evitier.domain.case_report import CaseReport
 from evitier.errors import UsageError
-from evitier.reports.case_words import question
+from evitier.reports.case.report import CaseReport
+from evitier.reports.case.words import question
 from evitier.web.cases_report import ReportFormat, report_file, save_comment
-from evitier.web.cases_sources import USUAL_LIMIT, start_civic, start_search
+from evitier.web.cases_sources import USUAL_LIMIT, start_cited, start_civic, start_search
 from evitier.web.jobs import Job, Jobs
 from evitier.web.parameters import TheCases, TheJobs, TheLibrary
 
@@ -148,6 +148,12 @@ def search_pubmed_for_case(
 ) -> JobState:
     """Start a job that sends the case's `pubmed_query` to PubMed, and adds the papers to its collection."""
     return _state(start_search(jobs, cases.library, cases.get(id), search.limit if search else USUAL_LIMIT))
+
+
+@router.post("/cases/{id}/abstracts", status_code=202)
+def fetch_cited_abstracts(id: int, cases: TheCases, jobs: TheJobs) -> JobState:
+    """Start a job that asks PubMed for the abstracts that the first page cites and the library lacks."""
+    return _state(start_cited(jobs, cases, id))
 
 
 @router.post("/civic", status_code=202)

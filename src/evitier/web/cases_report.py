@@ -4,14 +4,14 @@ import threading
 from io import BytesIO
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Header, Request
+from fastapi import APIRouter, Form, Header, Request
 from fastapi.responses import RedirectResponse, Response
 
 from evitier.cases import Case, Cases, write_report
 from evitier.cases.notes import papers_of
-from evitier.domain.case_report import CaseReport
 from evitier.library.readers.notes import reconciled
-from evitier.reports.case_html import case_context
+from evitier.reports.case.html import case_context
+from evitier.reports.case.report import CaseReport
 from evitier.web.parameters import Text, TheCases, TheJobs
 from evitier.web.responses import download, page, stored_note
 
@@ -53,6 +53,14 @@ def drop(
 ) -> Response:
     cases.drop(id, drop or restore, bool(drop))
     return Response() if x_fragment else RedirectResponse(f"/cases/{id}", 303)
+
+
+@router.post("/cases/{id}/findings/{paper}/{key}")
+def decide_finding(
+    id: int, paper: int, key: str, cases: TheCases, decision: Annotated[Literal["confirm", "reject"], Form()]
+) -> Response:
+    (cases.library.accept_finding if decision == "confirm" else cases.library.reject_finding)(paper, key)
+    return RedirectResponse(f"/cases/{id}#new", 303)
 
 
 @router.post("/cases/{id}/comment")

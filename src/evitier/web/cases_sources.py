@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import RedirectResponse, Response
 
-from evitier.cases import Case
+from evitier.cases import Case, Cases
 from evitier.errors import EvitierError, StoppedError, UsageError
 from evitier.knowledge.source import Watch
 from evitier.library import Library
-from evitier.reports.case_words import day
+from evitier.reports.case.words import day
 from evitier.web import work
 from evitier.web.jobs import Job, Jobs
 from evitier.web.parameters import Text, TheCases, TheJobs
@@ -34,6 +34,18 @@ def search_pubmed(
     if shown != case.pubmed_query:
         raise UsageError("The case has changed since its search was shown, so nothing was sent. Reload it.")
     return RedirectResponse(f"/jobs/{start_search(jobs, cases.library, case, limit).id}", 303)
+
+
+@router.post("/cases/{id}/abstracts")
+def fetch_cited(id: int, cases: TheCases, jobs: TheJobs) -> Response:
+    return RedirectResponse(f"/jobs/{start_cited(jobs, cases, id).id}?case={id}", 303)
+
+
+def start_cited(jobs: Jobs, cases: Cases, id: int) -> Job:
+    if not (pmids := cases.missing_abstracts(id)):
+        raise UsageError("The library has every abstract that the first page cites.")
+    job = Job("Fetching the abstracts that the case cites", is_remote=True)
+    return jobs.start(job, lambda job: work.add_abstracts(job, cases.library, pmids))
 
 
 def start_search(jobs: Jobs, library: Library, case: Case, limit: int) -> Job:

@@ -13,35 +13,10 @@ from evitier.errors import EvitierError, StoppedError, UsageError
 from evitier.evidence.claim import Claim
 from evitier.evidence.hotspot import Hotspot
 from evitier.knowledge import refusals, registry
-from evitier.knowledge.source import RowProblem, Snapshot, Source, Watch
+from evitier.knowledge.source import RowProblem, Snapshot, Source, SourceState, Watch
 from evitier.library.knowledge import civic_papers, snapshots
 from evitier.library.storage import database
 from evitier.library.storage.writer import Writer
-
-
-@dataclass(frozen=True)
-class SourceState:
-    """A source, and what the library has of it."""
-
-    key: str
-    name: str
-    link: str
-    credit: str
-    downloads: bool
-    """Whether `update` gets it. The user's own table is not missed if there is none."""
-    unit: str
-    """What `claims` counts: `claims`, or `hotspots`."""
-    date: str | None = None
-    """As YYYY-MM-DD; None if the library does not have it."""
-    claims: int = 0
-    not_understood: int = 0
-    """The rows that match nothing; see `Knowledge.problems`."""
-    old: bool = False
-
-    @property
-    def missing(self) -> bool:
-        """A snapshot of CIViC from a library of format 1 has a date, but no claims."""
-        return self.downloads and not self.claims
 
 
 @dataclass(frozen=True)

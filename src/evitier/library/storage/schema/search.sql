@@ -37,10 +37,12 @@ CREATE INDEX mentions_by_paper ON mentions (paper);
 CREATE TABLE findings (
     gene TEXT,
     profile TEXT,
+    disease TEXT,
+    confirmed INTEGER,
     paper INTEGER REFERENCES records ON DELETE CASCADE,
     position INTEGER,
-    claim TEXT NOT NULL,
-    PRIMARY KEY (gene, profile, paper, position)
+    claim BLOB NOT NULL,
+    PRIMARY KEY (gene, profile, disease, confirmed, paper, position)
 ) WITHOUT ROWID;
 CREATE INDEX findings_by_paper ON findings (paper);
 

@@ -1,11 +1,11 @@
-"""A case's report as one self-contained page, whose summary prints."""
+"""A case's report as one self-contained page, whose first page prints."""
 
 from typing import Any, BinaryIO
 
 from markupsafe import Markup
 
-from evitier.domain.case_report import CaseReport
-from evitier.reports import case_summary, case_words
+from evitier.reports.case import outline, records, rulings, words
+from evitier.reports.case.report import CaseReport
 from evitier.reports.pages import environment
 
 _LONGEST_RUNNING_TITLE = 80
@@ -13,13 +13,14 @@ _LONGEST_RUNNING_TITLE = 80
 
 def case_context(report: CaseReport) -> dict[str, Any]:
     """What the macros of `case_parts.html` need. Import them `with context`."""
-    title = case_words.title(report)
+    title = outline.title(report)
     running = title if len(title) <= _LONGEST_RUNNING_TITLE else title[: _LONGEST_RUNNING_TITLE - 1] + "…"
     return {
         "report": report,
-        "sections": case_summary.parts(report),
-        "most_leads": case_summary.MOST_LEADS,
-        "words": case_words,
+        "outline": outline,
+        "rulings": rulings,
+        "side": records.side,
+        "words": words,
         "case_title": title,
         # Every character is escaped, so that no name can end a style sheet's string.
         "running_title": Markup("".join(f"\\{ord(character):06x}" for character in running)),

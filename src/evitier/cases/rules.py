@@ -1,0 +1,122 @@
+"""The five rules that turn claims into a verdict. None of them knows a gene or a drug."""
+
+from collections.abc import Sequence
+
+from evitier.domain.significance import ClinicalEffect
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.case_evidence import CaseEvidence
+from evitier.evidence.claim import Trust
+from evitier.evidence.matching import VariantMatch
+from evitier.evidence.profile_matching import MatchedPart
+
+Evidence = Sequence[CaseEvidence]
+
+
+# Rule 1
+
+
+def only_a_driver_matches_a_class(alteration: Alteration, fit: VariantMatch) -> bool:
+    """An uncertain change matches only evidence on that very change, and a benign one nothing."""
+    is_uncertain = alteration.status == "present" and alteration.oncogenicity == "uncertain"
+    return alteration.matches_classes or (is_uncertain and fit == VariantMatch("variant"))
+
+
+# Rule 2
+
+
+def outranks(first: CaseEvidence, second: CaseEvidence) -> bool:
+    """The most specific evidence decides, and between equally specific claims the better grade."""
+    return (first.match.distance, first.level) < (second.match.distance, second.level)
+
+
+def resisting_second_change(resistance: CaseEvidence, benefits: Evidence) -> Alteration | None:
+    """A further mutation in the gene that a benefit rests on, with which the therapy shows no benefit."""
+    resting = {each for benefit in benefits for each in benefit.alterations}
+    for part in resistance.parts:
+        change = part.alteration
+        is_sure = part.is_alone and not part.fit.narrower
+        # What a change does to the protein holds in any disease, but a class may differ between diseases.
+        applies = resistance.same_disease or part.fit.closeness == "variant"
+        is_second = any(each != change and each.variant.gene == change.variant.gene for each in resting)
+        is_open = is_sure and applies and is_second and change.variant.alteration == "mutation"
+        if is_open and not any(_answers(benefit, resistance, part) for benefit in benefits):
+            return change
+    return None
+
+
+def resists_in_patients(resistance: CaseEvidence, benefits: Evidence) -> bool:
+    """Resistance of the change that the benefits rest on, if it was seen in patients and outranks them."""
+    if not (resistance.is_in_patients and resistance.same_disease) or resistance.match.narrower:
+        return False
+    return all(_shares_alteration(resistance, each) and outranks(resistance, each) for each in benefits)
+
+
+def relies_on(change: Alteration, benefits: Evidence) -> bool:
+    """Whether a combination falls with a drug that `change` defeats: it has no evidence of its own with the
+    change, and was not chosen for a driver in another gene alone."""
+    if any(part.alteration == change and part.is_alone for each in benefits for part in each.parts):
+        return False
+    resting = {each for benefit in benefits for each in benefit.alterations}
+    drivers = {each.variant.gene for each in resting if each.is_driver}
+    return change.variant.gene in (drivers or {each.variant.gene for each in resting})
+
+
+# Rule 3
+
+
+def is_standard(evidence: CaseEvidence) -> bool:
+    """Level A in the patient's disease, or in all solid tumours, for a change that the patient surely has."""
+    match = evidence.match
+    may_differ = match.narrower and (match.loose or evidence.effect != ClinicalEffect.BENEFIT)
+    return evidence.level == "A" and evidence.same_disease and not may_differ
+
+
+def standard_stands(resistances: Evidence, benefits: Evidence) -> bool:
+    """Against a standard of care, a co-alteration or a single case report is a caution at most."""
+    in_one_gene = [each for each in resistances if len({a.variant.gene for a in each.match.alterations}) == 1]
+    is_established = any(each.level <= "B" for each in in_one_gene) or len(in_one_gene) > 1
+    return any(map(is_standard, benefits)) and not is_established
+
+
+def standard_resistance(evidence: Evidence, benefits: Evidence) -> CaseEvidence | None:
+    """Resistance or harm that is itself standard, unless a standard of care is more specific to its cause."""
+    standards = [each for each in benefits if is_standard(each)]
+    for each in filter(is_standard, evidence):
+        is_outranked = any(_singles_out(benefit, each) and outranks(benefit, each) for benefit in standards)
+        if each.effect in (ClinicalEffect.RESISTANCE, ClinicalEffect.ADVERSE_RESPONSE) and not is_outranked:
+            return each
+    return None
+
+
+# Rule 4
+
+
+def resistances_in(evidence: Evidence) -> list[CaseEvidence]:
+    """Not predictive is not no benefit, and less benefit than with another genotype is no resistance."""
+    return [each for each in evidence if each.effect == ClinicalEffect.RESISTANCE]
+
+
+# Rule 5
+
+
+def vouched_for(evidence: Evidence) -> list[CaseEvidence]:
+    """A model never overrules people. An item that awaits its editor counts only where no other does."""
+    vouched = [each for each in evidence if each.claim.trust > Trust.SUBMITTED]
+    is_settled = any(each.same_disease for each in vouched)
+    return vouched + [each for each in evidence if each.claim.trust == Trust.SUBMITTED and not is_settled]
+
+
+def _answers(benefit: CaseEvidence, resistance: CaseEvidence, resisting: MatchedPart) -> bool:
+    """Whether a benefit is on the resisting change itself, and is standard or else as close and as strong."""
+    own = [part for part in benefit.parts if part.alteration == resisting.alteration and part.is_alone]
+    is_as_close = any(part.distance <= resisting.distance for part in own)
+    return bool(own) and benefit.level <= resistance.level and (is_as_close or is_standard(benefit))
+
+
+def _shares_alteration(first: CaseEvidence, second: CaseEvidence) -> bool:
+    return not set(first.alterations).isdisjoint(second.alterations)
+
+
+def _singles_out(benefit: CaseEvidence, resistance: CaseEvidence) -> bool:
+    named = {part.alteration for part in benefit.parts if part.is_alone}
+    return named.issuperset(resistance.match.alterations)

@@ -1,0 +1,149 @@
+"""The rows of a case's report, and what was decided of each. `cases` decides, and `reports` has the words."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Literal
+
+from evitier.domain.significance import ClinicalEffect
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
+from evitier.evidence.matching import Closeness
+from evitier.evidence.regimen import Regimen
+
+Tier = Literal["standard", "clinical", "avoid", "other cancer", "early"]
+TIERS: tuple[Tier, ...] = ("standard", "clinical", "avoid", "other cancer", "early")
+"""In the order of the page."""
+Section = Literal["for", "against", "elsewhere", "loose", "suggested"]
+_SECTIONS: dict[Tier, Section] = {
+    "standard": "for",
+    "clinical": "for",
+    "avoid": "against",
+    "other cancer": "elsewhere",
+    "early": "loose",
+}
+
+
+class Ruling(Enum):
+    """The way in which a rule of `cases.rules` decided a row."""
+
+    CLASS_OF_DRIVER = auto()
+    MOST_SPECIFIC = auto()
+    COMBINATION = auto()
+    SECOND_CHANGE = auto()
+    RESISTANCE_IN_PATIENTS = auto()
+    RELIES_ON_DRUG = auto()
+    DISPUTED = auto()
+    WEAK_SIGN = auto()
+    STANDARD_OF_CARE = auto()
+    STANDARD_RESISTANCE = auto()
+    NOT_PREDICTIVE = auto()
+    ONLY_SUGGESTED = auto()
+
+
+@dataclass(frozen=True)
+class RowVerdict:
+    tier: Tier
+    effect: ClinicalEffect
+    ruling: Ruling
+    lead: CaseEvidence
+    """The evidence that decided."""
+    on: tuple[Alteration, ...]
+    """The alterations that it was decided on."""
+    opposed: CaseEvidence | None = None
+    """The best evidence of benefit that was overruled or disputed."""
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    drug: str
+    year: int
+    reason: str
+
+
+@dataclass(eq=False)
+class Row:
+    """A regimen; or what an alteration says of prognosis, diagnosis or predisposition."""
+
+    key: str
+    """What names it to `Cases.drop` and `Cases.comment`, in every later report too."""
+    title: str
+    regimen: Regimen | None
+    evidence: list[CaseEvidence]
+    """What agrees with the verdict first, the strongest leading."""
+    verdict: RowVerdict
+    cautions: list[CaseEvidence] = field(default_factory=list)
+    """Evidence against a benefit that did not move it."""
+    withdrawal: Withdrawal | None = None
+    comment: str = ""
+    dropped: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.regimen.drugs) if self.regimen else []
+
+    @property
+    def tier(self) -> Tier:
+        return self.verdict.tier
+
+    @property
+    def lead(self) -> CaseEvidence:
+        return self.verdict.lead
+
+    @property
+    def section(self) -> Section:
+        return "suggested" if self.verdict.ruling is Ruling.ONLY_SUGGESTED else _SECTIONS[self.tier]
+
+    @property
+    def is_option(self) -> bool:
+        return self.section == "for"
+
+    @property
+    def deciding(self) -> list[CaseEvidence]:
+        """The evidence that says what the lead says, in the same disease, and is as far trusted."""
+        return [each for each in self.evidence if agrees(each, self.lead)]
+
+
+class Novelty(Enum):
+    """Why a paper is listed as new."""
+
+    CONTRADICTS = auto()
+    ONLY_EVIDENCE = auto()
+    OUTRANKS = auto()
+
+
+@dataclass(frozen=True)
+class NewPaper:
+    """A model's suggestion that a reader should confirm or reject."""
+
+    evidence: CaseEvidence
+    regimen: Regimen
+    novelty: Novelty
+    row: Row | None
+    """What the sources say of its regimen, if anything."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A paper that names a patient's variant, its codon or its exon, with no finding on it."""
+
+    paper: CitedPaper
+    profile: str
+    closeness: Closeness
+    text: str
+    """The sentence that does; empty if only the title does."""
+
+
+@dataclass(frozen=True)
+class PaperNote:
+    paper: CitedPaper
+    text: str
+    is_own: bool = False
+    """The paper's own, which belongs to no case."""
+
+
+def agrees(evidence: CaseEvidence, lead: CaseEvidence) -> bool:
+    return (evidence.effect, evidence.same_disease, evidence.is_suggested) == (
+        lead.effect,
+        lead.same_disease,
+        lead.is_suggested,
+    )

@@ -1,0 +1,234 @@
+"""A report as a board reads it: its sections, which rows share a line, and which stand on the first page."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from evitier.domain.significance import ClinicalEffect
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.case_evidence import CaseEvidence
+from evitier.evidence.claim import Claim
+from evitier.evidence.regimen import classes_of
+from evitier.evidence.verdicts import Row, Ruling
+from evitier.reports.case import rulings, words
+from evitier.reports.case.report import CaseReport
+from evitier.text.display import counted
+
+_MOST_OPTIONS, _LEAST_CLINICAL, _MOST_TO_AVOID = 10, 2, 6
+_MOST_ALTERATIONS, _MOST_PASSENGERS = 20, 6
+
+
+@dataclass
+class ReportLine:
+    """One row, or several of one class that rest on the same evidence."""
+
+    rows: list[Row]
+
+    @property
+    def row(self) -> Row:
+        return self.rows[0]
+
+    @property
+    def title(self) -> str:
+        return words.some([words.variant(row.title) for row in self.rows], "; ", 8)
+
+    @property
+    def rule(self) -> str:
+        return rulings.rule(self.row) if self.row.regimen else ""
+
+    @property
+    def grades(self) -> list[Claim]:
+        """The best claim of each source, among those that decide."""
+        best: dict[tuple[str, int], Claim] = {}
+        for each in self.row.deciding:
+            best.setdefault((each.claim.source, each.claim.trust), each.claim)
+        return list(best.values())
+
+    @property
+    def best_study(self) -> CaseEvidence | None:
+        """A trial with its result if the library has one, or else the leading citation."""
+        cited = [each for each in self.row.deciding if each.papers]
+        close = [each for each in cited if each.level <= max(self.row.lead.level, "B")]
+        trials = [each for each in close if each.papers[0].design in ("randomised trial", "trial")]
+        own = [each for each in trials if set(each.alterations) >= set(self.row.verdict.on)]
+        if own and self.row.verdict.effect == ClinicalEffect.BENEFIT and not self.row.lead.is_suggested:
+            return min(own, key=lambda each: (not each.has_result, each.papers[0].rank))
+        return next(iter(cited), None)
+
+
+@dataclass
+class ReportSection:
+    key: str
+    name: str
+    lines: list[ReportLine]
+    """Those on the first page."""
+    further: list[ReportLine]
+    """Those that are folded on screen, and only named or counted in print."""
+
+    @property
+    def further_rows(self) -> list[Row]:
+        return [row for line in self.further for row in line.rows]
+
+    @property
+    def left_off(self) -> str:
+        names = [words.variant(row.title) for row in self.further_rows]
+        return f"{len(names)} more left off this page: {words.some(names, '; ')}." if names else ""
+
+
+def first_page(report: CaseReport) -> list[ReportSection]:
+    """The options by tier, and what to avoid. A row with a comment is always shown."""
+    standard, clinical, avoid = (
+        _lines(row for row in report.therapies if row.tier == tier)
+        for tier in ("standard", "clinical", "avoid")
+    )
+    room = max(_MOST_OPTIONS - len(standard), _LEAST_CLINICAL)
+    sections = [
+        _section("standard", "Options: standard of care", standard, _MOST_OPTIONS),
+        _section("clinical", "Options: studies of patients with this disease", clinical, room),
+        _section("avoid", "Avoid", avoid, _MOST_TO_AVOID),
+    ]
+    return [each for each in sections if each.lines]
+
+
+def folded(report: CaseReport) -> list[ReportSection]:
+    """What follows the first page."""
+    names = {
+        "elsewhere": "Other cancers, and trials across cancers",
+        "loose": "Early evidence: case reports, cell lines and weak signs",
+        "suggested": "Only suggested by a model",
+    }
+    groups = [
+        (key, name, [row for row in report.therapies if row.section == key]) for key, name in names.items()
+    ]
+    groups.append(("other", "Prognosis, diagnosis and predisposition", report.other_evidence))
+    return [_section(key, name, _lines(rows), 0) for key, name, rows in groups if rows]
+
+
+def no_option(report: CaseReport) -> str:
+    """What to say in place of the options."""
+    if report.options:
+        return ""
+    if not any(each.claims for each in report.sources):
+        return "No knowledge base is loaded, so no option can be shown."
+    return f"Nothing is actionable: no source has an option for these results. {words.NO_EVIDENCE}"
+
+
+def reported_alterations(report: CaseReport) -> list[Alteration]:
+    """Drivers, markers, and what the analyst overruled or a row rests on; those with options first."""
+    resting = {
+        each for row in report.therapies if row.is_option or row.tier == "avoid" for each in row.verdict.on
+    }
+    shown = (each for each in report.alterations if each.matches_classes or each.overruled or each in resting)
+    return sorted((each for each in shown if each.status == "present"), key=lambda each: each not in resting)[
+        :_MOST_ALTERATIONS
+    ]
+
+
+def other_results(report: CaseReport) -> list[tuple[str, str]]:
+    """The pertinent negatives, and the passengers as a count."""
+    shown = set(reported_alterations(report))
+    groups: dict[str, list[str]] = defaultdict(list)
+    for each in (each for each in report.alterations if each not in shown):
+        value = f" ({each.value})" * bool(each.value)
+        groups[_kind_of(each)].append(words.variant(each.name) + value)
+    lines = []
+    for label in sorted(groups, key=_RESULT_KINDS.index):
+        names, is_passenger = groups[label], label in _RESULT_KINDS[-3:]
+        is_counted = is_passenger and len(names) > _MOST_PASSENGERS
+        lines.append((label, counted(len(names), "variant") if is_counted else words.some(names, "; ")))
+    return lines
+
+
+def withdrawn(report: CaseReport) -> list[str]:
+    """Drugs that a source still lists as an option."""
+    rows = (
+        row
+        for row in report.therapies
+        if row.verdict.effect == ClinicalEffect.BENEFIT and row.lead.level <= "B"
+    )
+    gone = {row.withdrawal: None for row in rows if row.withdrawal and row.lead.same_disease}
+    return [f"Not offered: {each.drug} was withdrawn in {each.year}, since {each.reason}." for each in gone]
+
+
+def missing_abstracts(report: CaseReport) -> list[str]:
+    """The PMIDs that the first page rests on, and whose abstracts the library lacks."""
+    rows = (row for section in first_page(report) for line in section.lines for row in line.rows)
+    papers = (paper for row in rows for each in row.deciding if each.level <= "B" for paper in each.papers)
+    return list(
+        {paper.pmid: None for paper in papers if paper.pmid and paper.counts and not paper.has_abstract}
+    )
+
+
+def title(report: CaseReport) -> str:
+    return (
+        report.name
+        or f"{words.some([*map(words.variant, report.variants)], most=4)} in {report.disease.name}"
+    )
+
+
+def notes(report: CaseReport) -> list[tuple[str, str]]:
+    """Each note on a paper, after the words that name the paper."""
+    return [
+        (words.citation(each.paper) + ", the paper’s own note" * each.is_own, each.text)
+        for each in report.notes
+    ]
+
+
+def omissions(report: CaseReport) -> list[str]:
+    """What would otherwise have counted."""
+    lists = {
+        "Rows that the analyst dropped": [row.title for row in report.dropped_rows],
+        "Papers that the analyst dropped": [
+            words.reference(each) for each in report.left_out if each.dropped
+        ],
+        "Retracted, and not counted": [words.reference(each) for each in report.left_out if each.retracted],
+    }
+    return [f"{label}: {words.some(names)}." for label, names in lists.items() if names]
+
+
+def unmet(report: CaseReport) -> list[str]:
+    return [
+        f"{words.variant(each.profile)}: {each.effect} ({words.grade(each)}). "
+        + "; ".join(regimen.title for regimen in each.regimens)
+        for each in report.unmet
+    ]
+
+
+_RESULT_KINDS = (
+    "Further drivers and markers",
+    "Not detected",
+    "Not assessed",
+    "Filtered by the laboratory",
+    "Of uncertain significance",
+    "Benign or likely benign",
+)
+
+
+def _kind_of(alteration: Alteration) -> str:
+    if alteration.status != "present":
+        return _RESULT_KINDS[1 + ("absent", "not assessed", "filtered").index(alteration.status)]
+    return _RESULT_KINDS[
+        0 if alteration.matches_classes else 4 if alteration.oncogenicity == "uncertain" else 5
+    ]
+
+
+def _section(key: str, name: str, lines: list[ReportLine], most: int) -> ReportSection:
+    shown = [line for place, line in enumerate(lines) if place < most or line.row.comment]
+    return ReportSection(key, name, shown, [line for line in lines[most:] if not line.row.comment])
+
+
+def _lines(rows: Iterable[Row]) -> list[ReportLine]:
+    alike: dict[object, list[Row]] = defaultdict(list)
+    for row in rows:
+        alike[row if row.comment or not row.regimen or row.lead.is_suggested else _basis(row)].append(row)
+    return [ReportLine(rows) for rows in alike.values()]
+
+
+def _basis(row: Row) -> object:
+    verdict = row.verdict
+    if verdict.ruling is Ruling.RELIES_ON_DRUG:
+        return verdict.ruling, verdict.on
+    classes = frozenset(next(iter(classes_of(drug)), drug) for drug in row.names)
+    if row.tier == "avoid":
+        return verdict.ruling, verdict.on, row.lead.claim
+    return verdict.ruling, row.lead.claim, classes, tuple(rulings.cautions(row))

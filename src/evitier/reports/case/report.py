@@ -1,0 +1,84 @@
+"""What a case's report holds. `cases` fills it in."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from evitier.domain.findings import Term
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.case_evidence import CitedPaper
+from evitier.evidence.claim import Claim
+from evitier.evidence.typed import Typed
+from evitier.evidence.verdicts import Mention, NewPaper, PaperNote, Row
+from evitier.knowledge.source import SourceState
+from evitier.reports.case import records, words
+
+
+@dataclass(kw_only=True)
+class CaseReport:
+    name: str | None
+    """None for a case that is not stored."""
+    date: str
+    comment: str = ""
+    disease: Term
+    understood: list[Typed]
+    """What the diagnosis, and then each typed piece, was taken for."""
+    alterations: list[Alteration]
+    """Every result that was read, passengers too."""
+    therapies: list[Row] = field(default_factory=list)
+    """In the order of the page."""
+    new_papers: list[NewPaper] = field(default_factory=list)
+    other_evidence: list[Row] = field(default_factory=list)
+    """Prognostic, diagnostic, predisposing, oncogenic and functional."""
+    unmet: list[Claim] = field(default_factory=list)
+    """Resistance that has one of the patient's changes, and needs another that the case lacks."""
+    mentions: list[Mention] = field(default_factory=list)
+    dropped_rows: list[Row] = field(default_factory=list)
+    left_out: list[CitedPaper] = field(default_factory=list)
+    """The papers that would have counted, and are retracted or dropped."""
+    notes: list[PaperNote] = field(default_factory=list)
+    own_notes: int = 0
+    """How many of its papers have a note of their own, whether `notes` has those or not."""
+    sources: list[SourceState] = field(default_factory=list)
+    """Every source, whether the library has it or not."""
+    library_papers: int = 0
+    reliability: str = ""
+    """How often suggestions were right when that was measured, in a sentence."""
+
+    @property
+    def variants(self) -> list[str]:
+        """The names of what evidence on a class may match: drivers, wild types and markers."""
+        return [each.name for each in self.alterations if each.matches_classes]
+
+    @property
+    def options(self) -> list[Row]:
+        return [row for row in self.therapies if row.is_option]
+
+    @property
+    def civic_date(self) -> str | None:
+        return next((each.date for each in self.sources if each.key == "civic" and each.claims), None)
+
+    @property
+    def warnings(self) -> list[str]:
+        return words.source_warnings(self.sources)
+
+    def record(self) -> dict[str, Any]:
+        """What `evitier case report --json` prints."""
+        plain = "name comment date variants civic_date library_papers reliability warnings"
+        return {
+            **{name: getattr(self, name) for name in plain.split()},
+            "disease": vars(self.disease),
+            "understood": [vars(each) for each in self.understood],
+            "alterations": [records.of_alteration(each) for each in self.alterations],
+            "therapies": [records.of_row(row) for row in self.therapies],
+            "new_papers": [records.of_new_paper(each) for each in self.new_papers],
+            "other_evidence": [records.of_row(row) for row in self.other_evidence],
+            "unmet": [records.of_unmet(each) for each in self.unmet],
+            "mentions": [vars(each) | {"paper": records.of_paper(each.paper)} for each in self.mentions],
+            "notes": [
+                {"paper": each.paper.key, "text": each.text, "own": each.is_own} for each in self.notes
+            ],
+            "dropped_rows": [row.key for row in self.dropped_rows],
+            "dropped_papers": [paper.key for paper in self.left_out if paper.dropped],
+            "retracted_papers": [paper.key for paper in self.left_out if paper.retracted],
+            "sources": [records.of_source(each) for each in self.sources if each.date],
+        }
