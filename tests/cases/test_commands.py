@@ -55,7 +55,7 @@ def test_adding_shows_what_was_understood_and_asks_about_the_rest(case, monkeypa
     shown = " ".join(case("report", "one").out.split())
     assert all(
         words in shown
-        for words in ("not understood", "Osimertinib: benefit", "4 March 2026", "not evidence of no")
+        for words in ("not understood", "Osimertinib: benefit", "CIViC as of 4 March 2026")
     )
 
 

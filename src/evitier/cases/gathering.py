@@ -50,8 +50,10 @@ class Gathering:
         return {regimen for each in excepting for regimen in each.regimens}
 
     def nearest_disease(self, diseases: Iterable[Term]) -> tuple[Term | None, Relation]:
-        related = [(each, relation(self.disease, each)) for each in diseases]
-        disease, kind = min(related, key=lambda pair: _NEAREST_FIRST.index(pair[1]), default=(None, "other"))
+        related: list[tuple[Term | None, Relation]] = [
+            (each, relation(self.disease, each)) for each in diseases
+        ]
+        disease, kind = min(related or [(None, "other")], key=lambda pair: _NEAREST_FIRST.index(pair[1]))
         # Every cancer is a subtype of "cancer", so without a diagnosis none is known to be the patient's.
         return disease, "other" if self.disease.id == ANY_CANCER and kind == "subtype" else kind
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from evitier.domain.significance import ClinicalEffect
+from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.regimen import targets_of
 from evitier.evidence.verdicts import TIERS, Row, Ruling
 
@@ -56,10 +57,15 @@ def _standing(row: Row) -> Place:
 
 
 def _support(row: Row) -> Place:
-    deciding, lead = row.deciding, row.lead
-    in_patients = [each for each in deciding if each.is_in_patients]
-    drivers = {part.alteration for each in in_patients for part in each.parts if part.is_alone}
-    fit = -sum(each.is_driver for each in drivers), lead.relation in ("subtype", "general")
-    alike = [each for each in deciding if each.level == lead.level]
-    weight = -len({each.claim.source for each in alike}), -len(alike), lead.match.distance, -len(in_patients)
-    return *fit, *weight, len(row.names), row.key
+    lead = row.lead
+    in_patients = [each for each in row.deciding if each.is_in_patients]
+    alike = [each for each in row.deciding if each.level == lead.level]
+    is_on_absence = all(part.cited.alteration == "wild type" for each in alike for part in each.parts)
+    fit = -_drivers_named(alike), is_on_absence, lead.relation in ("subtype", "general")
+    sources = -len({each.claim.source for each in alike})
+    return *fit, sources, lead.match.loose, -len(alike), -len(in_patients), len(row.names), row.key
+
+
+def _drivers_named(evidence: Iterable[CaseEvidence]) -> int:
+    named = {part.alteration for each in evidence for part in each.parts if part.is_alone}
+    return sum(each.is_driver for each in named)

@@ -1,13 +1,13 @@
 """A regimen's verdict, from applying `rules` in turn to its evidence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from evitier.cases import rules
 from evitier.cases.rules import Evidence
 from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.case_evidence import CaseEvidence
-from evitier.evidence.regimen import Regimen, targets_of
+from evitier.evidence.regimen import Regimen, classes_of, targets_of
 from evitier.evidence.verdicts import TIERS, Row, RowVerdict, Ruling, Tier
 
 _DOUBTS = (
@@ -44,24 +44,18 @@ def weigh(regimen: Regimen, evidence: Evidence) -> RowVerdict:
     return offer
 
 
-def with_resisted_drugs(row: Row, rows: Iterable[Row]) -> RowVerdict:
-    """A combination's verdict, once it is known which of its drugs the tumour resists."""
-    verdict = row.verdict
-    if not row.regimen or verdict.effect != ClinicalEffect.BENEFIT:
+def with_resisted_drugs(row: Row, defeated: Sequence[Row]) -> RowVerdict:
+    """A regimen's verdict, once it is known which other drugs the tumour resists."""
+    verdict, regimen = row.verdict, row.regimen
+    if not regimen or verdict.effect != ClinicalEffect.BENEFIT:
         return verdict
-    for other in rows:
-        if other is row or not other.regimen or not other.regimen.is_within(row.regimen):
-            continue
-        resisted, benefits = other.verdict, row.deciding
-        # A standard resistance, as of RAS to an EGFR antibody, need not lie in the gene of the benefit.
-        is_bypass = resisted.ruling is Ruling.STANDARD_RESISTANCE and not any(
-            each in benefit.alterations for each in resisted.on for benefit in benefits
-        )
-        if is_bypass or any(rules.relies_on(each, benefits) for each in resisted.on):
-            tier: Tier = "avoid" if row.is_option else "early"
-            # A copy, since the paper's result is that of the single drug.
-            lead = replace(resisted.lead)
-            return RowVerdict(tier, resisted.effect, Ruling.RELIES_ON_DRUG, lead, resisted.on, verdict.lead)
+    bearing = [other for other in defeated if _bears_on(other.verdict, row.deciding)]
+    if part := next((each for each in bearing if each.regimen and each.regimen.is_within(regimen)), None):
+        return _following(part.verdict, verdict, Ruling.RELIES_ON_DRUG, "avoid" if row.is_option else "early")
+    for kind in (kind for drug in regimen.drugs if targets_of(drug) for kind in classes_of(drug)[:1]):
+        alike = [each for each in bearing if [classes_of(drug)[:1] for drug in each.names] == [(kind,)]]
+        if len(alike) > 1:
+            return _following(alike[0].verdict, verdict, Ruling.CLASS_RESISTED, "early")
     return verdict
 
 
@@ -91,6 +85,19 @@ def cautions(row: Row) -> list[CaseEvidence]:
         ):
             best.setdefault(each.match.alterations, each)
     return list(best.values())
+
+
+def _bears_on(resisted: RowVerdict, benefits: Evidence) -> bool:
+    # A standard resistance, as of RAS to an EGFR antibody, need not lie in the gene of the benefit.
+    is_bypass = resisted.ruling is Ruling.STANDARD_RESISTANCE and not any(
+        each in benefit.alterations for each in resisted.on for benefit in benefits
+    )
+    return is_bypass or any(rules.relies_on(each, benefits) for each in resisted.on)
+
+
+def _following(resisted: RowVerdict, offer: RowVerdict, ruling: Ruling, tier: Tier) -> RowVerdict:
+    # The evidence is copied, since its paper's result is that of another regimen.
+    return RowVerdict(tier, resisted.effect, ruling, replace(resisted.lead), resisted.on, offer.lead)
 
 
 def _benefits(evidence: Evidence) -> list[CaseEvidence]:
@@ -129,20 +136,15 @@ def _tier(benefit: CaseEvidence, benefits: Evidence) -> Tier:
 
 
 def _is_on_any_mutation(evidence: CaseEvidence) -> bool:
-    """Whether it is on one gene's mutations in general."""
-    parts = evidence.match.parts
-    is_general = (
-        part.fit.closeness == "gene" and part.cited.alteration in ("mutation", "unspecified")
-        for part in parts
-    )
-    return len(parts) == 1 and all(is_general)
+    """Whether it is on one gene's mutations in general, drivers or not."""
+    return [part.cited.label for part in evidence.match.parts] in (["Mutation"], ["Alteration"])
 
 
 def _against(
     regimen: Regimen, vouched: Evidence, benefits: Evidence, offer: RowVerdict | None
 ) -> RowVerdict | None:
     """The verdict if resistance decides. It is `avoid` where a board might otherwise have chosen the drug."""
-    opposed, resistances = offer and offer.lead, rules.resistances_in(vouched)
+    opposed, resistances = offer.lead if offer else None, rules.resistances_in(vouched)
     if lead := rules.standard_resistance(vouched, benefits):
         return RowVerdict(
             "avoid", lead.effect, Ruling.STANDARD_RESISTANCE, lead, lead.match.alterations, opposed

@@ -32,6 +32,7 @@ class Ruling(Enum):
     SECOND_CHANGE = auto()
     RESISTANCE_IN_PATIENTS = auto()
     RELIES_ON_DRUG = auto()
+    CLASS_RESISTED = auto()
     DISPUTED = auto()
     WEAK_SIGN = auto()
     STANDARD_OF_CARE = auto()

@@ -12,6 +12,7 @@ _RULES = {
     Ruling.SECOND_CHANGE: "Resistance of a second change, {on}, overrules the benefit with {opposed}.",
     Ruling.RESISTANCE_IN_PATIENTS: "The most specific evidence on {on} is resistance in patients.",
     Ruling.RELIES_ON_DRUG: "It relies on a drug that {on} resists, and has no evidence with that change.",
+    Ruling.CLASS_RESISTED: "{on} resists other drugs of its class, and it has no evidence with that change.",
     Ruling.DISPUTED: "Evidence on {on} disagrees: benefit ({opposed_grade}), {effect} ({grade}).",
     Ruling.WEAK_SIGN: "A sign of {effect} with {on}{where}, too weak to rule it out.",
     Ruling.STANDARD_OF_CARE: "The standard of care with {on}{where}.",
