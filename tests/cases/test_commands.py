@@ -54,8 +54,7 @@ def test_adding_shows_what_was_understood_and_asks_about_the_rest(case, monkeypa
     assert "Did you mean EGFR L858R?" in added.err
     shown = " ".join(case("report", "one").out.split())
     assert all(
-        words in shown
-        for words in ("not understood", "Osimertinib: benefit", "CIViC as of 4 March 2026")
+        words in shown for words in ("not understood", "Osimertinib: benefit", "CIViC as of 4 March 2026")
     )
 
 

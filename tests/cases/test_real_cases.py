@@ -66,7 +66,7 @@ def test_the_kras_g12c_inhibitors_lead_and_cite_both_sources(report):
 
 
 def test_no_suggestion_turns_quizartinib(report):
-    assert row_of(report("AML", "FLT3-ITD"), "quizartinib").tier == "standard"
+    assert row_of(report("AML", "FLT3-ITD"), "quizartinib").verdict.effect == "benefit"
 
 
 def test_the_combination_leads_for_egfr_with_met(report):

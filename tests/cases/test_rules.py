@@ -108,6 +108,17 @@ class TestTheMostSpecificEvidenceDecides:
             ("Erlotinib + samplemab", "avoid", Ruling.RELIES_ON_DRUG),
         ]
 
+    def test_a_drug_of_a_resisted_class_is_no_option_without_evidence_of_its_own(self, report):
+        drugs = "Osimertinib", "Lazertinib", "Aumolertinib"
+        items = [item(DELETION, drug, level="A") for drug in drugs]
+        items += [item(C797S, drug, "resistance", "D") for drug in drugs[:2]]
+        last = report(*items, variants=[DELETION, C797S]).therapies[-1]
+        assert (last.title, last.tier, last.verdict.ruling) == (
+            "Aumolertinib",
+            "early",
+            Ruling.CLASS_RESISTED,
+        )
+
     def test_a_combination_that_was_chosen_for_another_driver_stays(self, report):
         found = report(
             item("ESR1 Expression", "Letrozole", level="A"),

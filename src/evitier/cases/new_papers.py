@@ -10,7 +10,7 @@ from evitier.evidence.verdicts import NewPaper, Novelty, Row
 
 MOST_PAPERS = 5
 _MOST_OF_A_KIND = 3
-_TRIALS = ("randomised trial", "trial", "systematic review")
+_TRIALS = ("randomised trial", "trial")
 _FAILING = (ClinicalEffect.RESISTANCE, ClinicalEffect.NO_BENEFIT_FOUND)
 
 

@@ -1,5 +1,6 @@
 """The rows of a case's report, and what was decided of each. `cases` decides, and `reports` has the words."""
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
@@ -21,6 +22,9 @@ _SECTIONS: dict[Tier, Section] = {
     "other cancer": "elsewhere",
     "early": "loose",
 }
+
+
+_FORMULATION = re.compile(r"^(?:nab-|(?:pegylated )?liposomal )")
 
 
 class Ruling(Enum):
@@ -80,7 +84,8 @@ class Row:
 
     @property
     def names(self) -> list[str]:
-        return list(self.regimen.drugs) if self.regimen else []
+        """The active substances: nab-paclitaxel has a row of its own, and is paclitaxel here."""
+        return [_FORMULATION.sub("", drug) for drug in self.regimen.drugs] if self.regimen else []
 
     @property
     def tier(self) -> Tier:

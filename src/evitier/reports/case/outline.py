@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from textwrap import shorten
 
 from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.alteration import Alteration
@@ -16,6 +17,7 @@ from evitier.text.display import counted
 
 _MOST_OPTIONS, _LEAST_CLINICAL, _MOST_TO_AVOID = 10, 2, 6
 _MOST_ALTERATIONS, _MOST_PASSENGERS = 20, 6
+_LONGEST_STATEMENT = 170
 
 
 @dataclass
@@ -53,7 +55,13 @@ class ReportLine:
         own = [each for each in trials if set(each.alterations) >= set(self.row.verdict.on)]
         if own and self.row.verdict.effect == ClinicalEffect.BENEFIT and not self.row.lead.is_suggested:
             return min(own, key=lambda each: (not each.has_result, each.papers[0].rank))
-        return next(iter(cited), None)
+        return min(close or cited, key=lambda each: each.papers[0].design == "review", default=None)
+
+    @property
+    def statement(self) -> str:
+        """In place of a trial's result, how its source describes the study."""
+        best = self.best_study or self.row.lead
+        return "" if best.has_result else shorten(best.claim.statement, _LONGEST_STATEMENT, placeholder=" …")
 
 
 @dataclass
@@ -83,7 +91,7 @@ def first_page(report: CaseReport) -> list[ReportSection]:
     )
     room = max(_MOST_OPTIONS - len(standard), _LEAST_CLINICAL)
     sections = [
-        _section("standard", "Options: standard of care", standard, _MOST_OPTIONS),
+        _section("standard", "Options: approved or proven", standard, _MOST_OPTIONS),
         _section("clinical", "Options: studies of patients with this disease", clinical, room),
         _section("avoid", "Avoid", avoid, _MOST_TO_AVOID),
     ]

@@ -15,7 +15,7 @@ _RULES = {
     Ruling.CLASS_RESISTED: "{on} resists other drugs of its class, and it has no evidence with that change.",
     Ruling.DISPUTED: "Evidence on {on} disagrees: benefit ({opposed_grade}), {effect} ({grade}).",
     Ruling.WEAK_SIGN: "A sign of {effect} with {on}{where}, too weak to rule it out.",
-    Ruling.STANDARD_OF_CARE: "The standard of care with {on}{where}.",
+    Ruling.STANDARD_OF_CARE: "{Approval} with {on}{where}, and nothing overrules that.",
     Ruling.STANDARD_RESISTANCE: "{Effect} with {on} is established.",
     Ruling.NOT_PREDICTIVE: "{on} does not select for or against it{where}. It may still be an option.",
     Ruling.ONLY_SUGGESTED: "Only a model suggests this for {on}. Read the sentence first.",
@@ -32,11 +32,13 @@ def rule(row: Row) -> str:
     """Which rule decided a row, and on which alteration."""
     verdict, lead, opposed = row.verdict, row.lead, row.verdict.opposed
     rested_on = [each for each in opposed.alterations if each not in verdict.on] if opposed else []
+    approvals = (each.claim.approval for each in row.deciding if each.relation == lead.relation)
     return _RULES[verdict.ruling].format(
         on=words.named(verdict.on),
         cited=words.cited_profile(lead),
         where=_where(lead),
         effect=verdict.effect,
+        Approval=words.capitalised(next(filter(None, approvals), "graded as proven")),
         Effect=words.capitalised(verdict.effect),
         grade=words.grade(lead.claim),
         opposed=words.named(rested_on) or "its gene",
