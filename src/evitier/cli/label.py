@@ -18,6 +18,8 @@ from evitier.cli.options import (
     Names,
     Tasks,
     TitleColumn,
+    Sheet,
+    Header,
     Workers,
     listed,
     output_option,
@@ -65,6 +67,8 @@ def label(
     workers: Workers = None,
     abstract_column: AbstractColumn = None,
     title_column: TitleColumn = None,
+    sheet: Sheet = None,
+    header: Header = "",
     dry_run: DryRun = False,
 ) -> None:
     """Give each paper its evidence levels, study facts and findings."""
@@ -87,7 +91,7 @@ def label(
     # A report's reader chooses the level, so it needs them all.
     how = Explain(also or LEVELS.labels * (format == "html"), baseline=baseline) if explain or also else None
 
-    papers = read_all(inputs, abstract_column=abstract_column, title_column=title_column)
+    papers = read_all(inputs, abstract_column=abstract_column, title_column=title_column, sheet=sheet, header=header and header.split(","))
     labeler = Labeler(models or (), listed(tasks), names=names)
     if format == "alta" and "roles" not in labeler.annotators:
         raise UsageError("ALTA's format holds sentence roles. Add roles to --tasks.")

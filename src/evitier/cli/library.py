@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evitier.cli import library_changes, library_findings
+from evitier.cli import library_additions, library_changes, library_findings
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.cli.options import (
     AbstractColumn,
@@ -17,6 +17,8 @@ from evitier.cli.options import (
     Models,
     Names,
     TitleColumn,
+    Sheet,
+    Header,
     output_option,
 )
 from evitier.domain.study_names import DESIGNS
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 app = typer.Typer(name="library", help="Keep labelled papers in a searchable library.", no_args_is_help=True)
+app.add_typer(library_additions.app)
 app.add_typer(library_changes.app)
 app.add_typer(library_findings.app)
 
@@ -43,8 +46,11 @@ def _open_for(query: "Query", db: Path, models: list[Path] | None, names: Path |
         logger.warning("%s", message)
     if unchecked := library.count_unchecked(query):
         logger.info(f"Left out, for lack of a PMID to look for in CIViC: {unchecked:,} (--civic unchecked).")
-    for gap in library.gaps.of(query.collection) if query.collection else ():
-        logger.warning("The collection %s is incomplete. %s: %s", gap.collection, gap.source, gap.reason)
+    for gap in library.gaps.of(query.collection):
+        source = "One of its files or searches" if gap.case_id and not query.collection else gap.source
+        logger.warning("The collection %s is incomplete. %s: %s", gap.collection, source, gap.reason)
+    if lacking := len(library.gaps.abstracts(library.ids(query))):
+        logger.info(f"Papers that lack an abstract: {lacking:,}. `evitier library abstracts` asks PubMed.")
     for name in library.understood(query):
         logger.info("Understood %s.", name)
     return library
@@ -129,6 +135,8 @@ def add(
     ] = False,
     abstract_column: AbstractColumn = None,
     title_column: TitleColumn = None,
+    sheet: Sheet = None,
+    header: Header = "",
     level: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="From a bulk run's folder, only these levels.")
     ] = None,
@@ -137,10 +145,10 @@ def add(
     ] = None,
 ) -> None:
     """Label and store papers, merging duplicates. A folder from `evitier corpus` keeps its labels."""
-    from evitier.library.adding.inputs import Additions
+    from evitier.library.adding.inputs import InputFiles
 
-    checked = Additions(inputs, levels=level or (), scope=scope)
-    columns = {"abstract_column": abstract_column, "title_column": title_column}
+    checked = InputFiles(inputs, levels=level or (), scope=scope)
+    columns = {"abstract_column": abstract_column, "title_column": title_column, "sheet": sheet}
     if case and collection:
         raise UsageError("Give either --collection or --case.")
     library = open_library(db, model, names, create=not case)
@@ -149,7 +157,7 @@ def add(
 
         collection = Cases(library).get(case).collection
     try:
-        checked.add_to(library, collection, fetch_missing=fetch_missing, **columns)
+        checked.add_to(library, collection, fetch_missing=fetch_missing, header=header and header.split(","), **columns)
     except KeyboardInterrupt:
         logger.info("Stopped. The papers stored so far are kept; run the same command to go on.")
         raise

@@ -53,6 +53,11 @@ AbstractColumn = Annotated[
 TitleColumn = Annotated[
     str | None, typer.Option(metavar="NAME", help="The column of a table that holds the titles.")
 ]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The one sheet of a workbook to read.")]
+Header = Annotated[
+    str,
+    typer.Option(metavar="NAMES", help="For a table that has none, its columns, such as title,pmid,abstract."),
+]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seed for every random choice.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for programs.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and do nothing.")]

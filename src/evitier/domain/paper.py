@@ -36,6 +36,8 @@ class Paper:
     """The file and place that the record came from, for messages."""
     problem: str | None = None
     """Why the record could not be read. Such a paper is reported as failed, never labelled."""
+    abstract_is_guess: bool = field(default=False, compare=False)
+    """Whether it is from a column such as "Summary", which may as well hold a reader's remarks."""
 
     @property
     def heading(self) -> str:

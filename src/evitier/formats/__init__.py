@@ -1,6 +1,6 @@
 """Reading papers from exports, and writing results. A module for each format, listed here."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -83,6 +83,8 @@ def read(
     *,
     abstract_column: str | None = None,
     title_column: str | None = None,
+    sheet: str | None = None,
+    header: Sequence[str] = (),
     name: str | None = None,
     on_warning: Callable[[str], object] | None = None,
 ) -> Iterator[Paper]:
@@ -94,11 +96,13 @@ def read(
         source: A path, a binary stream or "-".
         abstract_column: The column of a table that holds the abstracts. Default: found by its name.
         title_column: Likewise for titles.
+        sheet: The one sheet of a workbook to read. Default: each that has a column of abstracts.
+        header: For a table that has none, the names of its columns, such as `["title", "", "abstract"]`.
         name: What messages call the input.
         on_warning: Takes each warning, such as that of a skipped sheet. Default: they are logged.
     """
     with open_source(source, name, abstract_column, title_column) as opened:
-        opened.on_warning = on_warning
+        opened.on_warning, opened.sheet, opened.header = on_warning, sheet, header
         if opened.is_empty:
             raise opened.error("this is empty", "Export or save it again")
         reader = next((reader for test, reader in _READERS if test(opened) and reader), plain.read)

@@ -100,6 +100,16 @@ def recognise(
     return {field: tuple(columns) for field, columns in found.items()}
 
 
+def is_vague(name: str) -> bool:
+    """Whether a column that is taken for the abstract may as well hold any other text."""
+    return simplified(name) in ("text", "summary")
+
+
+def is_as_likely(name: str, other: str) -> bool:
+    """Whether nothing in their names makes one of two columns likelier to hold the abstract."""
+    return is_guess(name) and is_guess(other) and _qualified(name) == _qualified(other)
+
+
 def is_guess(name: str) -> bool:
     """Whether a column is known only by a word in its name."""
     return simplified(name) not in _MEANINGS

@@ -6,7 +6,7 @@ from typing import Any
 
 from evitier.domain.paper import Paper
 from evitier.formats import fields, nested
-from evitier.formats.column_names import Found, is_guess, recognise, simplified
+from evitier.formats.column_names import Found, is_as_likely, is_guess, is_vague, recognise, simplified
 from evitier.formats.errors import CivicTableError, ColumnError
 from evitier.formats.source import Source
 
@@ -16,6 +16,7 @@ _YES = frozenset({"true", "yes", "y", "1", "retracted"})
 _MISSING = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"})
 _GUARDED_FORMULA = re.compile(r"'\s*[=+\-@]")
 _WORDS_IN_PROSE = 5
+_WORDS_IN_ABSTRACT = 25
 # Crossref, CSL, Europe PMC, Semantic Scholar and Lens leave out the key of a missing abstract.
 _SERVICE_KEYS = frozenset({"issued", "container-title", "authorString", "externalIds", "lens_id"})
 # An empty cell is not made up for from another column, which would hold something else.
@@ -46,7 +47,7 @@ def check_columns(
         if wanted is not None and field not in found:
             raise ColumnError(source.name, f'there is no column "{wanted[:60]}"', names, field)
     known = {name for columns in found.values() for name in columns}
-    unknown = (name for name in names if name not in known and simplified(name) != "citation")
+    unknown = [name for name in names if name not in known and simplified(name) != "citation"]
     if "abstract" not in found:
         if is_civic_header(names):
             raise CivicTableError(source.name)
@@ -59,8 +60,18 @@ def check_columns(
     if source.abstract_column is None and f"{chosen} (2)" in names:
         raise ColumnError(source.name, "several columns could hold the abstracts", names)
     rivals = [name for name in others if longest(name) > 1]
+    is_doubtful = source.abstract_column is None and is_vague(chosen)
+    if is_doubtful:
+        least = max(_WORDS_IN_PROSE, min(_WORDS_IN_ABSTRACT, longest(chosen) // 2))
+        rivals += [name for name in unknown if longest(name) >= least]
     # JSON that gives each record's abstract under one key or another leaves nothing to choose.
-    if rivals := [name for name in rivals if any(name in row and chosen in row for row in sample)]:
+    rivals = [name for name in rivals if any(name in row and chosen in row for row in sample)]
+    if rivals and (is_doubtful or is_as_likely(chosen, rivals[0])):
+        cause = f"either {chosen[:40]!r} or {rivals[0][:40]!r} could hold the abstracts"
+        raise ColumnError(source.name, cause, names)
+    if is_doubtful and is_table and "pmid" in found:
+        source.warn(f"the column {chosen[:40]!r} is taken for the abstracts, but replaces no stored one")
+    if rivals:
         passed_over = " or ".join(repr(name[:40]) for name in rivals[:5])
         problem = f"the abstracts are read from the column {chosen[:40]!r}, not from {passed_over}"
         source.warn(problem, "Name another with --abstract-column")
@@ -71,7 +82,7 @@ def check_columns(
     return left_out
 
 
-def paper_from(row: Record, found: Found, origin: str) -> Paper:
+def paper_from(row: Record, found: Found, origin: str, abstract_column: str | None = None) -> Paper:
     """The paper in `row`, whose columns `recognise` has `found`."""
     text: dict[str, str] = {}
     values: dict[str, Any] = {}
@@ -94,6 +105,7 @@ def paper_from(row: Record, found: Found, origin: str) -> Paper:
         retracted=get("retracted", "").lower() in _YES,
         origin=origin,
     )
+    paper.abstract_is_guess = "abstract" in text and not abstract_column and is_vague(found["abstract"][0])
     if "id" in text:
         paper.id = re.sub(r"^(\d+)\.0$", r"\1", _unguarded(text["id"]))
     if isinstance(authors := values.get("authors"), list):

@@ -22,7 +22,7 @@ _LONGEST_UNKNOWN_NAME = 40
 
 def recognises(source: Source) -> bool:
     """Prose has commas too, so a file that is not called a table has to look like one."""
-    if source.suffix in _SUFFIXES:
+    if source.suffix in _SUFFIXES or source.header:
         return True
     delimiter, rows, position = _layout(source)
     if embase_rows.is_layout(rows):
@@ -46,8 +46,12 @@ def has_known_header(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Paper]:
+    return table.read(source, all_rows(source))
+
+
+def all_rows(source: Source) -> Iterator[table.Row]:
     delimiter, first, position = _layout(source)
-    return table.read(source, rows(source, delimiter, len(first[position])))
+    return rows(source, delimiter, len(first[position]))
 
 
 def _layout(source: Source) -> tuple[str, list[list[str]], int]:

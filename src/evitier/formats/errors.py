@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from evitier.errors import InputError
 
 _COLUMNS_LISTED = 100
+MOST_WORDS_IN_NAME = 15
+"""A first row with a longer cell is likelier a paper than a header."""
 
 
 class ColumnError(InputError):
@@ -19,9 +21,11 @@ class ColumnError(InputError):
     def __init__(self, file: str, cause: str, columns: Sequence[str], field: str = "abstract") -> None:
         listed = ", ".join(repr(name[:40]) for name in columns[:_COLUMNS_LISTED])
         listed += ", ..." * (len(columns) > _COLUMNS_LISTED)
-        super().__init__(
-            file, f"{cause}; the columns are {listed}", f"Name the right one with --{field}-column"
+        remedy = f"Name the right one with --{field}-column"
+        remedy += ". If the table has no header, give one with --header, as in title,pmid,abstract" * any(
+            len(name.split()) > MOST_WORDS_IN_NAME for name in columns
         )
+        super().__init__(file, f"{cause}; the columns are {listed}", remedy)
         self.cause, self.columns, self.field = cause, tuple(columns), field
         self.args = (file, cause, self.columns, field)
 

@@ -93,7 +93,7 @@ def _paper(entry: dict[str, Any], source: Source, origin: str, left_out: frozens
     flat = flattened(entry)
     keys = tuple(key for key in flat if key not in left_out) if left_out else tuple(flat)
     found = recognise(keys, source.abstract_column, source.title_column)
-    paper = paper_from(flat, found, origin)
+    paper = paper_from(flat, found, origin, source.abstract_column)
     columns = {key: value for key, value in entry.items() if key not in _DESCRIPTION}
     abstract = flat[found["abstract"][0]] if "abstract" in found else None
     sentences = columns.pop("sentences", None)

@@ -5,7 +5,7 @@ import io
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from os import PathLike, fspath
@@ -44,6 +44,9 @@ class Source:
     ) -> None:
         self.name, self.abstract_column, self.title_column = name, abstract_column, title_column
         self.on_warning: Callable[[str], object] | None = None
+        self.sheet: str | None = None
+        self.header: Sequence[str] = ()
+        """The names of the columns of a table that has none."""
         self.ends_with_line_break = True
         """Known once `lines` has been read to its end."""
         self._stream = stream

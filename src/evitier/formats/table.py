@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import Any, NamedTuple
 
 from evitier.domain.paper import Paper
@@ -41,7 +41,7 @@ def header_score(source: Source, cells: Sequence[Any]) -> int:
 
 def has_abstracts(source: Source, header: Sequence[Any]) -> bool:
     """Whether a sheet is a table of abstracts, and not a cover that says "Summary"."""
-    names = _distinct_names(header)
+    names = distinct_names(header)
     columns = recognise(names, source.abstract_column).get("abstract")
     if columns is None:
         return False
@@ -50,6 +50,10 @@ def has_abstracts(source: Source, header: Sequence[Any]) -> bool:
     if is_guess(columns[0]):
         return header_score(source, header) > 1
     return "abstract" in columns[0].lower() or header_score(source, header) > 3
+
+
+def has_pmids(header: Sequence[Any]) -> bool:
+    return "pmid" in recognise(distinct_names(header))
 
 
 def find_header(source: Source, rows: Sequence[Sequence[Any]]) -> int:
@@ -74,11 +78,14 @@ def read(source: Source, rows: Iterable[Row]) -> Iterator[Paper]:
     if embase_rows.is_layout([row.cells for row in first]):
         yield from embase_rows.read(chain(first, rows))
         return
-    position = find_header(source, [row.cells for row in first])
+    if source.header:
+        first, position = _under_given_header(source, first), 0
+    else:
+        position = find_header(source, [row.cells for row in first])
     header = first[position].cells
     if len(header) > MAX_COLUMNS:
         raise source.error(f"the table has more than {MAX_COLUMNS:,} columns", "Keep those that you need")
-    names = _distinct_names(header)
+    names = distinct_names(header)
     unnamed = [name for name, cell in zip(names, header, strict=True) if not as_text(cell)]
     # Exports that were joined end to end repeat their header.
     body: Iterator[Row] = (row for row in chain(first[position + 1 :], rows) if row.cells != header)
@@ -96,9 +103,20 @@ def read(source: Source, rows: Iterable[Row]) -> Iterator[Paper]:
         if problem:
             yield Paper(origin=origin, problem=problem)
         else:
-            paper = paper_from(cells, found, origin)
+            paper = paper_from(cells, found, origin, source.abstract_column)
             paper.columns = cells
             yield finish(paper)
+
+
+def text_length(rows: Iterable[Row]) -> int:
+    return sum(len(as_text(cell)) for row in rows for cell in row.cells)
+
+
+def _under_given_header(source: Source, rows: list[Row]) -> list[Row]:
+    """Without the lines above the table, which fill one cell where its rows fill several."""
+    body = list(dropwhile(lambda row: sum(as_text(cell) != "" for cell in row.cells) == 1, rows)) or rows
+    unnamed = [""] * (max(len(row.cells) for row in body) - len(source.header))
+    return [Row(source.name, [*source.header, *unnamed]), *body]
 
 
 def _cut_to_fit(source: Source, rows: Iterable[Row], layout: shifted_rows.Layout) -> Iterator[Row]:
@@ -124,7 +142,7 @@ def _entry(row: Row, names: Sequence[str], unnamed: Sequence[str]) -> alta.Entry
     return row.origin, cells, problem
 
 
-def _distinct_names(header: Sequence[Any]) -> tuple[str, ...]:
+def distinct_names(header: Sequence[Any]) -> tuple[str, ...]:
     names: dict[str, None] = {}
     seen: Counter[str] = Counter()
     for position, cell in enumerate(header, 1):

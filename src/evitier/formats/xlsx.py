@@ -34,7 +34,27 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Paper]:
     """The papers of every visible sheet that has a column of abstracts."""
     with _sheets(source) as sheets:
-        yield from _read_sheets(source, sheets)
+        if source.sheet:
+            name = _sheet_named(source, [sheet.title for sheet in sheets])
+            chosen = next(sheet for sheet in sheets if sheet.title == name)
+            yield from table.read(source, _rows(source, chosen, f"sheet {name}, "))
+        else:
+            yield from _read_sheets(source, sheets)
+
+
+def first_rows(source: Source) -> dict[str, list[table.Row]]:
+    """Those of each visible sheet, by its name."""
+    with _sheets(source) as sheets:
+        visible = (sheet for sheet in sheets if sheet.sheet_state == "visible")
+        return {sheet.title: list(islice(_rows(source, sheet, ""), table.HEADER_ROWS)) for sheet in visible}
+
+
+def _sheet_named(source: Source, names: list[str]) -> str:
+    for name in names:
+        if name.strip().casefold() == (source.sheet or "").strip().casefold():
+            return name
+    problem = f"there is no sheet {source.sheet!r}; the sheets are {', '.join(map(repr, names))}"
+    raise source.error(problem, "Name one of those")
 
 
 def visible_sheets(source: Source) -> Generator[Iterator[table.Row], None, None]:
@@ -58,7 +78,7 @@ def _read_sheets(source: Source, sheets: list[Any]) -> Iterator[Paper]:
     sheets = [sheet for sheet in sheets if sheet.title != GUIDE_SHEET] or sheets
     several = sum(sheet.sheet_state == "visible" for sheet in sheets) > 1
     tables: dict[str, Iterator[table.Row]] = {}
-    scores: dict[str, int] = {}
+    scores: dict[str, tuple[bool, int]] = {}
     skipped: dict[str, str] = {}
     for sheet in sheets:
         rows = _rows(source, sheet, f"sheet {sheet.title}, " if several else "")
@@ -69,7 +89,9 @@ def _read_sheets(source: Source, sheets: list[Any]) -> Iterator[Paper]:
             continue
         cells = [row.cells for row in first]
         header = cells[table.find_header(source, cells)]
-        tables[sheet.title], scores[sheet.title] = chain(first, rows), table.header_score(source, header)
+        tables[sheet.title] = chain(first, rows)
+        # A cover sheet may say "Title" or "Date" too, but has less text.
+        scores[sheet.title] = table.has_pmids(header), table.text_length(first)
         if not (table.has_abstracts(source, header) or embase_rows.is_layout(cells)):
             skipped[sheet.title] = "it has no column of abstracts"
     # The likeliest sheet may have PMIDs to go by, or else gives the message that lists its columns.

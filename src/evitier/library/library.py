@@ -19,6 +19,8 @@ from evitier.library import exporting
 from evitier.library.adding.added import Added
 from evitier.library.adding.adder import Adder, batches, given
 from evitier.library.adding.bulk import BulkRun
+from evitier.library.adding.journal import Journal
+from evitier.library.adding.undoing import Undoing
 from evitier.library.knowledge.snapshots import CIVIC, civic_date
 from evitier.library.readers.collecting import Collecting
 from evitier.library.readers.curating import Curating
@@ -36,7 +38,7 @@ logger = logging.getLogger(__name__)
 OnProgress = Callable[[int], None] | None
 
 
-class Library(Searching, Reviewing, Curating, Collecting):
+class Library(Searching, Reviewing, Curating, Collecting, Undoing):
     """Labelled papers in one SQLite file.
 
     Args:
@@ -52,6 +54,7 @@ class Library(Searching, Reviewing, Curating, Collecting):
         collection: str | None = None,
         models: Mapping[str, str] | None = None,
         on_progress: OnProgress = None,
+        journal: Journal | None = None,
     ) -> Added:
         """Label and store papers, merging duplicates.
 
@@ -61,11 +64,13 @@ class Library(Searching, Reviewing, Curating, Collecting):
             collection: A collection to put them into.
             models: The fingerprints of what made the assessments.
             on_progress: Called with the number done so far.
+            journal: Calls that share one are one addition, and are undone together.
         """
+        journal = journal or Journal()
         with database.connect(self.path) as db, progress("Adding papers") as advance:
             if isinstance(papers, BulkRun):
-                return papers.apply(db, self.labelling, collection, advance)
-            adder = Adder(db, self.labelling, collection)
+                return papers.apply(db, self.labelling, collection, journal, advance)
+            adder = Adder(db, self.labelling, collection, journal)
             for batch in batches(papers):
                 labelled = given((each for each in batch if isinstance(each, Assessment)), dict(models or {}))
                 adder.add([each.paper if isinstance(each, Assessment) else each for each in batch], labelled)

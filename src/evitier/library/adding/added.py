@@ -50,6 +50,8 @@ class Added:
     withdrawn: dict[int, str] = field(default_factory=dict)
     """The ids and headings of papers that lost their review, since their abstract changed."""
     last_id: int | None = None
+    addition: int | None = None
+    """What `Library.undo_addition` takes."""
 
     @property
     def records(self) -> int:

@@ -12,6 +12,7 @@ from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
 from evitier.library.adding import merges
 from evitier.library.adding.added import MOST_NAMED, Added, Joined
+from evitier.library.adding.journal import Journal, PaperState, note_fusion
 from evitier.library.adding.merges import Merge
 from evitier.library.adding.twins import Twins, disown, find_twins
 from evitier.library.case_papers import CaseCollection, tag_to_fill
@@ -47,10 +48,10 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
 
 class Adder:
     def __init__(
-        self, db: Connection, labelling: Labelling, collection: str | None, *, replaces: bool = False
+        self, db: Connection, labelling: Labelling, collection: str | None, journal: Journal | None, *, replaces: bool = False
     ) -> None:
         """`replaces` lets a record's text and labels overrule the stored ones."""
-        self.added, self._replaces = Added(), replaces
+        self.added, self._journal, self._replaces = Added(), journal, replaces
         self._db, self._writer, self._labelling, self._collection = db, Writer(db), labelling, collection
         if collection:
             tag_to_fill(db, collection)
@@ -65,10 +66,16 @@ class Adder:
         # Labelling can be slow, so it happens before other writers are locked out.
         foreseen = (self._find(record, aliases) for record, aliases, _ in usable)
         self._label([twins.whole for twins in foreseen if twins.has_new_text], labelled)
+        if not usable:
+            return
         with self._writer.transaction():
+            tag = self._writer.collection_id(self._collection) if self._collection else None
+            if self._journal:
+                self._journal.open(self._db, tag)
+                self.added.addition = self._journal.id
             ids = [self._store(*each, labelled) for each in usable]
-            if self._collection and ids:
-                self._writer.collect(self._collection, ids)
+            if tag:
+                self._writer.tag(tag, ids)
 
     def _is_usable(self, paper: Paper) -> bool:
         if not paper.problem and (paper.pmid or paper.doi or paper.title.strip() or paper.abstract.strip()):
@@ -96,16 +103,23 @@ class Adder:
         aliases = aliases + twins.borrowed(record)
         entry = twins.entries[0] if twins.entries else Entry(Assessment(record))
         earlier = entry.assessment.paper
-        self._note_merges(replace(record, origin=origin), twins)
         needs_labels = twins.has_new_text or (self._replaces and _has_other_labels(entry, labelled))
+        is_unchanged = len(twins.entries) == 1 and twins.whole == earlier and not needs_labels
+        is_touched = twins.entries and (twins.grounds or not is_unchanged) and not entry.damage
+        before = PaperState.of(self._db, entry) if is_touched else None
+        self._note_merges(replace(record, origin=origin), twins)
         if needs_labels:
             self._label([twins.whole], labelled)
             entry.assessment, entry.models = labelled[_text(twins.whole)]
-        if len(twins.entries) == 1 and twins.whole == earlier and not needs_labels:
+        if is_unchanged:
             self.added.unchanged += 1
         else:
             self._write(entry, earlier, twins)
         self._db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", ((a, entry.id) for a in aliases))
+        if self._journal:
+            self._journal.note(self._db, entry, before, is_new=not twins.entries)
+        if len(twins.entries) > 1:
+            note_fusion(self._db, entry)
         self._count_status(entry, origin)
         return entry.id
 

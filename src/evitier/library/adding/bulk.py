@@ -12,6 +12,7 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.tasks import checked_levels
 from evitier.library.adding.added import Added
 from evitier.library.adding.adder import Adder, Labelled, batches, given
+from evitier.library.adding.journal import Journal
 from evitier.library.labelling import Labelling
 from evitier.library.storage import records
 from evitier.library.storage.writer import Writer
@@ -27,17 +28,17 @@ class BulkRun:
     def __init__(
         self, folder: str | PathLike[str], *, levels: Iterable[str] = (), in_scope_only: bool = False
     ) -> None:
-        self._folder, self._levels, self._in_scope_only = folder, checked_levels(levels), in_scope_only
+        self.folder, self._levels, self._in_scope_only = folder, checked_levels(levels), in_scope_only
         corpus.check_filters(folder, self._levels, in_scope_only)
 
     def apply(
-        self, db: Connection, labelling: Labelling, collection: str | None, advance: Callable[[int], None]
+        self, db: Connection, labelling: Labelling, collection: str | None, journal: Journal, advance: Callable[[int], None]
     ) -> Added:
         """Add the chosen papers, revise all that the library has, and drop those that the run deleted."""
-        models = corpus.fingerprints(self._folder)
+        models = corpus.fingerprints(self.folder)
 
         def store(assessments: Iterable[Assessment], collection: str | None) -> Added:
-            adder = Adder(db, labelling, collection, replaces=True)
+            adder = Adder(db, labelling, collection, journal, replaces=True)
             for batch in batches(assessments):
                 # A run of an earlier release, or of fewer tasks, lacks what searches and reports read.
                 labelled: Labelled = {}
@@ -49,10 +50,10 @@ class BulkRun:
 
         # A revision can take a paper out of the filters, and its old text must not stay for that.
         revised = store(self._left_out(db), None).revised
-        chosen = corpus.read_current(self._folder, levels=self._levels, in_scope_only=self._in_scope_only)
+        chosen = corpus.read_current(self.folder, levels=self._levels, in_scope_only=self._in_scope_only)
         added = store(chosen, collection)
         added.revised += revised
-        _delete(db, corpus.deleted_pmids(self._folder), added)
+        _delete(db, corpus.deleted_pmids(self.folder), added)
         return added
 
     def _left_out(self, db: Connection) -> Iterable[Assessment]:
@@ -60,7 +61,7 @@ class BulkRun:
             return ()
         rows = db.execute("SELECT CAST(substr(alias, 6) AS INTEGER) FROM aliases WHERE alias GLOB 'pmid:*'")
         pmids = np.fromiter((pmid for (pmid,) in rows), np.int64)
-        return corpus.read_left_out(self._folder, pmids, self._levels, self._in_scope_only)
+        return corpus.read_left_out(self.folder, pmids, self._levels, self._in_scope_only)
 
 
 def _delete(db: Connection, pmids: Iterable[str], added: Added) -> None:

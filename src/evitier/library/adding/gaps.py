@@ -1,10 +1,13 @@
-"""Collections that lack some of what was to be added to them."""
+"""What the library lacks of what was to be added: the rest of a file or search, and abstracts."""
 
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
+from evitier.domain.appraisal import Mark
 from evitier.library.search.query import collection_name
 from evitier.library.storage import database
+from evitier.library.storage.records import to_json
 from evitier.text.display import printable
 
 
@@ -16,6 +19,8 @@ class Gap:
     reason: str
     search_limit: int | None = None
     """For a PubMed search, the limit with which to run it again."""
+    case_id: int | None = None
+    """The case whose collection this is."""
 
 
 class Gaps:
@@ -25,23 +30,41 @@ class Gaps:
         self._path = path
 
     def note(self, gap: Gap) -> None:
-        self._change("REPLACE INTO gaps VALUES (?, ?, ?, ?)", *astuple(gap))
+        values = collection_name(gap.collection), gap.source, gap.reason, gap.search_limit
+        self._change("REPLACE INTO gaps VALUES (?, ?, ?, ?)", *values)
 
     def close(self, collection: str, source: str) -> None:
-        self._change("DELETE FROM gaps WHERE collection = ? AND source = ?", collection, source)
+        self._change("DELETE FROM gaps WHERE collection = ? AND source = ?", collection_name(collection), source)
 
     def of(self, collection: str | None = None) -> list[Gap]:
-        """The gaps of one collection, or of all that have papers."""
+        """The gaps of one collection, or of all. A search counts even if it brought no paper."""
         with database.reading(self._path) as db:
             rows = db.execute(
-                """SELECT gaps.* FROM gaps JOIN tags ON kind = 'collection' AND name = collection
+                """SELECT gaps.*, case_id FROM gaps LEFT JOIN tags ON kind = 'collection' AND name = collection
                 WHERE collection = coalesce(?, collection)
-                AND EXISTS (SELECT 1 FROM tagged WHERE tag = id)""",
-                [collection and collection_name(collection)],
+                AND (search_limit OR EXISTS (SELECT 1 FROM tagged WHERE tag = id))""",
+                [collection_name(collection) if collection else None],
             )
             return [Gap(*row) for row in rows]
 
-    def _change(self, statement: str, collection: str, *others: str | int | None) -> None:
-        values = [printable(each) if isinstance(each, str) else each for each in others]
+    def abstracts(self, ids: Iterable[int]) -> list[str]:
+        """The PMIDs of those of these papers that lack an abstract, and that PubMed was not yet asked for."""
+        wanted = set(ids)
+        with database.reading(self._path) as db:
+            rows = db.execute(
+                f"""SELECT paper, substr(alias, 6) FROM listing CROSS JOIN aliases USING (paper)
+                WHERE marks & {Mark.NO_ABSTRACT} AND alias GLOB 'pmid:*' AND paper NOT IN abstracts_asked"""
+            )
+            return [pmid for paper, pmid in rows if paper in wanted]
+
+    def note_no_abstract(self, pmids: Iterable[str]) -> None:
+        """PubMed has no abstract for these, so fetching them is offered no more."""
+        self._change(
+            """INSERT OR IGNORE INTO abstracts_asked
+            SELECT paper FROM json_each(?) CROSS JOIN aliases ON alias = 'pmid:' || value""",
+            to_json(list(pmids)),
+        )
+
+    def _change(self, statement: str, *values: str | int | None) -> None:
         with database.connect(self._path) as db, database.writing(db):
-            db.execute(statement, [collection_name(collection), *values])
+            db.execute(statement, [printable(each) if isinstance(each, str) else each for each in values])

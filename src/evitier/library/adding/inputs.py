@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from evitier import corpus, formats
 from evitier.errors import EvitierError, UsageError
@@ -15,7 +16,7 @@ from evitier.library.library import Library
 logger = logging.getLogger(__name__)
 
 
-class Additions:
+class InputFiles:
     """Files and folders to add. A missing one, or an unfit option, stops it before any is read."""
 
     def __init__(
@@ -37,16 +38,17 @@ class Additions:
             check_exists(path)
 
     def add_to(
-        self, library: Library, collection: str | None, *, fetch_missing: bool = False, **columns: str | None
+        self, library: Library, collection: str | None, *, fetch_missing: bool = False, **layout: Any
     ) -> None:
         """Add each, and say what came of it. One that fails does not keep out the others."""
+        intake, receipts = Intake(library, collection), []
         for run in self._runs:
-            added = library.add(run, collection=collection)
+            intake.journal.sources.append(str(run.folder))
+            added = library.add(run, collection=collection, journal=intake.journal)
             logger.info("%s", added)
             _report_details(added)
-        intake, receipts = Intake(library, collection), []
         for path in self._files:
-            receipts.append(intake.file(str(path), formats.read_all([path], **columns)))
+            receipts.append(intake.file(str(path), formats.read_all([path], **layout)))
             _report(receipts[-1], named=len(self._files) > 1)
         fetchable = [pmid for receipt in receipts for pmid in receipt.added.fetchable]
         labelled = sum(receipt.added.labelled for receipt in receipts)
@@ -63,6 +65,8 @@ class Additions:
                 "Add --fetch-missing to ask PubMed for them."
             )
         logger.info("Papers in %s: %s.", library.path, f"{len(library):,}")
+        if intake.journal.id:
+            logger.info("To take this back, run `evitier library undo %d`.", intake.journal.id)
         _raise_for_failures(receipts, labelled)
 
 

@@ -8,6 +8,7 @@ from evitier.domain.paper import Paper
 from evitier.errors import EvitierError, StoppedError
 from evitier.library.adding.added import Added
 from evitier.library.adding.gaps import Gap
+from evitier.library.adding.journal import Journal
 from evitier.library.library import Library, OnProgress
 from evitier.library.search.query import Query, collection_name
 from evitier.text.display import counted
@@ -48,7 +49,8 @@ class Intake:
 
     def __init__(self, library: Library, collection: str | None, on_progress: OnProgress = None) -> None:
         self._library, self._on_progress = library, on_progress
-        self.collection = collection and collection_name(collection)
+        self.collection, self.journal = collection and collection_name(collection), Journal()
+        """All that one intake adds is one addition."""
 
     def file(self, name: str, papers: Iterable[Paper]) -> Receipt:
         """Add what `formats.read` gives. A file that cannot be read raises nothing; see the receipt."""
@@ -67,14 +69,19 @@ class Intake:
 
     def search(self, query: str, limit: int, retrieval: "Retrieval", papers: Iterable[Paper]) -> Receipt:
         """Add the `papers` of a PubMed search that `retrieval` follows."""
-        receipt = self._add(query, self._marking(papers, query, limit))
+        self._mark(query, _INTERRUPTED, limit)
+        receipt = self._add(query, papers)
         # PubMed has said all that it has about these.
+        self._library.gaps.note_no_abstract(receipt.added.fetchable)
         receipt.added.fetchable.clear()
         if retrieval.received < retrieval.total:
             share = f"{retrieval.received:,} of {retrieval.total:,} records came from PubMed."
             receipt.summary = f"{share} {receipt.summary}".strip()
-            self._mark(query, share, limit if retrieval.received < retrieval.wanted else retrieval.total)
-        elif not receipt.error:
+            again = limit if retrieval.received < retrieval.wanted else retrieval.total
+            self._mark(query, f"{share} {receipt.error or ''}".strip(), again)
+        elif receipt.error:
+            self._mark(query, str(receipt.error), limit)
+        else:
             self._close(query)
             if retrieval.already:
                 receipt.summary = f"All {retrieval.total:,} records are here now. {receipt.summary}".strip()
@@ -88,6 +95,7 @@ class Intake:
         papers = fill_missing((Paper(pmid=pmid, origin="PubMed") for pmid in pmids), retrieval)
         receipt = self._add("Abstracts from PubMed", papers)
         added = receipt.added
+        self._library.gaps.note_no_abstract(added.fetchable)
         receipt.summary = f"{added.stored - added.no_abstract:,} of {counted(len(pmids), 'abstract')} came."
         # That each was merged into its own PMID is no news, and only those not asked for may yet come.
         added.merged, added.merges, added.fetchable = 0, [], pmids[added.stored :]
@@ -103,6 +111,7 @@ class Intake:
 
     def _add(self, source: str, papers: Iterable[Paper]) -> Receipt:
         receipt = Receipt(source, self.collection)
+        self.journal.sources.append(source)
 
         def until_error() -> Iterator[Paper]:
             try:
@@ -111,15 +120,15 @@ class Intake:
                 receipt.error = error
 
         receipt.added = self._library.add(
-            until_error(), collection=self.collection, on_progress=self._on_progress
+            until_error(), collection=self.collection, on_progress=self._on_progress, journal=self.journal
         )
         receipt.summary = str(receipt.added) if receipt.added.records else ""
         return receipt
 
-    def _marking(self, papers: Iterable[Paper], source: str, limit: int | None = None) -> Iterator[Paper]:
+    def _marking(self, papers: Iterable[Paper], source: str) -> Iterator[Paper]:
         for number, paper in enumerate(papers):
             if not number:
-                self._mark(source, _INTERRUPTED, limit)
+                self._mark(source, _INTERRUPTED)
             yield paper
 
     def _mark(self, source: str, reason: str, search_limit: int | None = None) -> None:

@@ -53,7 +53,8 @@ def find_twins(db: Connection, record: Paper, aliases: list[str], *, replaces: b
     for ground, entry in _surest_first(record, _entries_under(db, aliases[1:])):
         known = entry.assessment.paper
         if not twins.entries:
-            twins.whole = (merging.revised if replaces else merging.updated)(known, record)
+            join = merging.revised if replaces else merging.updated
+            twins.whole = (merging.gaps_filled if record.abstract_is_guess else join)(known, record)
         elif identity.ground(twins.whole, known):
             twins.whole = merging.merged(twins.whole, known)
         else:
@@ -68,8 +69,10 @@ def disown(writer: Writer, record: Paper) -> None:
 
     A meeting's abstract often has the title of a later paper, whose export may have come without text.
     """
+    if not (record.pmid and record.abstract) or record.abstract_is_guess:
+        return
     db = writer.db
-    for entry in _entries_under(db, [_borrowed(record, "pmid")]) if record.pmid and record.abstract else ():
+    for entry in _entries_under(db, [_borrowed(record, "pmid")]):
         paper = entry.assessment.paper
         own = {alias for (alias,) in db.execute("SELECT alias FROM aliases WHERE paper = ?", [entry.id])}
         lent: dict[str, Any] = {kind: None for kind in _IDS if _borrowed(paper, kind) in own}

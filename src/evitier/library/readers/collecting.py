@@ -66,7 +66,7 @@ class Collecting(Store):
     def collect(self, collection: str, ids: Iterable[int]) -> None:
         """Put papers into a collection, which exists for as long as it has any."""
         with self._writer() as writer:
-            writer.collect(collection, ids)
+            writer.tag(writer.collection_id(collection), ids)
 
     def remove(self, ids: Iterable[int], *, collection: str | None = None) -> None:
         """Take papers out of a collection, or else delete them with their reviews, whoever holds them."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from sqlite3 import Connection
 from typing import Any
@@ -122,7 +122,7 @@ def to_json(value: Any) -> str:
 def stored(paper: Paper) -> Paper:
     """The paper as it will come back from the file, which keeps neither its origin nor a table's cells."""
     bare = Paper(**{name: getattr(paper, name) for name in _PAPER_FIELDS})
-    return decode_paper(jsonl.encode_paper(bare))
+    return replace(decode_paper(jsonl.encode_paper(bare)), abstract_is_guess=paper.abstract_is_guess)
 
 
 def encode_paper(paper: Paper) -> str:
@@ -158,12 +158,12 @@ def _decode(
         pmid, doi = known.get("pmid"), known.get("doi")
         return Assessment(Paper(id=pmid or doi or str(id), pmid=pmid, doi=doi), "failed", TEXT_DAMAGED)
     try:
-        return _decode_prediction(paper, prediction, without)
+        return decode_prediction(paper, prediction, without)
     except _UNDECODABLE:
         return Assessment(paper, "failed", LABELS_DAMAGED)
 
 
-def _decode_prediction(paper: Paper, text: bytes, without: Sequence[str]) -> Assessment:
+def decode_prediction(paper: Paper, text: str | bytes, without: Sequence[str] = ()) -> Assessment:
     prediction = orjson.loads(text)
     for key in without:
         prediction.pop(key, None)

@@ -113,9 +113,8 @@ class Writer:
     def tag_id(self, kind: str, name: str) -> int:
         return self._id("tags", kind=kind, name=name)
 
-    def collect(self, collection: str, papers: Iterable[int]) -> None:
-        tag = tag_to_fill(self.db, collection) or self.tag_id("collection", collection_name(collection))
-        self.tag(tag, papers)
+    def collection_id(self, collection: str) -> int:
+        return tag_to_fill(self.db, collection) or self.tag_id("collection", collection_name(collection))
 
     def tag(self, tag: int, papers: Iterable[int]) -> None:
         insert = "INSERT OR IGNORE INTO tagged SELECT ?, id FROM records WHERE id = ?"
