@@ -144,7 +144,7 @@ def test_library_export():
     assert hit["pmid"] == "99000002"
     assert hit.keys() >= promised.RESULT | promised.LIBRARY
     assert len(lines(command("library export --evidence-type predictive --since 2018 --until 2018"))) == 1
-    command(f"library export --collection 'Case 12' {PINNED} --format html -o board")
+    command(f"library export --collection 'Case 12' {PINNED} --own-notes --format html -o board")
     assert "A note alone" in Path("board").read_text(encoding="utf-8")
 
     command("library export --corrections -o corrections.jsonl")

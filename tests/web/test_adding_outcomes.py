@@ -135,9 +135,7 @@ def test_columns_are_chosen_without_dropping_again(client, library):
     page = drop(client, a_csv=GERMAN, b_csv=GERMAN.replace("Ein ", "Kein "))
     assert ("Choose the columns" in text_of(page), "--abstract" in page.text) == (True, False)
     for _ in "ab":
-        page = press(
-            client, page, "Label with these columns", abstract_column="Kurzfassung", title_column="Titel"
-        )
+        page = press(client, page, "Label with these columns", abstract_column=1, title_column=0)
     assert (colours(page), sorted(titles(library))) == (["good", "good"], ["Ein Versuch", "Kein Versuch"])
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from evitier.cases.pubmed_query import pubmed_query
 from evitier.domain.findings import Term
 from evitier.errors import UsageError
-from evitier.evidence.typed import Typed
 from evitier.evidence.alteration import Alteration
+from evitier.evidence.typed import Typed
 from evitier.laboratory import LaboratoryReport, read_text
 from evitier.laboratory.diagnosis import read_diagnosis
 from evitier.laboratory.oncogenicity import judge

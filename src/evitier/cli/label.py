@@ -13,13 +13,13 @@ from evitier.cli.options import (
     AbstractColumn,
     DryRun,
     Format,
+    Header,
     Inputs,
     Models,
     Names,
+    Sheet,
     Tasks,
     TitleColumn,
-    Sheet,
-    Header,
     Workers,
     listed,
     output_option,
@@ -91,7 +91,13 @@ def label(
     # A report's reader chooses the level, so it needs them all.
     how = Explain(also or LEVELS.labels * (format == "html"), baseline=baseline) if explain or also else None
 
-    papers = read_all(inputs, abstract_column=abstract_column, title_column=title_column, sheet=sheet, header=header and header.split(","))
+    papers = read_all(
+        inputs,
+        abstract_column=abstract_column,
+        title_column=title_column,
+        sheet=sheet,
+        header=header and header.split(","),
+    )
     labeler = Labeler(models or (), listed(tasks), names=names)
     if format == "alta" and "roles" not in labeler.annotators:
         raise UsageError("ALTA's format holds sentence roles. Add roles to --tasks.")

@@ -13,12 +13,12 @@ from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.cli.options import (
     AbstractColumn,
     Format,
+    Header,
     Inputs,
     Models,
     Names,
-    TitleColumn,
     Sheet,
-    Header,
+    TitleColumn,
     output_option,
 )
 from evitier.domain.study_names import DESIGNS
@@ -157,7 +157,9 @@ def add(
 
         collection = Cases(library).get(case).collection
     try:
-        checked.add_to(library, collection, fetch_missing=fetch_missing, header=header and header.split(","), **columns)
+        checked.add_to(
+            library, collection, fetch_missing=fetch_missing, header=header and header.split(","), **columns
+        )
     except KeyboardInterrupt:
         logger.info("Stopped. The papers stored so far are kept; run the same command to go on.")
         raise

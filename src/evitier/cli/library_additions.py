@@ -28,7 +28,8 @@ def additions(db: Database = DEFAULT_DB) -> None:
 @app.command()
 def undo(
     addition: Annotated[
-        int | None, typer.Argument(metavar="N", help="Its number in `library additions`. Default: the latest.")
+        int | None,
+        typer.Argument(metavar="N", help="Its number in `library additions`. Default: the latest."),
     ] = None,
     db: Database = DEFAULT_DB,
 ) -> None:

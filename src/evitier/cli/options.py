@@ -56,7 +56,9 @@ TitleColumn = Annotated[
 Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The one sheet of a workbook to read.")]
 Header = Annotated[
     str,
-    typer.Option(metavar="NAMES", help="For a table that has none, its columns, such as title,pmid,abstract."),
+    typer.Option(
+        metavar="NAMES", help="For a table that has none, its columns, such as title,pmid,abstract."
+    ),
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seed for every random choice.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for programs.")]

@@ -105,12 +105,15 @@ def read(
         opened.on_warning, opened.sheet, opened.header = on_warning, sheet, header
         if opened.is_empty:
             raise opened.error("this is empty", "Export or save it again")
-        reader = next((reader for test, reader in _READERS if test(opened) and reader), plain.read)
-        for number, paper in enumerate(reader(opened), 1):
+        for number, paper in enumerate(reader_of(opened)(opened), 1):
             if paper.problem and ". " not in paper.problem:
                 paper.problem += ". Mend the record, or export it again"
             paper.id = paper.id or paper.pmid or paper.doi or str(number)
             yield paper
+
+
+def reader_of(source: Source) -> _Reader:
+    return next((reader for test, reader in _READERS if test(source) and reader), plain.read)
 
 
 def read_all(sources: Iterable[Readable], **options: Any) -> Iterator[Paper]:

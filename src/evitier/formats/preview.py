@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import islice
 
-from evitier.formats import delimited, table, xlsx
+from evitier.formats import delimited, reader_of, table, xlsx
 from evitier.formats.columns import as_text
 from evitier.formats.errors import MOST_WORDS_IN_NAME
 from evitier.formats.source import Readable, open_source
@@ -26,11 +26,12 @@ class TablePreview:
 
 
 def preview(file: Readable, name: str | None = None) -> list[TablePreview]:
-    """Each visible sheet of a workbook, the one with most text first; or the table in a text file."""
+    """Each visible sheet of a workbook, the one with most text first; or a text file's table, if it is one."""
     with open_source(file, name) as source:
-        if xlsx.recognises(source):
+        sheets: dict[str, list[table.Row]] = {}
+        if (reader := reader_of(source)) is xlsx.read:
             sheets = xlsx.first_rows(source)
-        else:
+        elif reader is delimited.read:
             sheets = {"": list(islice(delimited.all_rows(source), table.HEADER_ROWS))}
         previews = []
         for sheet, rows in sorted(sheets.items(), key=lambda pair: -table.text_length(pair[1])):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from evitier.domain.appraisal import Mark
 from evitier.domain.assessment import Assessment
@@ -54,7 +54,7 @@ class Library(Searching, Reviewing, Curating, Collecting, Undoing):
         collection: str | None = None,
         models: Mapping[str, str] | None = None,
         on_progress: OnProgress = None,
-        journal: Journal | None = None,
+        journal: Journal | Literal[False] | None = None,
     ) -> Added:
         """Label and store papers, merging duplicates.
 
@@ -64,13 +64,13 @@ class Library(Searching, Reviewing, Curating, Collecting, Undoing):
             collection: A collection to put them into.
             models: The fingerprints of what made the assessments.
             on_progress: Called with the number done so far.
-            journal: Calls that share one are one addition, and are undone together.
+            journal: Calls that share one are one addition, and are undone together. False keeps none.
         """
-        journal = journal or Journal()
+        kept = Journal() if journal is None else journal or None
         with database.connect(self.path) as db, progress("Adding papers") as advance:
             if isinstance(papers, BulkRun):
-                return papers.apply(db, self.labelling, collection, journal, advance)
-            adder = Adder(db, self.labelling, collection, journal)
+                return papers.apply(db, self.labelling, collection, kept, advance)
+            adder = Adder(db, self.labelling, collection, kept)
             for batch in batches(papers):
                 labelled = given((each for each in batch if isinstance(each, Assessment)), dict(models or {}))
                 adder.add([each.paper if isinstance(each, Assessment) else each for each in batch], labelled)

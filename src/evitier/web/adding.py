@@ -14,9 +14,12 @@ from evitier.cases import Cases
 from evitier.domain.paper import Paper
 from evitier.errors import UsageError
 from evitier.formats.fields import finish
+from evitier.library.adding.journal import Journal
 from evitier.library.search.query import collection_name
 from evitier.text.display import counted
 from evitier.web import work
+from evitier.web.additions import lacking
+from evitier.web.choosing import ColumnChoice
 from evitier.web.jobs import Job, Jobs, Upload
 from evitier.web.parameters import Text, TheCases, TheJobs, TheLibrary
 from evitier.web.responses import page
@@ -26,13 +29,17 @@ CaseId = Annotated[int | None, Form()]
 
 
 @router.get("/add")
-def add_page(request: Request, library: TheLibrary) -> Response:
+def add_page(request: Request, cases: TheCases, jobs: TheJobs, job: str = "") -> Response:
+    library = cases.library
     return page(
         "add.html",
         collections=library.tags(["collection"])["collection"],
         civic_date=library.civic_date,
         megabytes=request.app.state.access.upload_megabytes,
         is_empty=not len(library),
+        finished=jobs.by_id.get(job),
+        additions=library.additions(),
+        **lacking(cases, jobs, None, []),
     )
 
 
@@ -41,7 +48,7 @@ def add_text(library: TheLibrary, abstract: Text = "", title: Text = "", collect
     if not any(map(str.isalnum, abstract)):
         raise UsageError("The abstract is empty. Paste its text; nothing is guessed from a title.")
     paper = finish(Paper(abstract.strip().replace("\r\n", "\n"), title.strip(), origin="Pasted text"))
-    added = library.add([paper], collection=collection.strip() or None)
+    added = library.add([paper], collection=collection.strip() or None, journal=Journal([paper.origin]))
     if added.last_id is None:
         raise UsageError("That text only says that there is no abstract. Paste the abstract itself.")
     return RedirectResponse(f"/papers/{added.last_id}", 303)
@@ -61,7 +68,8 @@ def add_files(
     uploads, library = _save(files), cases.library
 
     def add(job: Job) -> None:
-        work.add_files(job, library, uploads, abstract_column.strip(), title_column.strip())
+        columns = {"abstract_column": abstract_column.strip(), "title_column": title_column.strip()}
+        work.add_files(job, library, uploads, **{option: name for option, name in columns.items() if name})
         if fetch_missing and job.fetchable:
             work.add_abstracts(job, library, job.fetchable)
 
@@ -75,25 +83,14 @@ def add_files(
 
 @router.post("/jobs/{id}/columns")
 def choose_columns(
-    id: str, library: TheLibrary, jobs: TheJobs, file: Text, abstract_column: Text, title_column: Text = ""
+    id: str, library: TheLibrary, jobs: TheJobs, choice: Annotated[ColumnChoice, Form()]
 ) -> Response:
-    job = _sequel(_job(jobs, id), f"Adding {file}")
-    if not (upload := job.unread.pop(file, None)) or not upload.path.exists():
+    job = _sequel(_job(jobs, id), f"Adding {choice.file}")
+    if not (upload := job.tables.pop(choice.file, None)) or not upload.path.exists():
         raise UsageError("That file was added already. To read it with other columns, drop it again.")
-    if abstract_column == title_column:
-        raise UsageError("The abstract and the title cannot be one column. Go back and choose again.")
-    job.receipts = [receipt for receipt in job.receipts if receipt.source != file]
-    return _watch(
-        jobs.start(job, lambda job: work.add_files(job, library, [upload], abstract_column, title_column))
-    )
-
-
-@router.post("/jobs/{id}/abstracts")
-def fetch_abstracts(id: str, library: TheLibrary, jobs: TheJobs) -> Response:
-    job = _sequel(_job(jobs, id), "Asking PubMed for abstracts", is_remote=True)
-    pmids = job.fetchable
-    job.receipts = [receipt for receipt in job.receipts if receipt.source in job.unread]
-    return _watch(jobs.start(job, lambda job: work.add_abstracts(job, library, pmids)))
+    layout = choice.layout(upload.previews)
+    job.receipts = [receipt for receipt in job.receipts if receipt.source != choice.file]
+    return _watch(jobs.start(job, lambda job: work.add_files(job, library, [upload], **layout)))
 
 
 @router.post("/add/pubmed")
@@ -111,14 +108,6 @@ def add_from_pubmed(
     name, library = _target(cases, case, collection.strip() or query), cases.library
     job = Job(f"Searching PubMed for {query}", is_remote=True, collection=name)
     return _watch(jobs.start(job, lambda job: work.add_search(job, library, query, limit, rest=rest)))
-
-
-@router.post("/gaps/close")
-def close_gap(cases: TheCases, collection: Text, source: Text) -> Response:
-    cases.library.gaps.close(collection, source)
-    if case := cases.holding(collection):
-        return RedirectResponse(f"/cases/{case.id}", 303)
-    return RedirectResponse(f"/?{urlencode({'collection': collection})}", 303)
 
 
 @router.post("/add/civic")
@@ -167,7 +156,9 @@ def stop_job(id: str, jobs: TheJobs, case: int | None = None) -> Response:
 
 def _target(cases: Cases, case: int | None, name: str) -> str:
     """The collection that papers are to join: a case's, or else the one that the user named."""
-    return collection_name(name) if case is None else cases.get(case).collection
+    collection = collection_name(name) if case is None else cases.get(case).collection
+    cases.library.check_fillable(collection)
+    return collection
 
 
 def _save(files: list[UploadFile]) -> list[Upload]:
@@ -183,13 +174,12 @@ def _save(files: list[UploadFile]) -> list[Upload]:
     return list(uploads.values())
 
 
-def _sequel(earlier: Job, title: str, *, is_remote: bool = False) -> Job:
+def _sequel(earlier: Job, title: str) -> Job:
     """A job that takes up an offer of `earlier`, and keeps its other offers open."""
     return Job(
         title,
-        is_remote=is_remote,
         receipts=[replace(receipt, added=copy(receipt.added)) for receipt in earlier.receipts],
-        unread=dict(earlier.unread),
+        tables=dict(earlier.tables),
         collection=earlier.collection,
     )
 

@@ -12,6 +12,7 @@ from evitier.cases import Cases
 from evitier.errors import UsageError
 from evitier.library import Entry, Library
 from evitier.library.search.query import CHOICES
+from evitier.web.additions import lacking
 from evitier.web.parameters import Filters, TheCases, TheJobs, TheLibrary
 from evitier.web.responses import download, page, precision_for
 from evitier.web.ticks import place, ticked_ids
@@ -63,7 +64,7 @@ def list_papers(
         finished=finished if finished and finished.is_shown_in(query.collection) else None,
         running=[job for job in jobs.running() if job.is_shown_in(query.collection)],
         **place(Cases(library), query.collection),
-        gaps=library.gaps.of(),
+        **lacking(Cases(library), jobs, query.collection, results.ids.tolist()),
         unchecked=library.count_unchecked(query),
         with_own_notes=list(library.notes.own(results.ids.tolist())) if query.collection else [],
     )
@@ -85,6 +86,7 @@ def paper_page(id: int, library: Library, collection: str, conflict: str = "") -
         case=Cases(library).holding(collection),
         noted_in=[] if collection else library.notes.collections_noting(id),
         merges=library.merges(id),
+        lacking_abstracts=len(library.gaps.abstracts([id])),
         note=entry.collection_note if collection else library.note_to_edit(entry),
         rivals=[] if collection else library.rival_notes(id),
         conflict=conflict,

@@ -12,6 +12,7 @@ from evitier.cases.notes import papers_of
 from evitier.library.readers.notes import reconciled
 from evitier.reports.case.html import case_context
 from evitier.reports.case.report import CaseReport
+from evitier.web.additions import lacking
 from evitier.web.parameters import Text, TheCases, TheJobs
 from evitier.web.responses import download, page, stored_note
 
@@ -34,8 +35,8 @@ def show_case(
         case=case,
         own_notes=own_notes,
         case_notes=library.notes.of(case.collection),
-        papers=len(papers_of(library, case)),
-        gaps=library.gaps.of(case.collection),
+        papers=len(papers := papers_of(library, case)),
+        **lacking(cases, jobs, case.collection, papers),
         running=[each for each in jobs.running() if each.is_shown_in(case.collection)],
         finished=finished if finished and finished.is_shown_in(case.collection) else None,
         megabytes=request.app.state.access.upload_megabytes,

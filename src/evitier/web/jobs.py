@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from evitier.errors import EvitierError, StoppedError, UsageError
+from evitier.formats import ColumnError
+from evitier.formats.preview import TablePreview
 from evitier.library.adding.intake import Receipt
 from evitier.web.responses import UNFORESEEN
 
@@ -26,6 +28,7 @@ class Upload:
 
     name: str
     folder: TemporaryDirectory[str] = field(default_factory=lambda: TemporaryDirectory(prefix="evitier-"))
+    previews: list[TablePreview] = field(default_factory=list)
 
     @property
     def path(self) -> Path:
@@ -52,9 +55,18 @@ class Job:
     notes: list[str] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
     """What came of each file or search."""
-    unread: dict[str, Upload] = field(default_factory=dict)
-    """By their receipts' `source`, the tables that wait for the user to choose their columns."""
+    tables: dict[str, Upload] = field(default_factory=dict)
+    """By their receipts' `source`, the tables whose sheet and columns the user may choose."""
     collection: str | None = None
+
+    @property
+    def unread(self) -> set[str]:
+        """The tables that wait for that choice."""
+        return {receipt.source for receipt in self.receipts if isinstance(receipt.error, ColumnError)}
+
+    @property
+    def additions(self) -> list[int]:
+        return list(dict.fromkeys(each.added.addition for each in self.receipts if each.added.addition))
 
     @property
     def has_result(self) -> bool:
@@ -98,6 +110,11 @@ class Jobs:
         self.by_id[job.id] = job
         # The library survives a kill, so a job need not hold up the server's exit.
         threading.Thread(target=self._run, args=(job, work), daemon=True).start()
+        return job
+
+    def tell(self, job: Job) -> Job:
+        """Keep the outcome of work that is done already, for the next page to show."""
+        job.finished, self.by_id[job.id] = True, job
         return job
 
     def running(self) -> list[Job]:

@@ -16,12 +16,14 @@ from evitier import __version__
 from evitier.cases import NoSuchCaseError
 from evitier.errors import EvitierError, UsageError
 from evitier.library import Library
+from evitier.library.adding.undoing import NoSuchAdditionError
 from evitier.library.readers.collecting import NoSuchCollectionError
 from evitier.library.readers.curating import NoSuchFindingError
 from evitier.library.readers.reviewing import ConflictError
 from evitier.library.store import NoSuchPaperError
 from evitier.web import (
     adding,
+    additions,
     api,
     browsing,
     cases,
@@ -48,6 +50,7 @@ _STATUSES = {
     NoSuchPaperError: 404,
     NoSuchFindingError: 404,
     NoSuchCollectionError: 404,
+    NoSuchAdditionError: 404,
     ConflictError: 409,
 }
 _WORDING = {"extra_forbidden": "There is no such parameter; /openapi.json lists them"}
@@ -69,7 +72,7 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
     app.state.library, app.state.jobs, app.state.access = library, Jobs(), access or Access()
     app.state.pager = Pager()
     of_cases = cases, cases_report, cases_sources, cases_api
-    of_papers = browsing, reviewing, curating, collecting, adding, ticks
+    of_papers = browsing, reviewing, curating, collecting, adding, additions, ticks
     for routes in (signing_in, *of_papers, api, changes_api, findings_api, *of_cases):
         app.include_router(routes.router)
     app.add_middleware(Guard, access=app.state.access)

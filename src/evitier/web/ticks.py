@@ -23,7 +23,14 @@ IdsInAddress = Annotated[list[str], Query(default_factory=list)]
 def list_ticked(cases: TheCases, id: IdsInAddress, collection: str = "") -> Response:
     entries = _entries(cases.library, id, collection)
     precision = precision_for(cases.library, entries)
-    return page("ticked.html", entries=entries, precision=precision, **place(cases, collection))
+    lacking = len(cases.library.gaps.abstracts(entry.id for entry in entries))
+    return page(
+        "ticked.html",
+        entries=entries,
+        lacking_abstracts=lacking,
+        precision=precision,
+        **place(cases, collection),
+    )
 
 
 @router.post("/collect")

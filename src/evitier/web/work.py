@@ -1,10 +1,13 @@
 """What the jobs that add papers do."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from evitier import formats
 from evitier.domain.paper import Paper
 from evitier.errors import InputError
+from evitier.formats.preview import TablePreview, preview
 from evitier.library import Library
 from evitier.library.adding.intake import Intake, Receipt
 from evitier.sources import pubmed
@@ -12,8 +15,8 @@ from evitier.text.display import counted
 from evitier.web.jobs import Job, Upload
 
 
-def add_files(job: Job, library: Library, uploads: list[Upload], abstract: str, title: str) -> None:
-    """Give each file its own receipt. `abstract` and `title` name columns, or are empty."""
+def add_files(job: Job, library: Library, uploads: list[Upload], **layout: Any) -> None:
+    """Give each file its own receipt. `layout` has options of `formats.read`."""
     total, before = sum(upload.path.stat().st_size for upload in uploads) or 1, 0
 
     def papers(upload: Upload, warnings: list[str]) -> Iterator[Paper]:
@@ -21,9 +24,8 @@ def add_files(job: Job, library: Library, uploads: list[Upload], abstract: str, 
             for paper in formats.read(
                 file,
                 name=upload.name,
-                abstract_column=abstract or None,
-                title_column=title or None,
                 on_warning=warnings.append,
+                **layout,
             ):
                 job.share = (before + file.tell()) / total
                 yield paper
@@ -31,16 +33,17 @@ def add_files(job: Job, library: Library, uploads: list[Upload], abstract: str, 
     def report(done: int) -> None:
         job.step = f"Labelled {counted(done, 'paper')}"
 
+    intake = Intake(library, job.collection, report)
     for upload in uploads:
         warnings: list[str] = []
         read = job.until_stopped(papers(upload, warnings))
-        receipt = Intake(library, job.collection, report).file(upload.name, read)
+        receipt = intake.file(upload.name, read)
         receipt.warnings[:0] = warnings
         before += upload.path.stat().st_size
         if isinstance(receipt.error, formats.CivicTableError):
             receipt = use_civic(job, library, upload)
-        elif isinstance(receipt.error, formats.ColumnError):
-            job.unread[upload.name] = upload
+        elif previews := _previews(upload, receipt):
+            upload.previews, job.tables[upload.name] = previews, upload
         else:
             upload.folder.cleanup()
         job.receipts.append(receipt)
@@ -85,6 +88,17 @@ def add_abstracts(job: Job, library: Library, pmids: list[str]) -> None:
     for earlier in job.receipts:
         earlier.added.fetchable = []
     job.receipts.append(receipt)
+
+
+def _previews(upload: Upload, receipt: Receipt) -> list[TablePreview]:
+    """Where the sheet or the columns are in doubt: none could be chosen, or a choice was warned of."""
+    error = receipt.error if isinstance(receipt.error, formats.ColumnError) else None
+    if not (error or receipt.warnings or receipt.is_failure):
+        return []
+    with suppress(InputError):
+        if previews := preview(upload.path, upload.name):
+            return previews
+    return [TablePreview(list(error.columns))] if error else []
 
 
 def _retrieval(job: Job, warnings: list[str]) -> pubmed.Retrieval:

@@ -48,7 +48,13 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
 
 class Adder:
     def __init__(
-        self, db: Connection, labelling: Labelling, collection: str | None, journal: Journal | None, *, replaces: bool = False
+        self,
+        db: Connection,
+        labelling: Labelling,
+        collection: str | None,
+        journal: Journal | None,
+        *,
+        replaces: bool = False,
     ) -> None:
         """`replaces` lets a record's text and labels overrule the stored ones."""
         self.added, self._journal, self._replaces = Added(), journal, replaces

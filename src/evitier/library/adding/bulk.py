@@ -32,7 +32,12 @@ class BulkRun:
         corpus.check_filters(folder, self._levels, in_scope_only)
 
     def apply(
-        self, db: Connection, labelling: Labelling, collection: str | None, journal: Journal, advance: Callable[[int], None]
+        self,
+        db: Connection,
+        labelling: Labelling,
+        collection: str | None,
+        journal: Journal | None,
+        advance: Callable[[int], None],
     ) -> Added:
         """Add the chosen papers, revise all that the library has, and drop those that the run deleted."""
         models = corpus.fingerprints(self.folder)

@@ -34,7 +34,9 @@ class Gaps:
         self._change("REPLACE INTO gaps VALUES (?, ?, ?, ?)", *values)
 
     def close(self, collection: str, source: str) -> None:
-        self._change("DELETE FROM gaps WHERE collection = ? AND source = ?", collection_name(collection), source)
+        self._change(
+            "DELETE FROM gaps WHERE collection = ? AND source = ?", collection_name(collection), source
+        )
 
     def of(self, collection: str | None = None) -> list[Gap]:
         """The gaps of one collection, or of all. A search counts even if it brought no paper."""

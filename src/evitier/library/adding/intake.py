@@ -51,6 +51,8 @@ class Intake:
         self._library, self._on_progress = library, on_progress
         self.collection, self.journal = collection and collection_name(collection), Journal()
         """All that one intake adds is one addition."""
+        if self.collection:
+            library.check_fillable(self.collection)
 
     def file(self, name: str, papers: Iterable[Paper]) -> Receipt:
         """Add what `formats.read` gives. A file that cannot be read raises nothing; see the receipt."""
@@ -89,13 +91,15 @@ class Intake:
 
     def abstracts(self, pmids: Sequence[str], retrieval: "Retrieval | None" = None) -> Receipt:
         """Ask PubMed for the abstracts of stored papers."""
-        from evitier.sources.pubmed import fill_missing
+        from evitier.sources.pubmed import Retrieval, fill_missing
 
         pmids = list(dict.fromkeys(pmids))
+        retrieval = retrieval or Retrieval()
         papers = fill_missing((Paper(pmid=pmid, origin="PubMed") for pmid in pmids), retrieval)
-        receipt = self._add("Abstracts from PubMed", papers)
+        receipt = self._add("Abstracts from PubMed", papers, is_undoable=False)
         added = receipt.added
-        self._library.gaps.note_no_abstract(added.fetchable)
+        if retrieval.received >= added.stored:
+            self._library.gaps.note_no_abstract(added.fetchable)
         receipt.summary = f"{added.stored - added.no_abstract:,} of {counted(len(pmids), 'abstract')} came."
         # That each was merged into its own PMID is no news, and only those not asked for may yet come.
         added.merged, added.merges, added.fetchable = 0, [], pmids[added.stored :]
@@ -109,7 +113,7 @@ class Intake:
         entries = self._library.entries(Query(collection=self.collection))
         return {paper.pmid for each in entries if (paper := each.assessment.paper).pmid and paper.abstract}
 
-    def _add(self, source: str, papers: Iterable[Paper]) -> Receipt:
+    def _add(self, source: str, papers: Iterable[Paper], *, is_undoable: bool = True) -> Receipt:
         receipt = Receipt(source, self.collection)
         self.journal.sources.append(source)
 
@@ -120,7 +124,10 @@ class Intake:
                 receipt.error = error
 
         receipt.added = self._library.add(
-            until_error(), collection=self.collection, on_progress=self._on_progress, journal=self.journal
+            until_error(),
+            collection=self.collection,
+            on_progress=self._on_progress,
+            journal=is_undoable and self.journal,
         )
         receipt.summary = str(receipt.added) if receipt.added.records else ""
         return receipt

@@ -1,6 +1,7 @@
 """What an addition does to each paper, written down as it goes so that it can be undone."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
@@ -51,9 +52,9 @@ def digest(entry: Entry) -> str:
 class Journal:
     """One addition, which may have several files or searches. Call these inside its transactions."""
 
-    def __init__(self) -> None:
+    def __init__(self, sources: Iterable[str] = ()) -> None:
         self.id: int | None = None
-        self.sources: list[str] = []
+        self.sources = list(sources)
 
     def open(self, db: Connection, tag: int | None) -> None:
         """Before each batch. An addition that was undone while under way goes on as a new one."""
@@ -61,7 +62,9 @@ class Journal:
         update = "UPDATE additions SET sources = ?, tag = coalesce(tag, ?) WHERE id = ?"
         if not db.execute(update, (sources, tag, self.id)).rowcount:
             now = datetime.now().astimezone().isoformat(timespec="seconds")
-            self.id = db.execute("INSERT INTO additions VALUES (NULL, ?, ?, ?)", (now, sources, tag)).lastrowid
+            self.id = db.execute(
+                "INSERT INTO additions VALUES (NULL, ?, ?, ?)", (now, sources, tag)
+            ).lastrowid
             kept = f"SELECT id FROM additions ORDER BY id DESC LIMIT {ADDITIONS_KEPT}"
             db.execute(f"DELETE FROM additions WHERE id NOT IN ({kept})")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from evitier.errors import UsageError
+from evitier.library.case_papers import tag_to_fill
 from evitier.library.search.query import collection_name
 from evitier.library.storage import database
 from evitier.library.storage.erasing import erase_deleted
@@ -67,6 +68,11 @@ class Collecting(Store):
         """Put papers into a collection, which exists for as long as it has any."""
         with self._writer() as writer:
             writer.tag(writer.collection_id(collection), ids)
+
+    def check_fillable(self, collection: str) -> None:
+        """Refuse, before any work is done, a name under which no papers may be added."""
+        with database.reading(self.path) as db:
+            tag_to_fill(db, collection)
 
     def remove(self, ids: Iterable[int], *, collection: str | None = None) -> None:
         """Take papers out of a collection, or else delete them with their reviews, whoever holds them."""

@@ -1,0 +1,78 @@
+"""The routes that follow up an addition: undoing it, dismissing a gap, and fetching missing abstracts."""
+
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+import fastapi
+from fastapi import APIRouter, Form
+from fastapi.responses import RedirectResponse, Response
+
+from evitier.cases import Cases
+from evitier.errors import UsageError
+from evitier.library.adding.undoing import Addition, Undone
+from evitier.web import work
+from evitier.web.jobs import Job, Jobs
+from evitier.web.parameters import Filters, Text, TheCases, TheJobs, TheLibrary
+from evitier.web.ticks import ticked_ids
+
+router = APIRouter(generate_unique_id_function=lambda route: route.name)
+
+
+def lacking(cases: Cases, jobs: Jobs, collection: str | None, ids: list[int]) -> dict[str, Any]:
+    """For a page that lists these papers: what is still to be got, unless a job is getting it."""
+    gaps, busy = cases.library.gaps, {(job.collection or "").casefold() for job in jobs.running()}
+    return {
+        "gaps": [gap for gap in gaps.of(collection) if gap.collection.casefold() not in busy],
+        "lacking_abstracts": 0 if busy else len(gaps.abstracts(ids)),
+    }
+
+
+@router.post("/gaps/close", include_in_schema=False)
+def close_gap(
+    cases: TheCases, collection: Text, source: Text, within: Annotated[bool, Form()] = False
+) -> Response:
+    """`within` is whether the gap was shown in its own collection or case."""
+    cases.library.gaps.close(collection, source)
+    if within and (case := cases.holding(collection)):
+        return RedirectResponse(f"/cases/{case.id}", 303)
+    has_papers = collection.casefold() in map(str.casefold, cases.library.tags(["collection"])["collection"])
+    return RedirectResponse(
+        f"/?{urlencode({'collection': collection})}" if within and has_papers else "/", 303
+    )
+
+
+@router.post("/abstracts", include_in_schema=False)
+def fetch_abstracts(
+    filters: Annotated[Filters, fastapi.Query()], library: TheLibrary, jobs: TheJobs, id: Text = ""
+) -> Response:
+    """For the papers of a search, or those with these ids."""
+    ids = ticked_ids(library, [id]) if id else library.ids(filters.query())
+    if not (pmids := library.gaps.abstracts(ids)):
+        raise UsageError("PubMed has been asked for all of these abstracts already.")
+    job = Job("Asking PubMed for abstracts", is_remote=True, collection=filters.collection)
+    jobs.start(job, lambda job: work.add_abstracts(job, library, pmids))
+    return RedirectResponse(f"/jobs/{job.id}", 303)
+
+
+@router.post("/additions/{id}/undo", include_in_schema=False)
+def undo_on_page(id: int, cases: TheCases, jobs: TheJobs) -> Response:
+    collection = next((each.collection for each in cases.library.additions() if each.id == id), None)
+    told = str(undo_addition(id, cases.library, jobs))
+    job = jobs.tell(Job("Undone", notes=[told], collection=collection))
+    case = cases.holding(collection or "")
+    return RedirectResponse(f"{f'/cases/{case.id}' if case else '/add'}?job={job.id}", 303)
+
+
+@router.get("/api/v1/additions")
+def list_additions(library: TheLibrary) -> list[Addition]:
+    """The additions that can be undone, the latest first."""
+    return library.additions()
+
+
+@router.post("/api/v1/additions/{id}/undo")
+def undo_addition(id: int, library: TheLibrary, jobs: TheJobs) -> Undone:
+    """Delete the papers that an addition brought, and put back those that it changed."""
+    for each in library.additions():
+        if each.id == id and each.collection:
+            jobs.check_not_filling(each.collection)
+    return library.undo_addition(id)
