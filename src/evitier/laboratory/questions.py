@@ -1,0 +1,85 @@
+"""The questions that a statement may draw, each with answers that would be understood."""
+
+from difflib import get_close_matches
+from functools import cache
+
+from evitier import lexicon
+from evitier.laboratory.reading import Reading, asking
+from evitier.laboratory.statements import Statement
+from evitier.lexicon.variants import parse
+
+NOTHING_DETECTED = "nothing was detected"
+_MOST_SUGGESTIONS = 3
+
+
+def present_or_absent(name: str) -> Reading:
+    return asking(f"Does the tumour have {name}?", [f"{name} detected", f"{name} not detected"])
+
+
+def doubt_about(statement: Statement, reading: Reading) -> Reading | None:
+    """A question if the statement has words that could turn its meaning; else they are noted as left aside."""
+    words = [each.text for each in statement.of("word")]
+    first = reading.alterations[0]
+    is_doubtful = statement.of("doubt") or _has_loose_negation(statement) or not all(map(_is_harmless, words))
+    if is_doubtful and any(each.status == "present" for each in reading.alterations):
+        return present_or_absent(first.name)
+    if is_doubtful and (statement.of("doubt") or len(words) > 2 or _has_loose_negation(statement)):
+        return present_or_absent(first.name)
+    if words:
+        reading.note = f"Left aside: {', '.join(words)}."
+    return None
+
+
+def about_gene(statement: Statement) -> Reading:
+    name = statement.subject.text or statement.subject.value if statement.subject else ""
+    words = statement.of("protein", "dna", "exon", "kind", "word")[:8]
+    readable = [each.name for word in words if (each := parse(f"{name} {word.text}"))]
+    classes = [f"{name} {each}" for each in ("mutation", "amplification", "fusion")]
+    if statement.of("result", "degree", "measure") and not words:
+        classes = [f"{name} mutation", f"{name} amplification", f"{name} IHC positive"]
+    return asking(f"Which change of {name} is this?", (readable or classes)[:_MOST_SUGGESTIONS])
+
+
+def without_gene(statement: Statement) -> Reading:
+    words = statement.of("word")
+    rest = " ".join(each.text for each in statement.of("protein", "exon", "kind") or statement.of("dna"))
+    if statement.is_denied and not words and not statement.of("protein", "dna", "exon", "doubt"):
+        return Reading(note=NOTHING_DETECTED)
+    if words and rest:
+        meant = [each.name for gene in _genes_like(words[0].text) if (each := parse(f"{gene} {rest}"))]
+        meant = [f"{name} not detected" if statement.is_denied else name for name in meant]
+        if meant:
+            return asking(f"Which gene is “{words[0].text}”?", meant[:_MOST_SUGGESTIONS])
+    return asking("Which result is this? Give a gene and its change, such as BRAF V600E.")
+
+
+def _has_loose_negation(statement: Statement) -> bool:
+    """Whether a negation denies something other than the result, as a last cell that says `No` may."""
+    kinds = [each.kind for each in statement.tokens]
+    return any(
+        statement.subject is not None
+        and each.start > statement.subject.start
+        and not {"result", "kind", "degree", "protein", "dna", "exon"} & {*kinds[at:]}
+        and bool({"protein", "dna", "measure"} & {*kinds[:at]})
+        for at, each in enumerate(statement.tokens)
+        if each.kind == "negation"
+    )
+
+
+def _is_harmless(word: str) -> bool:
+    """A code, an allele or a drug says nothing against a result."""
+    is_code = any(map(str.isdigit, word)) or (word.isupper() and (len(word) < 5 or set(word) <= set("ACGT")))
+    return is_code or lexicon.load().find(word, "therapy") is not None
+
+
+def _genes_like(word: str) -> list[str]:
+    """Well-known genes that are one slip of the hand away."""
+    genes, word = _well_known_genes(word[:1].upper()), word.upper()
+    swapped = [gene for gene in genes if sorted(gene) == sorted(word)]
+    return list(dict.fromkeys(swapped + get_close_matches(word, genes, _MOST_SUGGESTIONS, 0.7)))
+
+
+@cache
+def _well_known_genes(initial: str) -> list[str]:
+    known = lexicon.load()
+    return [each.name for each in known.suggest(initial, "gene", 80) if known.is_well_known(each)]

@@ -1,0 +1,46 @@
+"""What one statement comes to: alterations, or a question."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from evitier.evidence.alteration import Alteration
+from evitier.laboratory.statements import Statement
+from evitier.lexicon.variants import Variant, parse
+
+
+@dataclass
+class Reading:
+    alterations: list[Alteration] = field(default_factory=list)
+    note: str = ""
+    """Without alterations and without a question, why the statement gives none."""
+    question: str = ""
+    suggestions: list[str] = field(default_factory=list)
+
+
+def asking(question: str, suggestions: Iterable[str] = ()) -> Reading:
+    return Reading(question=question, suggestions=list(suggestions))
+
+
+def named(name: str) -> Variant:
+    """The variant of a name that this package spells itself."""
+    if variant := parse(name):
+        return variant
+    gene, _, label = name.partition(" ")
+    return Variant(gene, "unspecified", label)
+
+
+def verdict_of(statement: Statement) -> str:
+    """A meaning of `[result]` in `words.toml`, `conflicting`, or empty if the statement has none."""
+    results = set(statement.values("result"))
+    negations = statement.of("negation")
+    if "not assessed" in results and "present" in results and not negations:
+        return "conflicting"
+    for verdict in ("filtered", "not assessed", "equivocal"):
+        if verdict in results:
+            return verdict
+    if "wild type" in results:
+        denies_wild_type = negations and not statement.of("kind") and "present" not in results
+        return "conflicting" if denies_wild_type else "wild type"
+    if negations:
+        return "absent"
+    return "conflicting" if len(results) > 1 else next(iter(results), "")

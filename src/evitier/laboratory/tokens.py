@@ -1,0 +1,189 @@
+"""Cut a line or a cell into tokens: genes, changes, measurements and the words of `data/words.toml`."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from evitier.laboratory import vocabulary
+from evitier.laboratory.genes import fusion_at, gene_in_text, is_well_known, variant_in_one_word
+from evitier.lexicon.variants import parse
+from evitier.lexicon.variants.spelling import evened
+
+
+class Token(NamedTuple):
+    kind: str
+    """A table's name in `words.toml`, a key of `_SHAPES`, or `fusion`, `variant`, `measure` or `word`."""
+    value: str
+    """The meaning of a phrase, a gene's symbol, a measurement's label, or else the text."""
+    text: str = ""
+    start: int = 0
+    end: int = 0
+    number: float | None = None
+    """Of a measurement."""
+
+
+SUBJECTS = ("gene", "fusion", "marker", "variant")
+NUMBER = r"\d+(?:\.\d+|,\d{1,3}(?![\d,]))?(?:[eE]-\d+)?|\.\d+"
+_END = r"(?![^\W_])"
+_NUMBERS = r"\d+(?:(?: ?- ?|, ?|/| and | & |, and )\d{1,3}(?![\w.%+]| %))*"
+_RESIDUE = "(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val)"
+_ARM = r"(?:chr)?(?:\d\d?|X)[pq]"
+# Of two matches the longer wins, and then the first.
+_SHAPES = {
+    "column": r"\t[\t ]*| {2,}| ?\| ?",
+    "transcript": r"(?:[NX][MPRGC]_ ?|ENS[TPG]|LRG_|CCDS)\d+(?:\.\d+|t\d)?",
+    "genomic": r"(?:(?:chr)?(?:\d\d?|[XY]):(?:g\.)?|g\.)\d[\d,]{3,}[\w>/:-]*(?: [ACGT]+>[ACGT]+)?",
+    "tier": r"tier[ :_]*(?P<value>IV|I{1,3}|[1-4])(?:[ -]?[A-D])?" + _END,
+    "aside": (
+        rf"(?:GRCh|hg)\d\d(?:\.p\d+)?|chr(?:\d\d?|[XYM]){_END}|COS[MVF]\d+|\d\d?[pq]\d[\d.]*{_END}(?! ?(?:del|loss|gain))"
+        r"|(?-i:(?!p16|p53|p40|p63)[pq]\d\d(?:\.\d+)?)\b"
+        rf"|\d{{3,}} ?[x×]{_END}|(?-i:[ACGT]+ ?[>/] ?[ACGT]+){_END}|\(n ?= ?\d+\)|\d{{1,3}}(?:st|nd|rd|th){_END}"
+        rf"|(?:22C3|28-8|73-10|SP\d+|4B5|D5F3|43-14A|E1L3N|VE1){_END}|/neu{_END}|HER2[/:] ?(?:CE[PN]|chr) ?17"
+        r"|[(\[](?:cut[ -]?off|threshold|ref(?:erence)?\b|normal range|LOD\b|limit of detection)[^)\]]{0,80}[)\]]"
+        rf"|(?:cut[ -]?off|threshold|LOD|reference(?: range)?)[ :=]*(?:of )?[<>≥≤=]* ?(?:{NUMBER}) ?%?"
+        rf"|(?-i:[A-Z]\d\d?[:;] ?[A-Z]\d\d?|e\d\d?(?:::|a)e?\d\d?){_END}|\(s\)"
+    ),
+    "dna": (
+        r"(?:c\. ?[-*(]?|(?=\d[\d_+-]*(?-i:[ACGT]+>|(?:del|ins)[ACGT]+\b)))\d[\w+*-]*(?: ?(?-i:[ACGT]*) ?> ?[ACGT]+)?"
+        r"(?: (?:del|ins|dup)(?-i:[ACGT]*)\b)?"
+    ),
+    "protein": (
+        rf"p\. ?\([\w*=?>]+\)|p\. ?[\w*=?][\w*=?>]*|{_RESIDUE}\d+[\w*=?]+"
+        r"|[A-Z]\d+(?:[_-][A-Z]\d+ ?(?=del|ins|dup|>)|_)?[A-Z*=?>][\w*>]*|(?-i:[A-Z]\d{2,4})" + _END
+    ),
+    "exon": rf"(?:exons?|ex)[. _]{{0,2}}{_NUMBERS}",
+    "codon": rf"codons? {_NUMBERS}",
+    "arm": rf"{_ARM}(?: ?[/-] ?{_ARM})?(?:\d[\d.]*)?{_END}|del\({_ARM}[\d.]*\)|(?:tri|mono)somy \d\d?",
+    "score": r"(?P<value>[0-3]) ?\+(?: ?(?:/|-|or|to) ?[23]\+)?|\+{2,3}",
+    "number": (
+        rf"(?:[<>]=?|[≥≤~]|less than|more than|greater than)? ?(?:(?<![\w)%] )(?<![\w)%])-)?(?:{NUMBER})"
+        rf"(?: ?%? ?- ?\d+(?= ?%))?(?:/\d+)?(?: ?%| ?(?:m|muts?|mutations?) ?(?:/|per) ?(?:Mb|megabase)|x?{_END})"
+    ),
+    "sign": r"\([+-]\)|(?<=\w)[+-]ve\b|(?<=\w)[+-](?=$|[\s,;/)])|(?<=\w )[+-](?=$|[,;/)])|(?<=[A-Z]R)[+-]|< ?LO[DQ]\b",
+    "joint": r"[,/&+]",
+    "stop": r";|\.(?=\s|$)",
+    "colon": r"[:=]| - ",
+    "bracket": r"[()\[\]]",
+    "doubt": r"\?",
+}
+_COMPILED = [(kind, re.compile(shape, re.IGNORECASE)) for kind, shape in _SHAPES.items()]
+_WORD = re.compile(r"[^\W_]+")
+_NEXT_WORD = re.compile(r"(?:[ _'/-]|\.(?=\w\b))([^\W_]+)")
+_NAME = re.compile(r"[^\W_]+(?:(?:-|\.(?=\d))[^\W_]+){0,2}")
+_CHUNK = re.compile(r"t\(\d[^\s]+|[^\W_][\w.*>+-]*[\w*+]")
+_SERIES = re.compile(r"(?:/(?:[A-Z]|\d)(?![^\W_]))+")
+_LONGEST_PHRASE = 6
+_TIERS = {"I": "1", "II": "2", "III": "3", "IV": "4"}
+
+
+@lru_cache(maxsize=1 << 14)
+def tokens_of(text: str) -> tuple[Token, ...]:
+    """Every letter and digit of `text` is in one of its tokens."""
+    even = "\t".join(evened(cell) for cell in text.split("\t"))
+    tokens: list[Token] = []
+    at = 0
+    while at < len(even):
+        found = _next(even, at)
+        tokens += found
+        at = found[-1].end if found else at + 1
+    return tuple(_measured(tokens))
+
+
+def number_in(text: str) -> float | None:
+    found = re.search(rf"-?(?:{NUMBER})", text)
+    return float(found[0].replace(",", ".")) if found else None
+
+
+def _next(text: str, at: int) -> list[Token]:
+    if text[at] == " " and text[at + 1 : at + 2].isalnum():
+        return []
+    best = _phrase(text, at)
+    for kind, shape in _COMPILED:
+        if (found := shape.match(text, at)) and found.end() > (best.end if best else at):
+            best = Token(kind, found.groupdict().get("value") or found[0].strip(), found[0], at, found.end())
+    if not (word := _WORD.match(text, at)):
+        return _spelt_out(best) if best else []
+    if (pair := fusion_at(text, at)) and pair[1] >= (best.end if best else at):
+        return [Token("fusion", pair[0], text[at : pair[1]], at, pair[1])]
+    gene = _gene(text, at)
+    looks_like_change = best and best.kind == "protein" and gene and is_well_known(gene.value)
+    if gene and (not best or gene.end > best.end or (looks_like_change and gene.end == best.end)):
+        best = gene
+    if (not best or best.kind == "gene") and (chunk := _CHUNK.match(text, at)):
+        is_longer = not best or not chunk[0].replace("-", "").isalpha() or chunk[0].isupper()
+        if chunk.end() > (best.end + 1 if best else at) and is_longer and variant_in_one_word(chunk[0]):
+            return [Token("variant", chunk[0], chunk[0], at, chunk.end())]
+    if best and best.kind == "gene":
+        return [best, *_series(text, best)]
+    if best and (best.end >= word.end() or best.kind == "exon"):
+        return _spelt_out(best)
+    return [Token("word", word[0], word[0], at, word.end())]
+
+
+def _phrase(text: str, at: int) -> Token | None:
+    best, phrase = None, ""
+    found = _WORD.match(text, at)
+    for _ in range(_LONGEST_PHRASE):
+        if not found:
+            break
+        phrase = f"{phrase} {found[found.lastindex or 0].lower()}".lstrip()
+        if known := vocabulary.words().get(phrase):
+            best = Token(*known, text[at : found.end()], at, found.end())
+        found = _NEXT_WORD.match(text, found.end())
+    return best
+
+
+def _gene(text: str, at: int) -> Token | None:
+    name = found[0] if (found := _NAME.match(text, at)) else ""
+    while name:
+        if symbol := gene_in_text(name):
+            return Token("gene", symbol, name, at, at + len(name))
+        name = name[: max(name.rfind("-"), name.rfind("."), 0)]
+    return None
+
+
+def _series(text: str, first: Token) -> Iterator[Token]:
+    """The further genes of `CDKN2A/B` and `NTRK1/2/3`."""
+    if found := _SERIES.match(text, first.end):
+        for at in range(found.start(), found.end(), 2):
+            if not (symbol := gene_in_text(first.text[:-1] + text[at + 1])):
+                return
+            yield Token("joint", "/", "/", at, at + 1)
+            yield Token("gene", symbol, text[at + 1], at + 1, at + 2)
+
+
+def _spelt_out(token: Token) -> list[Token]:
+    """The tokens that an abbreviation, a sign or a tier stands for."""
+    if token.kind == "short":
+        return [each._replace(start=token.start, end=token.end) for each in tokens_of(token.value)]
+    if token.kind == "sign":
+        return [token._replace(kind="result", value="present" if "+" in token.text else "absent")]
+    if token.kind == "tier":
+        return [token._replace(value=_TIERS.get(token.value.upper(), token.value))]
+    if token.kind == "score" and not token.value.isdigit():
+        return [token._replace(value=str(len(token.value)))]
+    if token.kind == "number":
+        return [token._replace(kind="measure", value="", number=number_in(token.text))]
+    if token.kind == "arm" and (whole := parse(token.text)):
+        return [token._replace(kind="variant", value=whole.name)]
+    return [token._replace(kind="gene")] if token.kind == "arm" else [token]
+
+
+def _measured(tokens: list[Token]) -> list[Token]:
+    """Give each number the label before it (`VAF: 35%`), or else after it (`12 copies`)."""
+    for at, token in enumerate(tokens):
+        if token.kind != "label":
+            continue
+        after = next((n for n in range(at + 1, min(at + 6, len(tokens))) if not _is_between(tokens[n])), at)
+        before = next((n for n in range(at - 1, max(at - 4, -1), -1) if tokens[n].kind != "filler"), at)
+        is_unit = token.text.lower() in ("copies", "fold", "reads") and tokens[before].kind == "measure"
+        for place in (before, after) if is_unit else (after, before):
+            if tokens[place].kind == "measure" and not tokens[place].value:
+                tokens[place] = tokens[place]._replace(value=token.value)
+                break
+    return tokens
+
+
+def _is_between(token: Token) -> bool:
+    return token.kind in ("filler", "colon", "bracket", "label", "column")
