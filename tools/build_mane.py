@@ -9,7 +9,9 @@ import sys
 from pathlib import Path
 
 _OUT = Path(__file__).parents[1] / "src/evitier/laboratory/data/mane.tsv.gz"
-_HEADER = "# MANE Select 1.5 (NCBI and EMBL-EBI): symbol, Ensembl gene, Ensembl and RefSeq transcript, is on Y.\n"
+_HEADER = (
+    "# MANE Select 1.5 (NCBI and EMBL-EBI): symbol, Ensembl gene, Ensembl and RefSeq transcript, is on Y.\n"
+)
 _Y = "NC_000024"
 
 

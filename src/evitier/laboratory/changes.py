@@ -16,13 +16,14 @@ _FORMS: dict[str, Form] = {
     "silent": "synonymous",
 }
 _REPLACED = re.compile(r"(?<=\d)[ACGT]*>(?=[ACGT]+$)")
+_SHIFTED = re.compile(r"(?<![A-Za-z])([A-Z])[A-Z]+(?=\d+fs)")
 _CODON = re.compile(r"\d+")
 _LONGEST_LABEL = 60
 
 
 def change_of(gene: str, protein: str, dna: str, exon: str = "", genomic: str = "") -> Variant | None:
     """The variant, from as many of its descriptions as the grammar can read together."""
-    for words in _descriptions(protein, _in_hgvs(dna), exon, genomic):
+    for words in _descriptions(_SHIFTED.sub(r"\1", protein), _in_hgvs(dna), exon, genomic):
         if gene_named(gene):
             variant = parse(f"{gene} {words}")
         else:

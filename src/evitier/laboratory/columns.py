@@ -30,7 +30,9 @@ class Header:
     @cached_property
     def is_matrix(self) -> bool:
         """Whether it is GISTIC's or cBioPortal's table of copy-number calls, with a column for each sample."""
-        return vocabulary.plain(self.names[0]) in ("hugo symbol", "gene symbol") and self.places.keys() - {"other"} == {"gene", ""}
+        return vocabulary.plain(self.names[0]) in ("hugo symbol", "gene symbol") and self.places.keys() - {
+            "other"
+        } == {"gene", ""}
 
     def of_sample(self, sample: str | None) -> "Header":
         if not self.is_matrix or sample not in self.names:
@@ -62,17 +64,26 @@ def header_of(cells: Sequence[str]) -> Header | None:
     if not _NAMING & ranked.keys() or len(cells) < 2:
         return None
     unknown = [cells[place] for _, place in ranked.get("", ())]
-    if known < 4 and any(token.kind in (*SUBJECTS, "protein") for cell in unknown for token in tokens_of(cell) if known > 1 or token.kind != "protein" or "gene" not in ranked):
+    if known < 4 and any(
+        token.kind in (*SUBJECTS, "protein")
+        for cell in unknown
+        for token in tokens_of(cell)
+        if known > 1 or token.kind != "protein" or "gene" not in ranked
+    ):
         return None
     places = {role: [place for _, place in sorted(each)] for role, each in ranked.items()}
-    return Header(list(cells), places, {at for at, cell in enumerate(cells) if re.search("%|percent", cell.lower())})
+    return Header(
+        list(cells), places, {at for at, cell in enumerate(cells) if re.search("%|percent", cell.lower())}
+    )
 
 
 def names_in(line: str) -> list[str]:
     """The names of a header that has only single spaces between its columns, or none."""
     words, names, unknown = re.findall(r"(?:%\s)?[^\s(]+(?:\s?\([^)]*\)|\s%(?!\scf))?", line), [], 0
     while words:
-        length = next((n for n in range(min(len(words), _LONGEST_NAME), 0, -1) if _role(" ".join(words[:n]))[0]), 0)
+        length = next(
+            (n for n in range(min(len(words), _LONGEST_NAME), 0, -1) if _role(" ".join(words[:n]))[0]), 0
+        )
         unknown += not length
         names.append(" ".join(words[: length or 1]))
         del words[: length or 1]
@@ -110,9 +121,21 @@ def detail_tokens(header: Header, row: Sequence[str]) -> Iterator[Token]:
 def _graded(role: str, cell: str) -> Iterator[Token]:
     if role in ("class", "tier") and re.fullmatch(r"[1-5][A-D]?|I{1,3}[A-D]?|IV|V", cell):
         # In a column of classes, a Roman numeral is AMP's tier and a digit is ACMG's class.
-        cell = f"{'class' if role == 'class' and cell[0] in '345V' else 'tier'} {cell}" if role == "tier" or cell[0] not in "12" else "benign"
-    kinds = {"origin": ("origin",), "method": ("method",)}.get(role, ("class", "tier", "origin", "negation", "result"))
-    cell = {"lp": "likely pathogenic", "p": "pathogenic", "lb": "likely benign", "b": "benign", "unknown": "VUS"}.get(cell.lower(), cell)
+        cell = (
+            f"{'class' if role == 'class' and cell[0] in '345V' else 'tier'} {cell}"
+            if role == "tier" or cell[0] not in "12"
+            else "benign"
+        )
+    kinds = {"origin": ("origin",), "method": ("method",)}.get(
+        role, ("class", "tier", "origin", "negation", "result")
+    )
+    cell = {
+        "lp": "likely pathogenic",
+        "p": "pathogenic",
+        "lb": "likely benign",
+        "b": "benign",
+        "unknown": "VUS",
+    }.get(cell.lower(), cell)
     tokens = [token for token in tokens_of(cell) if token.kind in kinds]
     is_result = any(token.kind == "result" for token in tokens)
     yield from (token for token in tokens if token.kind != "negation" or is_result)

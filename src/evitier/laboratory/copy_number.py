@@ -5,7 +5,9 @@ from typing import NamedTuple
 from evitier.laboratory import vocabulary
 from evitier.laboratory.statements import Statement
 
-KINDS = frozenset(["amplification", "gain", "deletion", "deep deletion", "shallow deletion", "loss", "copy number"])
+KINDS = frozenset(
+    ["amplification", "gain", "deletion", "deep deletion", "shallow deletion", "loss", "copy number"]
+)
 LABELS = ("copies", "fold", "log2")
 _CALLED = {
     "deep deletion": "Deletion",
@@ -28,7 +30,9 @@ class CopyNumber(NamedTuple):
 def copy_number_of(statement: Statement) -> CopyNumber:
     kinds = statement.values("kind")
     called = next((label for kind, label in _CALLED.items() if kind in kinds), "")
-    if called in ("Deletion", "Loss") and any(each.text.lower().startswith("het") for each in statement.of("filler")):
+    if called in ("Deletion", "Loss") and any(
+        each.text.lower().startswith("het") for each in statement.of("filler")
+    ):
         called = "Heterozygous Deletion"
     flags = ("The laboratory calls it low-level.",) if "low" in statement.values("degree") else ()
     measure = next(iter(statement.measures(*LABELS) or statement.measures("")), None)
@@ -38,7 +42,9 @@ def copy_number_of(statement: Statement) -> CopyNumber:
     if not measure.value and called:
         return CopyNumber(called, measure.text.strip(), flags=flags)
     copies = {"fold": 2 * number, "log2": 2 * 2 ** min(number, 20)}.get(measure.value, number)
-    value = {"fold": f"{number:g}-fold", "log2": f"log2 ratio {number:g}"}.get(measure.value, f"{number:.3g} copies")
+    value = {"fold": f"{number:g}-fold", "log2": f"log2 ratio {number:g}"}.get(
+        measure.value, f"{max(number, 0):.3g} copies"
+    )
     ploidy = next((each.number for each in statement.measures("ploidy") if each.number), 2)
     amplified = round(ploidy) + limits["amplified_above_ploidy"]
     if copies >= amplified:

@@ -12,7 +12,12 @@ from evitier.laboratory.tally import Tally
 from evitier.laboratory.tokens import Token, number_in, tokens_of
 from evitier.lexicon.variants.genes import role_of
 
-_CLASSES = {"known": "oncogenic", "likely": "likely oncogenic", "unknown": "uncertain", "ambiguous": "uncertain"}
+_CLASSES = {
+    "known": "oncogenic",
+    "likely": "likely oncogenic",
+    "unknown": "uncertain",
+    "ambiguous": "uncertain",
+}
 _ALTERATIONS = ("short-variant", "copy-number-alteration", "rearrangement")
 _MARKERS = {
     "microsatellite-instability": "MSI",
@@ -29,7 +34,9 @@ def read_foundation(source: Source) -> LaboratoryReport:
     try:
         for chunk in source.byte_chunks():
             if (size := size + len(chunk)) > _MOST_BYTES:
-                raise source.error(f"this XML is larger than {_MOST_BYTES >> 20} MB", "Give one patient's report")
+                raise source.error(
+                    f"this XML is larger than {_MOST_BYTES >> 20} MB", "Give one patient's report"
+                )
             parser.feed(chunk if size > len(chunk) else chunk.lstrip())
         root = parser.close()
     except etree.XMLSyntaxError as error:
@@ -43,7 +50,9 @@ def read_foundation(source: Source) -> LaboratoryReport:
     for element in reports[0].iter(*(f"{{*}}{name}" for name in (*_ALTERATIONS, *_MARKERS))):
         statement = _statement(etree.QName(element).localname, dict(element.items()))
         words = statement.subject.value if statement.subject else ""
-        tally.add([read_statement(statement, in_file=True)], f"FoundationOne XML, line {element.sourceline}", words)
+        tally.add(
+            [read_statement(statement, in_file=True)], f"FoundationOne XML, line {element.sourceline}", words
+        )
     return tally.report("XML", "FoundationOne XML")
 
 
@@ -59,14 +68,22 @@ def _statement(element: str, said: Mapping[str, str]) -> Statement:
     if element == "short-variant":
         protein = said.get("protein-effect", "")
         changes = {"dna": said.get("cds-effect", ""), "protein": "" if " " in protein else protein}
-        statement.tokens += [*kinds, *(Token(key, change, change) for key, change in changes.items() if change)]
+        statement.tokens += [
+            *kinds,
+            *(Token(key, change, change) for key, change in changes.items() if change),
+        ]
         fraction, percent = (number_in(said.get(key, "")) for key in ("allele-fraction", "percent-reads"))
         if fraction is not None or percent is not None:
             statement.tokens.append(Token("measure", "frequency", number=fraction or (percent or 0) / 100))
     elif element == "copy-number-alteration":
-        statement.tokens += [*kinds, Token("measure", "copies", number=number_in(said.get("copy-number", "")))]
+        statement.tokens += [
+            *kinds,
+            Token("measure", "copies", number=number_in(said.get("copy-number", ""))),
+        ]
     else:
-        _describe_rearrangement(statement, gene, kind, gene_in_column(said.get("other-gene", "").replace("N/A", "")))
+        _describe_rearrangement(
+            statement, gene, kind, gene_in_column(said.get("other-gene", "").replace("N/A", ""))
+        )
     if said.get("status") in _CLASSES:
         statement.tokens.append(Token("class", _CLASSES[said["status"]]))
     for quality in ("equivocal", "subclonal"):

@@ -80,4 +80,8 @@ def variant_in_one_word(word: str) -> Variant | None:
         is_spelt = word.upper().startswith(variant.gene) or word[:3].isupper()
         return variant if is_spelt and (variant.change or variant.form or "mut" in word) else None
     is_translocation = variant.alteration == "fusion" and not word.isupper() and "-" not in word
-    return variant if variant.alteration == "transcript" or is_translocation or variant.form == "splice" else None
+    return (
+        variant
+        if variant.alteration == "transcript" or is_translocation or variant.form == "splice"
+        else None
+    )

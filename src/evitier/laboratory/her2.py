@@ -16,7 +16,12 @@ def is_her2_test(statement: Statement) -> bool:
     kinds, methods = set(statement.values("kind")), set(statement.values("method"))
     if statement.of("protein", "dna", "exon", "codon") or not kinds <= _KINDS:
         return False
-    if methods & {"ihc", "ish"} or statement.of("score") or statement.measures("ratio") or kinds - {"amplification"}:
+    if (
+        methods & {"ihc", "ish"}
+        or statement.of("score")
+        or statement.measures("ratio")
+        or kinds - {"amplification"}
+    ):
         return True
     is_symbol = statement.subject is not None and statement.subject.text.upper() == "ERBB2"
     is_called = statement.of("degree") or (not is_symbol and verdict_of(statement) != "wild type")
@@ -31,11 +36,18 @@ def read_her2(statement: Statement) -> Reading:
     if "high" in degrees or ("overexpression" in statement.values("kind") and not said and score is None):
         said = said or "present"
     is_low = "low" in degrees and not amplified
-    value = ", ".join(filter(None, [f"IHC {score}{'+' * bool(score)}" * (score is not None), _ish(hybridised, amplified)]))
+    value = ", ".join(
+        filter(None, [f"IHC {score}{'+' * bool(score)}" * (score is not None), _ish(hybridised, amplified)])
+    )
     is_positive = amplified or score == 3
     if (
         "conflicting" in (said, verdict_of(hybridised))
-        or (is_positive and (said == "absent" or (is_low and score == 3)) and verdict_of(overall) != "present" and not stained.tokens[:1] * (score is None))
+        or (
+            is_positive
+            and (said == "absent" or (is_low and score == 3))
+            and verdict_of(overall) != "present"
+            and not stained.tokens[:1] * (score is None)
+        )
         or (said == "present" and not amplified and (score in (0, 1) or (score == 2 and amplified is False)))
     ):
         return asking("These HER2 results disagree. Which holds?", _CHOICES)
@@ -46,15 +58,23 @@ def read_her2(statement: Statement) -> Reading:
         results[_AMPLIFIED] = "not assessed"
     if score == 3 or (said == "present" and not is_low):
         is_only_protein = "overexpression" in statement.values("kind") and score is None
-        results = {_OVEREXPRESSED: "present", **({} if is_only_protein else {_AMPLIFIED: "present"}), **results}
+        results = {
+            _OVEREXPRESSED: "present",
+            **({} if is_only_protein else {_AMPLIFIED: "present"}),
+            **results,
+        }
     elif "ultralow" in degrees:
         results = {"ERBB2 Ultralow Expression": "present", _OVEREXPRESSED: "absent", **results}
-    elif not amplified and (is_low or score == 1 or (score == 2 and (amplified is False or said == "absent"))):
+    elif not amplified and (
+        is_low or score == 1 or (score == 2 and (amplified is False or said == "absent"))
+    ):
         results = {_LOW: "present", _OVEREXPRESSED: "absent", **results}
     elif not amplified and (score == 2 or said == "equivocal"):
         flags = ("Equivocal: ISH decides between low and positive.",)
         others = [Alteration(variant=named(name), status=status) for name, status in results.items()]
-        return Reading([Alteration(variant=named(_LOW), status="not assessed", value=value, flags=flags), *others])
+        return Reading(
+            [Alteration(variant=named(_LOW), status="not assessed", value=value, flags=flags), *others]
+        )
     elif score == 0 or said == "absent":
         results = {_OVEREXPRESSED: "absent", **({} if stained.tokens else {_AMPLIFIED: "absent"}), **results}
     elif said == "not assessed":
@@ -86,7 +106,9 @@ def _by_method(statement: Statement) -> tuple[Statement, Statement, Statement]:
         begins = token.value if token.kind == "method" else "ihc" if token.kind == "score" else "ish" * is_ish
         if token.kind in ("joint", "bracket", "stop") or (begins in ("ihc", "ish") and begins != method):
             # In `positive by FISH` and `not amplified` the words come before what they speak of.
-            is_claimed = bool(run) and token.kind != "joint" and (run[-1].value == "by" or run[-1].kind == "negation")
+            is_claimed = (
+                bool(run) and token.kind != "joint" and (run[-1].value == "by" or run[-1].kind == "negation")
+            )
             if not is_claimed:
                 parts[method].tokens += run
                 run = []
@@ -108,9 +130,15 @@ def _amplified(hybridised: Statement) -> bool | None:
     if "amplification" in hybridised.values("kind"):
         return True
     limits = vocabulary.table("markers")["her2"]
-    ratio, copies = (next((each.number for each in hybridised.measures(label)), None) for label in ("ratio", "copies"))
+    ratio, copies = (
+        next((each.number for each in hybridised.measures(label)), None) for label in ("ratio", "copies")
+    )
     if ratio is None:
-        return None if copies is None or limits["copies_with_ratio"] <= copies < limits["copies_alone"] else copies >= limits["copies_alone"]
+        return (
+            None
+            if copies is None or limits["copies_with_ratio"] <= copies < limits["copies_alone"]
+            else copies >= limits["copies_alone"]
+        )
     if copies is None or (ratio >= limits["ratio"]) == (copies >= limits["copies_with_ratio"]):
         return bool(ratio >= limits["ratio"])
     # The guideline leaves the other groups to the pathologist.

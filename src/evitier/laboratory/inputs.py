@@ -23,7 +23,11 @@ _PASTE = "Copy its results, and paste them as the case's variants"
 _ASK = "Ask the laboratory for an annotated VCF or a table, or paste the results as text"
 _REFUSED = (
     (rb'[\[{].*"resourceType"|<.{0,500}hl7\.org/fhir', "a FHIR resource", _ASK),
-    (rb'[\[{].*"(?:phenopacketSchemaVersion|phenotypicFeatures|genomicInterpretations)"', "a Phenopacket", _ASK),
+    (
+        rb'[\[{].*"(?:phenopacketSchemaVersion|phenotypicFeatures|genomicInterpretations)"',
+        "a Phenopacket",
+        _ASK,
+    ),
     (rb'\{\s*"|\[\s*\{', "JSON", _ASK),
     (rb"MSH\|\^~", "an HL7 message", _ASK),
     (rb"%PDF-", "a PDF", _PASTE),
@@ -40,7 +44,9 @@ _BINARY = re.compile(r"[\x00-\x08]")
 def read_text(texts: Sequence[str]) -> LaboratoryReport:
     """The results in typed or pasted texts, and what each piece of them was taken for."""
     if sum(len(text) for text in texts if not is_file(text)) > MOST_CHARACTERS:
-        raise UsageError(f"Typed variants take up to {MOST_CHARACTERS:,} characters. Give a longer table as a file.")
+        raise UsageError(
+            f"Typed variants take up to {MOST_CHARACTERS:,} characters. Give a longer table as a file."
+        )
     return joined(read_pasted(text) if is_file(text) else read_lines(text) for text in texts)
 
 
@@ -109,7 +115,11 @@ def _too_large(source: Source) -> Exception:
 def _read_tables(source: Source, sample: str | None) -> LaboratoryReport:
     if xlsx.recognises(source):
         with closing(xlsx.visible_sheets(source)) as sheets:
-            blocks = [block for at, rows in enumerate(sheets, 1) for block in blocks_of(_sheet_lines(source, at, rows))]
+            blocks = [
+                block
+                for at, rows in enumerate(sheets, 1)
+                for block in blocks_of(_sheet_lines(source, at, rows))
+            ]
     else:
         blocks = list(blocks_of((f"line {at}", line) for at, line in enumerate(source.lines(), 1)))
     lines = [line for block in blocks for _, line in block.lines]

@@ -24,7 +24,9 @@ class Section:
 
     @property
     def verdict(self) -> tuple[Token, ...]:
-        return tuple(token for token in self.tokens if token.kind in ("result", "class", "tier", "origin", "doubt"))
+        return tuple(
+            token for token in self.tokens if token.kind in ("result", "class", "tier", "origin", "doubt")
+        )
 
 
 def cells_of(line: str, delimiter: str) -> list[str]:
@@ -42,11 +44,28 @@ def header_in(line: str) -> tuple[Header, str] | None:
     for delimiter in _DELIMITERS:
         if delimiter in line.strip() and (header := header_of(cells_of(line, delimiter))):
             is_named = len(header.names) - len(header.places.get("", ())) > 1
-            if is_named or (delimiter != "," and "gene" in header.places and header.names[0].lower() not in ("test", "assay")):
+            if is_named or (
+                delimiter != ","
+                and "gene" in header.places
+                and header.names[0].lower() not in ("test", "assay")
+            ):
                 return header, delimiter
     is_header = ":" not in line and (header := header_of(names_in(line))) and len(header.places) > 1
-    is_title = is_header and header and len(header.names) == 2 and heading_of(line) and not {"protein", "dna"} & header.places.keys()
-    return (header, " ") if is_header and header and not is_title and not any(each.kind in (*SUBJECTS, "negation") for each in tokens_of(line)) else None
+    is_title = (
+        is_header
+        and header
+        and len(header.names) == 2
+        and heading_of(line)
+        and not {"protein", "dna"} & header.places.keys()
+    )
+    return (
+        (header, " ")
+        if is_header
+        and header
+        and not is_title
+        and not any(each.kind in (*SUBJECTS, "negation") for each in tokens_of(line))
+        else None
+    )
 
 
 def is_heading(line: str) -> bool:
@@ -63,7 +82,12 @@ def heading_of(line: str) -> Section | None:
         if mode := _modes().get(part) or _modes().get(part.removesuffix("s")):
             return Section(mode)
     tokens = tokens_of(line)
-    if re.fullmatch(r"\s*\[[^\]]+\]\s*", line) and {token.kind for token in tokens} <= {"marker", "label", "bracket", "column"}:
+    if re.fullmatch(r"\s*\[[^\]]+\]\s*", line) and {token.kind for token in tokens} <= {
+        "marker",
+        "label",
+        "bracket",
+        "column",
+    }:
         return Section()
     unknown = [token.text.lower() for token in tokens if token.kind == "word"]
     if not words or any(token.kind in _NO_HEADING or token.kind == "marker" for token in tokens):

@@ -10,8 +10,26 @@ from evitier.laboratory.tokens import SUBJECTS, tokens_of
 
 _BULLET = re.compile(r"^ *(?:[-*•·▪●◦–>]|#+|\(?\d{1,3}[.)]) +")
 _RULE = re.compile(r"[\W_]*")
-_OPEN_END = re.compile(r"(?:\b(?:of|for|in|and|or|nor|the|was|were|is|are|not|no|with|by|an?|following)|[a-zA-Z\d],) *$")
-_DETAILS = frozenset(["protein", "dna", "exon", "transcript", "genomic", "measure", "class", "tier", "origin", "score", "degree", "result", "kind"])
+_OPEN_END = re.compile(
+    r"(?:\b(?:of|for|in|and|or|nor|the|was|were|is|are|not|no|with|by|an?|following)|[a-zA-Z\d],) *$"
+)
+_DETAILS = frozenset(
+    [
+        "protein",
+        "dna",
+        "exon",
+        "transcript",
+        "genomic",
+        "measure",
+        "class",
+        "tier",
+        "origin",
+        "score",
+        "degree",
+        "result",
+        "kind",
+    ]
+)
 _WRAPPED_FROM = 50
 _LONGEST = 2_000
 
@@ -36,7 +54,11 @@ def lines_of(text: str) -> Iterator[Line]:
     for at, line in enumerate(physical):
         following = [each.text for each in physical[at + 1 : at + 3]]
         is_adjacent = current is not None and current.last + 1 == line.first
-        if current and len(current.text) < _LONGEST and (joint := _joint(current, line.text, following, is_adjacent, in_table)):
+        if (
+            current
+            and len(current.text) < _LONGEST
+            and (joint := _joint(current, line.text, following, is_adjacent, in_table))
+        ):
             current.text, current.last = f"{current.text}{joint}{line.text.strip()}", line.last
             continue
         if current:
@@ -53,23 +75,60 @@ def _joint(current: Line, line: str, following: list[str], is_adjacent: bool, in
     before = current.text
     if header_in(before) or header_in(line) or "[" in before[:1] + line[:1]:
         return ""
-    is_prose = len(before) > _WRAPPED_FROM and "\t" not in before and "  " not in before.strip() and before[-1] not in ".:"
+    is_prose = (
+        len(before) > _WRAPPED_FROM
+        and "\t" not in before
+        and "  " not in before.strip()
+        and before[-1] not in ".:"
+    )
     is_open = _OPEN_END.search(before) and not in_table and (before.endswith(",") or len(before.split()) > 3)
-    if is_adjacent and "\t" not in before and (is_open or (is_prose and line[0].islower() and line.split()[0].isalpha() and not _subjects(line.split()[0]))):
+    if (
+        is_adjacent
+        and "\t" not in before
+        and (
+            is_open
+            or (
+                is_prose
+                and line[0].islower()
+                and line.split()[0].isalpha()
+                and not _subjects(line.split()[0])
+            )
+        )
+    ):
         return " "
     subjects, kinds = _subjects(before), {token.kind for token in tokens_of(line)}
     if not subjects or not kinds & _DETAILS or (in_table and line.startswith("\t")):
         return ""
     last = statements_of(tokens_of(before))[-1]
-    is_waiting = last.subject is not None and not last.of("protein", "dna", "exon", "result", "negation", "score", "degree", "measure", "class", "word")
-    is_bare = is_waiting and not last.of("kind") and last.subject is not None and last.subject.kind in ("gene", "marker")
+    is_waiting = last.subject is not None and not last.of(
+        "protein", "dna", "exon", "result", "negation", "score", "degree", "measure", "class", "word"
+    )
+    is_bare = (
+        is_waiting
+        and not last.of("kind")
+        and last.subject is not None
+        and last.subject.kind in ("gene", "marker")
+    )
     if others := _subjects(line):
-        is_same = len(subjects) == 1 and (others == subjects or others | subjects == {"MSI", "MMR"} or any(name in other.split("::") for name in subjects for other in others))
+        is_same = len(subjects) == 1 and (
+            others == subjects
+            or others | subjects == {"MSI", "MMR"}
+            or any(name in other.split("::") for name in subjects for other in others)
+        )
         return "\t" if is_bare and is_same else ""
     if _is_verdict(line):
-        if is_bare or not following or not _subjects(following[0]) or (following[1:] and _is_verdict(following[1])):
+        if (
+            is_bare
+            or not following
+            or not _subjects(following[0])
+            or (following[1:] and _is_verdict(following[1]))
+        ):
             return "\t" if not last.of("result") and (is_adjacent or is_bare) else ""
-        current.is_ambiguous = is_adjacent and not last.of("result", "measure") and not all(each.is_bare for each in statements_of(tokens_of(following[0])))
+        current.is_ambiguous = (
+            is_adjacent
+            and not last.of("result", "measure")
+            and not all(each.is_bare for each in statements_of(tokens_of(following[0])))
+        )
         is_positive = not statements_of(tokens_of(line))[0].is_denied
         current.is_ambiguous &= not is_positive
         return "\t" if is_positive and not last.of("result") else ""
@@ -80,12 +139,26 @@ def _joint(current: Line, line: str, following: list[str], is_adjacent: bool, in
     if not is_labelled and heading_of(line):
         # `Amplification` or `Pathogenic` alone is a cell where one is missing, and else the next heading.
         is_cell = len(line.split()) < 4 and not line.rstrip().lower().endswith((":", "s")) and is_adjacent
-        is_missing = is_bare or ("\t" in before and current.last > current.first and not last.of(*kinds & _DETAILS - {"measure"}))
+        is_missing = is_bare or (
+            "\t" in before and current.last > current.first and not last.of(*kinds & _DETAILS - {"measure"})
+        )
         return "\t" if is_cell and (is_missing or not following or kinds == {"measure"}) else ""
-    repeats = last.of(*kinds & {"protein", "dna"}) or ("word" in kinds and not is_bare and not (label or kinds & {"protein", "dna"}))
+    repeats = last.of(*kinds & {"protein", "dna"}) or (
+        "word" in kinds and not is_bare and not (label or kinds & {"protein", "dna"})
+    )
     is_new_gene = tokens_of(line.strip())[0].kind == "word" and not label
-    denies_others = "negation" in kinds and "kind" in kinds and not is_waiting and "method" not in kinds and not is_labelled
-    return "" if repeats or is_new_gene or denies_others or (label and label.mode == "comments" and "word" in kinds) else "\t"
+    denies_others = (
+        "negation" in kinds
+        and "kind" in kinds
+        and not is_waiting
+        and "method" not in kinds
+        and not is_labelled
+    )
+    return (
+        ""
+        if repeats or is_new_gene or denies_others or (label and label.mode == "comments" and "word" in kinds)
+        else "\t"
+    )
 
 
 def _subjects(line: str) -> set[str]:
@@ -94,4 +167,8 @@ def _subjects(line: str) -> set[str]:
 
 def _is_verdict(line: str) -> bool:
     kinds = {token.kind for token in tokens_of(line.strip())}
-    return "result" in kinds and kinds <= {"result", "negation"} and not line.lower().strip().endswith("negatives")
+    return (
+        "result" in kinds
+        and kinds <= {"result", "negation"}
+        and not line.lower().strip().endswith("negatives")
+    )

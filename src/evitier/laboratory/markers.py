@@ -6,13 +6,22 @@ from typing import Any
 
 from evitier.evidence.alteration import Alteration, ResultStatus
 from evitier.laboratory import vocabulary
+from evitier.laboratory.copy_number import LABELS
 from evitier.laboratory.reading import Reading, asking, named, verdict_of
 from evitier.laboratory.statements import Statement
 from evitier.laboratory.tokens import Token
 
 _STAINED = frozenset(["expression", "overexpression"])
 _OF_A_STAIN = _STAINED | {"loss", "variant"}
-_LABELS = {"tps": "TPS", "cps": "CPS", "ic": "IC", "tap": "TAP", "allred": "Allred", "gis": "GIS", "loh": "LOH"}
+_LABELS = {
+    "tps": "TPS",
+    "cps": "CPS",
+    "ic": "IC",
+    "tap": "TAP",
+    "allred": "Allred",
+    "gis": "GIS",
+    "loh": "LOH",
+}
 _RAISED = {"high": True, "deficient": True, "low": False, "stable": False, "intact": False}
 _UPPER_END = re.compile(r"- ?(\d+) ?%")
 
@@ -20,7 +29,11 @@ _UPPER_END = re.compile(r"- ?(\d+) ?%")
 def is_stain(statement: Statement, gene: str) -> bool:
     """Whether a statement on a gene speaks of its protein."""
     kinds = set(statement.values("kind"))
-    if statement.of("protein", "dna", "exon", "codon") or not kinds <= _OF_A_STAIN:
+    if (
+        statement.of("protein", "dna", "exon", "codon")
+        or statement.measures(*LABELS)
+        or not kinds <= _OF_A_STAIN
+    ):
         return False
     stain = vocabulary.table("markers")["stains"].get(gene)
     is_said = kinds & _STAINED or statement.of("score") or "ihc" in statement.values("method")
@@ -39,7 +52,9 @@ def read_stain(statement: Statement, gene: str) -> Reading:
     is_repair_protein = gene in vocabulary.table("markers")["mismatch_repair"]["proteins"]
     if is_repair_protein or "loss" in kinds or {"intact", "deficient"} & {*degrees}:
         return _kept_or_lost(statement, gene, is_repair_protein)
-    variant = named(stain.get("name") or f"{gene} {'Overexpression' if 'overexpression' in kinds else 'Expression'}")
+    variant = named(
+        stain.get("name") or f"{gene} {'Overexpression' if 'overexpression' in kinds else 'Expression'}"
+    )
     measured, value, cutoff = _by_thresholds(statement, stain.get("thresholds", {"%": 1}))
     if scores := statement.of("score"):
         value = ", ".join(filter(None, [f"IHC {scores[0].text.strip()}", value]))
@@ -51,7 +66,12 @@ def read_stain(statement: Statement, gene: str) -> Reading:
     if verdict in ("not assessed", "equivocal", "filtered"):
         return Reading([replace(result, status="not assessed")])
     said = {"present": True, "absent": False}.get(verdict, True if "high" in degrees else None)
-    if said is None and measured is None and (kinds or "low" in degrees) and not statement.of("measure", "score"):
+    if (
+        said is None
+        and measured is None
+        and (kinds or "low" in degrees)
+        and not statement.of("measure", "score")
+    ):
         if "low" in degrees and "thresholds" not in stain:
             return Reading([Alteration(variant=named(f"{gene} Underexpression"))])
         said = None if "low" in degrees else True
@@ -73,7 +93,9 @@ def read_signature(statement: Statement, marker: str) -> Reading:
     signature = vocabulary.table("markers")["signatures"][marker]
     raised, ordinary = signature["names"]
     verdict, degrees = verdict_of(statement), statement.values("degree")
-    measured, value, cutoff = _by_thresholds(statement, signature.get("thresholds", {}), signature.get("unit", ""))
+    measured, value, cutoff = _by_thresholds(
+        statement, signature.get("thresholds", {}), signature.get("unit", "")
+    )
     result = Alteration(variant=named(raised), value=value, cutoff=cutoff)
     if verdict in ("not assessed", "equivocal", "filtered"):
         return Reading([replace(result, status="not assessed", cutoff="")])
@@ -81,7 +103,13 @@ def read_signature(statement: Statement, marker: str) -> Reading:
     said |= {True} if "loss" in statement.values("kind") else set()
     if verdict == "absent" and said == {True}:
         # `MSI-High: not detected` does not say that the tumour is stable; `MMR: no loss` does.
-        return Reading([replace(result, variant=named(ordinary)) if marker == "MMR" else replace(result, status="absent")])
+        return Reading(
+            [
+                replace(result, variant=named(ordinary))
+                if marker == "MMR"
+                else replace(result, status="absent")
+            ]
+        )
     if "intermediate" in degrees and not said:
         flags = ("The laboratory calls it intermediate.",)
         return Reading([replace(result, status=_status(bool(measured)), flags=flags)])
@@ -98,7 +126,9 @@ def read_signature(statement: Statement, marker: str) -> Reading:
     if measured is not None and measured != is_raised:
         result = replace(result, cutoff="", flags=(f"By the laboratory's own threshold; usually {cutoff}.",))
     name = raised if is_raised else "MSI Low" if marker == "MSI" and degrees == ["low"] else ordinary
-    return Reading([replace(result, variant=named(name), value=value or "mismatch repair" * (marker == "MMR"))])
+    return Reading(
+        [replace(result, variant=named(name), value=value or "mismatch repair" * (marker == "MMR"))]
+    )
 
 
 def _is_spelt_out(statement: Statement) -> bool:
@@ -127,23 +157,34 @@ def _kept_or_lost(statement: Statement, gene: str, is_repair_protein: bool) -> R
         choices = [f"{gene} loss of expression", f"{gene} deletion"]
         return asking(f"Is the protein {gene} lost, or the gene?", choices)
     if is_lost and is_repair_protein:
-        deficient = Alteration(variant=named("MSI High"), value=f"{gene} lost", cutoff="loss of one repair protein")
+        deficient = Alteration(
+            variant=named("MSI High"), value=f"{gene} lost", cutoff="loss of one repair protein"
+        )
         return Reading([result, deficient])
     return Reading([replace(result, status=_status(is_lost))])
 
 
-def _by_thresholds(statement: Statement, thresholds: dict[str, Any], unit: str = "") -> tuple[bool | None, str, str]:
+def _by_thresholds(
+    statement: Statement, thresholds: dict[str, Any], unit: str = ""
+) -> tuple[bool | None, str, str]:
     """Whether any value reaches its threshold, the values, and the thresholds."""
     reached: dict[str, bool | None] = {}
     values, cutoffs = [], []
     for measure in statement.of("measure"):
         is_percent = "%" in measure.text + measure.value or (measure.number == 0 and "%" in thresholds)
         label = measure.value or "%" * is_percent
-        if label in reached or measure.number is None or label == "aside" or (not label and "" not in thresholds):
+        if (
+            label in reached
+            or measure.number is None
+            or label == "aside"
+            or (not label and "" not in thresholds)
+        ):
             continue
         number = re.sub(r" ?[a-z].*Mb| ?mut.*", "", measure.text.strip(), flags=re.IGNORECASE)
         number += "%" * (measure.value == "%" and "%" not in number)
-        values.append(f"{_LABELS.get(label, label.strip('%'))} {number} {unit * (label in thresholds)}".strip())
+        values.append(
+            f"{_LABELS.get(label, label.strip('%'))} {number} {unit * (label in thresholds)}".strip()
+        )
         if label in thresholds:
             reached[label] = _reaches(measure, thresholds[label])
             least = f"{thresholds[label]}{'%' * is_percent}"

@@ -1,11 +1,12 @@
 """What one statement comes to: alterations, or a question."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from evitier.evidence.alteration import Alteration
 from evitier.laboratory.statements import Statement
 from evitier.lexicon.variants import Variant, parse
+from evitier.lexicon.variants.description import described
 
 
 @dataclass
@@ -22,11 +23,11 @@ def asking(question: str, suggestions: Iterable[str] = ()) -> Reading:
 
 
 def named(name: str) -> Variant:
-    """The variant of a name that this package spells itself."""
+    """The variant of a name that this package spells itself, also for a gene that the lexicon lacks."""
     if variant := parse(name):
         return variant
     gene, _, label = name.partition(" ")
-    return Variant(gene, "unspecified", label)
+    return replace(described(label, "TP53") or Variant(gene, "unspecified", label), gene=gene)
 
 
 def verdict_of(statement: Statement) -> str:

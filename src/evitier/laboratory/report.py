@@ -70,11 +70,19 @@ def joined(reports: Iterable[LaboratoryReport], settle: bool = True) -> Laborato
             flags = (*withheld.flags, "Another result contradicts it.")
             results[withheld.name, "not assessed"] = replace(withheld, status="not assessed", flags=flags)
         for first, second in ((withheld, other), (other, withheld)):
-            asked.setdefault(first.line, f"This contradicts “{second.line}”. Ignore the one that does not hold.")
-    lines = [Typed(each.text, "unknown", None, asked[each.text]) if each.text in asked else each for each in lines]
+            asked.setdefault(
+                first.line, f"This contradicts “{second.line}”. Ignore the one that does not hold."
+            )
+    lines = [
+        Typed(each.text, "unknown", None, asked[each.text]) if each.text in asked else each for each in lines
+    ]
     typed = {line.text for line in lines}
     lines += [Typed(text, "unknown", None, question) for text, question in asked.items() if text not in typed]
-    kept = [each for (name, status), each in results.items() if status != "filtered" or (name, "present") not in results]
+    kept = [
+        each
+        for (name, status), each in results.items()
+        if status != "filtered" or (name, "present") not in results
+    ]
     return LaboratoryReport(kept, lines, [file for report in reports for file in report.files])
 
 
@@ -82,7 +90,9 @@ def _merged(first: Alteration, second: Alteration) -> Alteration:
     frequency, population = first.allele_frequency, first.population_frequency
     return replace(
         first,
-        value=first.value if second.value in first.value else ", ".join(filter(None, [first.value, second.value])),
+        value=first.value
+        if second.value in first.value
+        else ", ".join(filter(None, [first.value, second.value])),
         cutoff=first.cutoff or second.cutoff,
         germline=first.germline or second.germline,
         allele_frequency=second.allele_frequency if frequency is None else frequency,
@@ -105,7 +115,9 @@ def _combine_tests(results: dict[tuple[str, str], Alteration]) -> None:
     proteins = vocabulary.table("markers")["mismatch_repair"]["proteins"]
     kept = [results.get((f"{protein} Loss of Expression", "absent")) for protein in proteins]
     if all(kept) and kept[0]:
-        stable = Alteration(variant=named("MSI Stable"), value="four repair proteins retained", line=kept[0].line)
+        stable = Alteration(
+            variant=named("MSI Stable"), value="four repair proteins retained", line=kept[0].line
+        )
         results.setdefault((stable.name, "present"), stable)
 
 
@@ -126,7 +138,13 @@ def _contradictions(results: dict[tuple[str, str], Alteration]) -> Iterator[tupl
             yield from ((other, each) for other in by_gene[gene] if other.variant.alteration == "fusion")
         elif status == "present" and name == f"{gene} Wildtype":
             others = (other for member in (gene, *family_members(gene)) for other in by_gene[member])
-            mutated = [other for other in others if other.variant.alteration == "mutation" and other.variant.form != "synonymous" and other.reported_class not in ("uncertain", "likely benign", "benign")]
+            mutated = [
+                other
+                for other in others
+                if other.variant.alteration == "mutation"
+                and other.variant.form != "synonymous"
+                and other.reported_class not in ("uncertain", "likely benign", "benign")
+            ]
             if mutated and each.value:  # of one exon, beside a mutation in another
                 del results[name, status]
             elif mutated:

@@ -81,9 +81,13 @@ def _read(statement: Statement, in_file: bool) -> Reading:
     if subject is None:
         words = " ".join(each.text for each in statement.of("protein", "dna", "exon", "kind", "word"))
         variant = parse(words)
-        if not (variant and variant.gene and is_well_known(variant.gene)) or (variant.codons and not variant.change):
+        if not (variant and variant.gene and is_well_known(variant.gene)) or (
+            variant.codons and not variant.change
+        ):
             return questions.without_gene(statement)
-        return _observed(replace(statement, tokens=[each for each in statement.tokens if each.kind != "word"]), variant)
+        return _observed(
+            replace(statement, tokens=[each for each in statement.tokens if each.kind != "word"]), variant
+        )
     if subject.kind == "marker":
         return read_signature(statement, subject.value)
     if subject.kind == "fusion":
@@ -112,7 +116,9 @@ def _fusion(pair: str) -> Variant:
 
 
 def _change(statement: Statement, gene: str, in_file: bool) -> Reading:
-    protein, dna, exon, genomic = (next(iter(statement.values(kind)), "") for kind in ("protein", "dna", "exon", "genomic"))
+    protein, dna, exon, genomic = (
+        next(iter(statement.values(kind)), "") for kind in ("protein", "dna", "exon", "genomic")
+    )
     kinds = statement.values("kind")
     variant = change_of(gene, protein, dna, exon, genomic)
     if variant is None and not in_file:
@@ -121,7 +127,10 @@ def _change(statement: Statement, gene: str, in_file: bool) -> Reading:
         return Reading(note=NO_PROTEIN_CHANGE)
     variant = variant or as_written(gene, protein, dna, kinds)
     is_unchanged = variant.form == "synonymous" or (_UNCHANGING & {*kinds} and not CHANGING & {*kinds})
-    is_known_effect = variant.form == "splice" and gene == "MET" or variant.name in ("TERT C228T", "TERT C250T")
+    is_known_effect = (variant.form == "splice" and gene == "MET") or variant.name in (
+        "TERT C228T",
+        "TERT C250T",
+    )
     if in_file and is_unchanged and not is_known_effect:
         return Reading(note=NO_PROTEIN_CHANGE)
     if verdict_of(statement) == "wild type" and not variant.change:
@@ -138,26 +147,44 @@ def _class(statement: Statement, gene: str, in_file: bool) -> Reading:
     is_general = kinds <= {"mutation", "variant"} and not statement.of("word")
     if verdict == "wild type" and not kinds & {"fusion", "amplification", "other"}:
         return _wild_type(gene, region)
-    if "fusion" in kinds or (is_general and "mutation" not in kinds and verdict and _is_tested_for_fusion(statement, gene)):
+    if "fusion" in kinds or (
+        is_general and "mutation" not in kinds and verdict and _is_tested_for_fusion(statement, gene)
+    ):
         return _observed(statement, fusion(gene))
     if verdict == "absent" and is_general:
         return _wild_type(gene, region)
-    if not region and (kinds & copy_number.KINDS or statement.measures(*copy_number.LABELS)) and not kinds & CHANGING:
+    if (
+        not region
+        and (kinds & copy_number.KINDS or statement.measures(*copy_number.LABELS))
+        and not kinds & CHANGING
+    ):
         whole = parse(f"{gene} {_words(statement)}")
-        if "other" not in kinds and not (whole and (whole.alteration == "chromosome" or statement.of("word"))):
+        if "other" not in kinds and not (
+            whole and (whole.alteration == "chromosome" or statement.of("word"))
+        ):
             return _copies(statement, gene)
     if in_file and kinds & _UNCHANGING and not kinds & CHANGING:
         return Reading(note=NO_PROTEIN_CHANGE)
     if verdict == "not assessed" and is_general:
         return _observed(statement, named(f"{gene} {'Mutation' if kinds or region else 'Alteration'}"))
     known = [each for each in statement.tokens if each.kind != "word"]
-    specific = [_CLASS_NAMES.get(kind, kind) for kind in dict.fromkeys(statement.values("kind")) if kind != "variant"]
+    specific = [
+        _CLASS_NAMES.get(kind, kind) for kind in dict.fromkeys(statement.values("kind")) if kind != "variant"
+    ]
     if variant := parse(f"{gene} {_words(statement)}"):
         return _observed(replace(statement, tokens=known), variant)
     is_mutated = verdict == "present" or statement.of("class")
-    tried = [f"{region} {each}" for each in specific] + [f"{region} mutation"] * bool(region or (kinds and is_mutated))
-    tried += ["mutation"] if statement.of("class") or (verdict == "present" and statement.of("origin")) else []
-    tried += ["positive"] if verdict == "present" and not kinds and "sequencing" not in statement.values("method") else []
+    tried = [f"{region} {each}" for each in specific] + [f"{region} mutation"] * bool(
+        region or (kinds and is_mutated)
+    )
+    tried += (
+        ["mutation"] if statement.of("class") or (verdict == "present" and statement.of("origin")) else []
+    )
+    tried += (
+        ["positive"]
+        if verdict == "present" and not kinds and "sequencing" not in statement.values("method")
+        else []
+    )
     for words in tried:
         variant = parse(f"{gene} {words}")
         if variant and (words != "positive" or variant.alteration != "expression"):
@@ -170,7 +197,9 @@ def _is_tested_for_fusion(statement: Statement, gene: str) -> bool:
 
 
 def _words(statement: Statement) -> str:
-    return " ".join(each.text or each.value for each in statement.of("protein", "dna", "exon", "codon", "kind", "word"))
+    return " ".join(
+        each.text or each.value for each in statement.of("protein", "dna", "exon", "codon", "kind", "word")
+    )
 
 
 def _wild_type(gene: str, region: str) -> Reading:
@@ -187,16 +216,24 @@ def _copies(statement: Statement, gene: str) -> Reading:
     if label == "Gain" and not value and not statement.is_denied:
         flags += ("A gain is no amplification. If the laboratory means one, type it so.",)
     reading = _observed(statement, named(f"{gene} {label}"))
-    reading.alterations = [replace(each, value=value, cutoff=cutoff, flags=each.flags + flags) for each in reading.alterations]
+    reading.alterations = [
+        replace(each, value=value, cutoff=cutoff, flags=each.flags + flags) for each in reading.alterations
+    ]
     return reading
 
 
 def _observed(statement: Statement, variant: Variant) -> Reading:
     verdict, measure = verdict_of(statement), _allele_frequency(statement, variant)
     frequency = None if measure is None else _fraction(measure)
-    is_nil = measure is not None and (measure.number == 0 or (measure.text.strip().startswith("<") and not verdict))
+    is_nil = measure is not None and (
+        measure.number == 0 or (measure.text.strip().startswith("<") and not verdict)
+    )
     is_denied_by_heading = any(not each.text for each in statement.of("result")) and verdict == "absent"
-    if verdict == "conflicting" or (is_nil and verdict == "present") or (is_denied_by_heading and frequency and not is_nil):
+    if (
+        verdict == "conflicting"
+        or (is_nil and verdict == "present")
+        or (is_denied_by_heading and frequency and not is_nil)
+    ):
         return questions.present_or_absent(variant.name)
     flags = [f"The laboratory wrote {variant.written}."] if variant.written else []
     flags += ["The laboratory calls it equivocal."] * (verdict == "equivocal")

@@ -39,18 +39,22 @@ def _subject(header: Header, row: Sequence[str], in_file: bool) -> Iterator[Toke
     first, second = header.cell(row, "first gene"), header.cell(row, "second gene")
     if not first and (partner := header.cell(row, "partner")):
         first, second = partner, header.cell(row, "gene")
+    # Arriba names the nearest genes, with their distance, for a breakpoint between genes.
+    first, second = ("intergenic" if re.search(r"\(\d+\)", cell) else cell for cell in (first, second))
     if first and second and not {first, second} & {"None", "intergenic"} and "::" not in first:
         first, second = (gene_in_column(cell) or re.split(r"[\^(,]", cell)[0] for cell in (first, second))
         yield Token("fusion", f"{first}::{second}")
         return
-    cells = header.cells(row, "gene") or [cell for cell in (first, second) if cell]
+    cells = header.cells(row, "gene") or [cell for cell in (first, second) if cell not in ("", "intergenic")]
     if first and not header.cell(row, "gene"):
         yield Token("kind", "fusion", "fusion")
     for cell in cells[:1]:
         tokens = () if in_file and cell.isupper() and cell.isalnum() and len(cell) > 3 else tokens_of(cell)
         gene = next(filter(None, map(gene_in_column, cells)), None)
         is_name = _SYMBOL.fullmatch(cell) or "^" in cell
-        if any(token.kind in SUBJECTS for token in tokens) and not (gene and is_name and len(tokens) > 1 and in_file):
+        if any(token.kind in SUBJECTS for token in tokens) and not (
+            gene and is_name and len(tokens) > 1 and in_file
+        ):
             yield from tokens
         elif gene and is_name:
             yield Token("gene", gene, cell if not cell.startswith("ENS") else gene)
@@ -72,15 +76,29 @@ def _description(header: Header, row: Sequence[str]) -> Iterator[Token]:
             tokens = tokens_of(cell)
             if is_precise:  # the cell repeats the change, in a spelling of its own
                 is_repeated = role != "result"
-                tokens = tuple(each for each in tokens if each.kind not in (*SUBJECTS, "protein", "dna", "joint", *["word"] * is_repeated))
+                tokens = tuple(
+                    each
+                    for each in tokens
+                    if each.kind not in (*SUBJECTS, "protein", "dna", "joint", *["word"] * is_repeated)
+                )
             if role == "fusion" and not is_precise and not any(each.kind == "kind" for each in tokens):
                 tokens += (Token("kind", "fusion", "fusion"),)
             yield from (_CELL, *tokens)
     for cell in header.cells(row, "kind"):
         kinds = ("kind", "result", "negation", "class", "origin", "method", "degree")
-        yield from (each for each in tokens_of(cell) if each.kind in kinds and not (is_precise and each.kind == "negation"))
-    if not is_pair and (exon := re.match(r"(?:exon ?)?(\d+(?:-\d+)?)", header.cell(row, "exon"), re.IGNORECASE)):
-        if not any(token.kind == "exon" for role in ("variant", "protein") for token in tokens_of(header.cell(row, role))):
+        yield from (
+            each
+            for each in tokens_of(cell)
+            if each.kind in kinds and not (is_precise and each.kind == "negation")
+        )
+    if not is_pair and (
+        exon := re.match(r"(?:exon ?)?(\d+(?:-\d+)?)", header.cell(row, "exon"), re.IGNORECASE)
+    ):
+        if not any(
+            token.kind == "exon"
+            for role in ("variant", "protein")
+            for token in tokens_of(header.cell(row, role))
+        ):
             yield Token("exon", f"exon {exon[1]}", f"exon {exon[1]}")
     if (position := header.cell(row, "position")) and ">" in position:
         yield Token("genomic", position)
@@ -96,7 +114,9 @@ def _changes(header: Header, row: Sequence[str]) -> Iterator[Token]:
         if found := _ONE_CHANGE.fullmatch(cell):
             yield Token("dna" if found[1][0] == "c" else "protein", found[1], found[1])
         elif kind == "dna":
-            yield from (token for token in tokens_of(cell) if token.kind in ("dna", "kind", "result", "negation"))
+            yield from (
+                token for token in tokens_of(cell) if token.kind in ("dna", "kind", "result", "negation")
+            )
         else:
             yield from tokens_of(cell)
 
@@ -104,7 +124,10 @@ def _changes(header: Header, row: Sequence[str]) -> Iterator[Token]:
 def _unnamed_results(header: Header, row: Sequence[str]) -> Iterator[Token]:
     """A column may be named for a specimen or a date, and hold its results."""
     if header.is_matrix and {*(calls := header.cells(row, ""))} <= {"0", *_GISTIC}:
-        yield from (Token("kind", _GISTIC[call]) if call != "0" else Token("measure", "copies", number=2) for call in calls[:1])
+        yield from (
+            Token("kind", _GISTIC[call]) if call != "0" else Token("measure", "copies", number=2)
+            for call in calls[:1]
+        )
         yield from [Token("doubt", "samples")] * (len(calls) > 1)
         return
     if len(header.names) > MOST_COLUMNS_TO_GUESS:
@@ -112,8 +135,13 @@ def _unnamed_results(header: Header, row: Sequence[str]) -> Iterator[Token]:
     for cell in header.cells(row, ""):
         tokens = [token for token in tokens_of(cell) if token.kind not in ("filler", "bracket")]
         kinds = {token.kind for token in tokens}
-        is_value = kinds <= {"measure", "score", "degree", "label"} and ("%" in cell or not header.cell(row, "result"))
-        if kinds <= {"result", "negation", "kind", "class", "tier", "measure"} and kinds - {"negation", "measure"}:
+        is_value = kinds <= {"measure", "score", "degree", "label"} and (
+            "%" in cell or not header.cell(row, "result")
+        )
+        if kinds <= {"result", "negation", "kind", "class", "tier", "measure"} and kinds - {
+            "negation",
+            "measure",
+        }:
             yield from (token for token in tokens if token.kind != "measure")
-        elif is_value and not header.cell(row, "protein") or (is_value and "%" in cell):
+        elif (is_value and not header.cell(row, "protein")) or (is_value and "%" in cell):
             yield from tokens

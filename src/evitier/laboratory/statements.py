@@ -197,10 +197,15 @@ def _spread_back(clause: list[Statement]) -> None:
             continue
         closing = [token for token in after.tokens if token.kind in (*_SPREADING, "plural")]
         is_verdict = after.is_denied or after.of("class", "tier")
-        if not each.of("kind", "measure", "score", "degree", *_CHANGES) and each.subject.kind in ("gene", "marker"):
+        if not each.of("kind", "measure", "score", "degree", *_CHANGES) and each.subject.kind in (
+            "gene",
+            "marker",
+        ):
             if after.of("protein", "dna") or (each.of("result") and not after.of("kind")):
                 continue
-            if each.of("result") and not (each.of("negation") or each.of("result")[0].end <= each.subject.start):
+            if each.of("result") and not (
+                each.of("negation") or each.of("result")[0].end <= each.subject.start
+            ):
                 continue
             each.tokens += closing
             is_either = after.joint == "/" and {"mutation", "fusion"} & {*after.values("kind")}

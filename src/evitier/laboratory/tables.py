@@ -66,7 +66,9 @@ def blocks_of(lines: Iterable[tuple[str, str]]) -> Iterator[Block]:
 def read_blocks(file: str, blocks: list[Block], sample: str | None) -> LaboratoryReport:
     tables = [(block.header, block.rows) for block in blocks if block.header and block.rows]
     samples = {header.cell(cells, "sample") for header, rows in tables for _, cells in rows} - {""}
-    samples |= {header.names[place] for header, _ in tables if header.is_matrix for place in header.places[""]}
+    samples |= {
+        header.names[place] for header, _ in tables if header.is_matrix for place in header.places[""]
+    }
     sample = chosen_sample(file, samples, sample)
     tally, reader = Tally(), TextReader(has_lines=True, in_file=True)
     kind, description = _kind([header for header, _ in tables], blocks)
@@ -74,7 +76,13 @@ def read_blocks(file: str, blocks: list[Block], sample: str | None) -> Laborator
         _read_text(block.lines, reader, tally, description)
         if block.header and block.rows:
             section, reader.is_section_empty = reader.section_of_table(block.header), False
-            _read_rows(block.header.of_sample(sample), _of_sample(block.header, block.rows, sample, tally), section, tally, description)
+            _read_rows(
+                block.header.of_sample(sample),
+                _of_sample(block.header, block.rows, sample, tally),
+                section,
+                tally,
+                description,
+            )
     return tally.report(kind, description)
 
 
@@ -100,7 +108,11 @@ def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: Tally, d
             readings = [piece.reading for piece in pieces if not piece.status]
             words = _quoted(tokens_of(line.text))
             # A line that names nothing may be a person's name, so it is counted and not quoted.
-            tally.add(readings if words else [], f"{description}, {lines[min(line.first, len(lines) - 1)][0]}", words)
+            tally.add(
+                readings if words else [],
+                f"{description}, {lines[min(line.first, len(lines) - 1)][0]}",
+                words,
+            )
 
 
 def _of_sample(header: Header, rows: list[Row], sample: str | None, tally: Tally) -> list[Row]:
@@ -129,7 +141,10 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: Tally, 
         tally.left_aside["describes the test"] += len(rows)
         return
     header.note_scale([cells for _, cells in rows])
-    is_genome, tokens = len(rows) > _GENOME and not header.places.keys() & {"protein", "dna", "variant"}, section.tokens
+    is_genome, tokens = (
+        len(rows) > _GENOME and not header.places.keys() & {"protein", "dna", "variant"},
+        section.tokens,
+    )
     copies = [number_in(header.cell(cells, "copies")) or 0 for _, cells in rows] if is_genome else []
     ploidy = max(median(copies), 2) if any(copies) else None
     for at, (place, cells) in enumerate(rows):
@@ -140,8 +155,16 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: Tally, 
         for statement in statements if ploidy else ():
             statement.tokens.append(Token("measure", "ploidy", number=ploidy))
         readings = [read_statement(statement, tokens, in_file=True) for statement in statements]
-        words = _quoted([token for each in statements for token in (each.subject, *each.tokens) if token]) if any(each.question for each in readings) else ""
-        tally.add([_in_genome(each) for each in readings] if is_genome else readings, f"{description}, {place}", words)
+        words = (
+            _quoted([token for each in statements for token in (each.subject, *each.tokens) if token])
+            if any(each.question for each in readings)
+            else ""
+        )
+        tally.add(
+            [_in_genome(each) for each in readings] if is_genome else readings,
+            f"{description}, {place}",
+            words,
+        )
 
 
 def _in_genome(reading: Reading) -> Reading:

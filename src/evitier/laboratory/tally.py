@@ -60,6 +60,8 @@ def chosen_sample(file: str, samples: Collection[str], sample: str | None) -> st
     names = sorted(samples)
     listed = ", ".join(names[:_MOST_SAMPLES_LISTED]) + ", …" * (len(names) > _MOST_SAMPLES_LISTED)
     problem = f"there is no sample “{sample}” among its" if sample else "it holds"
-    error = SampleNeededError(file, f"{problem} {len(names):,} samples ({listed})", "Choose one with --sample")
+    error = SampleNeededError(
+        file, f"{problem} {len(names):,} samples ({listed})", "Choose one with --sample"
+    )
     error.samples = names
     raise error

@@ -103,7 +103,11 @@ class TextReader:
             self.header, self.delimiter = table
             self.section = self.section_of_table(self.header)
             yield Piece(line, shown, "heading")
-        elif (section := heading_of(text)) and (self.has_lines or text.strip().endswith(":")) and not self._says_none(text):
+        elif (
+            (section := heading_of(text))
+            and (self.has_lines or text.strip().endswith(":"))
+            and not self._says_none(text)
+        ):
             self._open(replace(section, tokens=(_DOUBT,)) if line.is_ambiguous else section)
             yield Piece(line, shown, "heading")
         else:
@@ -113,19 +117,39 @@ class TextReader:
     def section_of_table(self, header: Header) -> Section:
         """A table of results ends a section of general text, but one of the variants tested does not."""
         is_list = self.section.mode == "methods" and self.is_section_empty
-        is_list = is_list and not {"result", "detected", "frequency", "class", "copies"} & header.places.keys()
+        is_list = (
+            is_list and not {"result", "detected", "frequency", "class", "copies"} & header.places.keys()
+        )
         return self.section if self.section.mode == "results" or is_list else Section()
 
     def _says_none(self, text: str) -> bool:
         """`None detected` and `No fusions were found` are what a section holds, and open none."""
         tokens = [token for token in tokens_of(text.strip()) if token.kind != "stop"]
-        is_sentence = tokens[0].text.lower().split()[0] in ("no", "none", "keine", "n/a", "nil") or text.strip().endswith(".")
+        is_sentence = tokens[0].text.lower().split()[0] in (
+            "no",
+            "none",
+            "keine",
+            "n/a",
+            "nil",
+        ) or text.strip().endswith(".")
         has_label = any(token.kind == "colon" for token in tokens[:-1])
         is_under_kind = self.is_section_empty and {token.kind for token in tokens} <= {"result", "negation"}
-        return not text.strip().endswith(":") and "following" not in text and (is_sentence or has_label or (is_under_kind and any(token.kind == "kind" for token in self.section.tokens)))
+        return (
+            not text.strip().endswith(":")
+            and "following" not in text
+            and (
+                is_sentence
+                or has_label
+                or (is_under_kind and any(token.kind == "kind" for token in self.section.tokens))
+            )
+        )
 
     def _open(self, section: Section) -> None:
-        is_subheading = section.mode == "results" and not section.verdict and any(token.kind == "kind" for token in section.tokens)
+        is_subheading = (
+            section.mode == "results"
+            and not section.verdict
+            and any(token.kind == "kind" for token in section.tokens)
+        )
         self.outer = (self.section.verdict if self.is_section_empty else self.outer) if is_subheading else ()
         self.section = replace(section, tokens=section.tokens + self.outer)
         self.is_section_empty, self.gene_above = True, ""
@@ -140,25 +164,47 @@ class TextReader:
             if own.mode != "results" or (colon == ":" and (own.tokens or section.mode != "results")):
                 section, skipped = own, len(label) + 1
                 self.section = self.section if own.mode != "results" else Section()
-        statements = row or statements_of([token for token in self._tokens(text) if token.start >= skipped and not text.startswith(WITHHELD, token.start - 1)])
-        if not any(each.subject or each.of("protein", "dna") for each in statements) or section.mode == "specimen":
-            if (note := self._why_no_result(text, section)) and not any(each.subject and not each.is_bare and section.mode == "specimen" and not skipped for each in statements):
+        statements = row or statements_of(
+            [
+                token
+                for token in self._tokens(text)
+                if token.start >= skipped and not text.startswith(WITHHELD, token.start - 1)
+            ]
+        )
+        if (
+            not any(each.subject or each.of("protein", "dna") for each in statements)
+            or section.mode == "specimen"
+        ):
+            if (note := self._why_no_result(text, section)) and not any(
+                each.subject and not each.is_bare and section.mode == "specimen" and not skipped
+                for each in statements
+            ):
                 yield Piece(line, shown, "ignored", Reading(note=note))
                 return
             if section.mode == "specimen":
                 self.section = section = Section()
-            elif self.has_lines and statements and statements[0].of("word") and (section.verdict or statements[0].is_denied or statements[0].of("class")) and not statements[0].of("measure"):
+            elif (
+                self.has_lines
+                and statements
+                and statements[0].of("word")
+                and (section.verdict or statements[0].is_denied or statements[0].of("class"))
+                and not statements[0].of("measure")
+            ):
                 # It may be a heading, and so end or begin a list of what the tumour lacks.
                 self.section = Section(tokens=(_DOUBT,))
         statements = _on_one_transcript(statements) or [Statement(tokens=[Token("word", shown, shown)])]
         for statement in statements:
             statement.tokens += [_DOUBT] * line.is_ambiguous
             is_whole = bool(row) or len(statements) == 1
-            piece = Piece(line, shown, reading=read_statement(statement, section.tokens, self.in_file and bool(row)))
+            piece = Piece(
+                line, shown, reading=read_statement(statement, section.tokens, self.in_file and bool(row))
+            )
             if not is_whole:
                 piece.span = statement.start, statement.end
                 piece.text = " ".join(text[slice(*piece.span)].split())
-            yield self._in_mode(piece, statement, section.mode if not skipped or section.mode != "methods" else "labelled")
+            yield self._in_mode(
+                piece, statement, section.mode if not skipped or section.mode != "methods" else "labelled"
+            )
 
     def _tokens(self, text: str) -> list[Token]:
         """A line's tokens, with what a header tells of a row that cannot be cut into its cells."""
@@ -167,7 +213,10 @@ class TextReader:
         numbers = [at for at, token in enumerate(tokens) if token.kind == "measure" and not token.value]
         labels = roles & {"frequency", "copies", "fold"}
         if self.header and len(labels) == 1 and numbers and not any("%" in tokens[at].text for at in numbers):
-            label, at = min(labels), next((at for at in numbers if not tokens[at].text.strip().isdigit()), numbers[-1])
+            label, at = (
+                min(labels),
+                next((at for at in numbers if not tokens[at].text.strip().isdigit()), numbers[-1]),
+            )
             percent = "%" * (self.header.places[label][0] in self.header.in_percent)
             if len(numbers) == 1 or not tokens[at].text.strip().isdigit():
                 tokens[at] = tokens[at]._replace(value=label, text=tokens[at].text + percent)
@@ -175,7 +224,11 @@ class TextReader:
             is_alone = not {each.kind for each in tokens[at + 1 : at + 2]} & {"result", "kind", *SUBJECTS}
             if token.text.lower() in ("yes", "no", "none") and is_alone:
                 is_germline = token.text.lower() == "yes" and "germline" in roles
-                tokens[at] = token._replace(kind="origin", value="germline") if is_germline else token._replace(kind="filler")
+                tokens[at] = (
+                    token._replace(kind="origin", value="germline")
+                    if is_germline
+                    else token._replace(kind="filler")
+                )
         return tokens
 
     def _row(self, text: str) -> list[Statement]:
@@ -202,29 +255,62 @@ class TextReader:
         if section.mode != "results":
             return _NOT_READ[section.mode]
         tokens = tokens_of(text)
-        is_sentence = len(text.split()) >= _SENTENCE and not text.strip().endswith(":") and "following" not in text
-        may_be_result = any(token.kind in ("kind", "class", "score") for token in tokens) and len(text.split()) < 2 * _SENTENCE
-        return "It names no gene or marker." if _PAGE.search(text) or (is_sentence and not may_be_result) else ""
+        is_sentence = (
+            len(text.split()) >= _SENTENCE and not text.strip().endswith(":") and "following" not in text
+        )
+        may_be_result = (
+            any(token.kind in ("kind", "class", "score") for token in tokens)
+            and len(text.split()) < 2 * _SENTENCE
+        )
+        return (
+            "It names no gene or marker." if _PAGE.search(text) or (is_sentence and not may_be_result) else ""
+        )
 
     def _in_mode(self, piece: Piece, statement: Statement, mode: str) -> Piece:
         reading = piece.reading
         is_stated = statement.of("result", "measure", "score", "degree") and not statement.of("word", "doubt")
-        if mode == "methods" and is_stated and reading.alterations and len(piece.line.text.split()) < 2 * _SENTENCE:
+        if (
+            mode == "methods"
+            and is_stated
+            and reading.alterations
+            and len(piece.line.text.split()) < 2 * _SENTENCE
+        ):
             return piece
         if mode in ("methods", "labelled"):
             piece.status, piece.reading = "ignored", Reading(note=_NOT_READ["methods"])
-        elif reading.question and (mode == "comments" or (not statement.subject and piece.span and len(piece.line.text.split()) > 2 * _SENTENCE)):
+        elif reading.question and (
+            mode == "comments"
+            or (not statement.subject and piece.span and len(piece.line.text.split()) > 2 * _SENTENCE)
+        ):
             self.remarks.append(piece)
         return piece
 
 
 def _fits(header: Header, cells: list[str]) -> bool:
     """Whether no change stands in a column that is not read for one, as it would after a missing cell."""
-    read = {place for role in ("gene", "protein", "dna", "variant", "result", "fusion", "first gene", "second gene", "partner") for place in header.places.get(role, ())}
-    graded = {place for role in ("kind", "class", "tier", "detected") for place in header.places.get(role, ())}
+    read = {
+        place
+        for role in (
+            "gene",
+            "protein",
+            "dna",
+            "variant",
+            "result",
+            "fusion",
+            "first gene",
+            "second gene",
+            "partner",
+        )
+        for place in header.places.get(role, ())
+    }
+    graded = {
+        place for role in ("kind", "class", "tier", "detected") for place in header.places.get(role, ())
+    }
     for place, cell in enumerate(cells):
         kinds = {token.kind for token in tokens_of(cell)}
-        is_stray = kinds & {"protein", "dna", "fusion"} or (place not in graded and kinds & {"kind", "class", "tier", "result"})
+        is_stray = kinds & {"protein", "dna", "fusion"} or (
+            place not in graded and kinds & {"kind", "class", "tier", "result"}
+        )
         if place not in read and is_stray:
             return False
     return True
@@ -234,7 +320,12 @@ def _on_one_transcript(statements: list[Statement]) -> list[Statement]:
     """One change that a line lists on several transcripts counts once, on MANE's if that is among them."""
     transcripts = [each.values("transcript") for each in statements]
     genes = {each.subject.value if each.subject else "" for each in statements}
-    if len(statements) < 2 or len(genes) > 1 or not all(transcripts) or len({each[0] for each in transcripts}) < len(statements):
+    if (
+        len(statements) < 2
+        or len(genes) > 1
+        or not all(transcripts)
+        or len({each[0] for each in transcripts}) < len(statements)
+    ):
         return statements
     return [max(statements, key=lambda each: mane.is_select(each.values("transcript")[0]))]
 
@@ -248,12 +339,20 @@ def _typed(piece: Piece) -> Typed:
     if not reading.alterations:
         return Typed(piece.text, "absent", note=f"{reading.note.capitalize()}.")
     present = [each for each in reading.alterations if each.status == "present"]
-    first, name = (present or reading.alterations)[0], ", ".join(each.name for each in present or reading.alterations)
+    first, name = (
+        (present or reading.alterations)[0],
+        ", ".join(each.name for each in present or reading.alterations),
+    )
     notes = " ".join(filter(None, [_measured(first), *first.flags, reading.note]))
     if not present:
         return Typed(piece.text, "absent", name, f"{_NOT_MATCHED[first.status]} {notes}".strip())
     if first.reported_class in ("uncertain", "likely benign", "benign"):
-        return Typed(piece.text, "uncertain", name, f"The laboratory calls it {first.reported_class}. {reading.note}".strip())
+        return Typed(
+            piece.text,
+            "uncertain",
+            name,
+            f"The laboratory calls it {first.reported_class}. {reading.note}".strip(),
+        )
     return Typed(piece.text, "understood", name, f"{_place(first)} {notes}".strip())
 
 

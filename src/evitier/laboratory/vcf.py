@@ -19,7 +19,9 @@ from evitier.laboratory.statements import Statement
 from evitier.laboratory.tally import Tally
 from evitier.laboratory.tokens import Token, number_in, tokens_of
 
-_SNPEFF = "Allele|Annotation|Impact|Gene_Name|Gene_ID|Feature_Type|Feature_ID|Transcript_BioType|Rank|HGVS.c|HGVS.p"
+_SNPEFF = (
+    "Allele|Annotation|Impact|Gene_Name|Gene_ID|Feature_Type|Feature_ID|Transcript_BioType|Rank|HGVS.c|HGVS.p"
+)
 _KEYS = ("CSQ", "ANN", "vep")
 _CHANGING = re.compile(
     "missense|frameshift|inframe|stop_gained|stop_lost|start_lost|splice_[ad]\\w+r_variant|protein_altering"
@@ -27,7 +29,9 @@ _CHANGING = re.compile(
 )
 # A splice region of MET and the promoter of TERT drive without changing a codon.
 _NONCODING_DRIVERS = ("MET", "TERT")
-_REMEDY = "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or ask the laboratory for its table"
+_REMEDY = (
+    "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or ask the laboratory for its table"
+)
 
 
 class Annotation(NamedTuple):
@@ -98,10 +102,21 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
                 entries = _annotations(record.INFO[key], layouts[key][0]) if key else []
                 tally.add(list(_readings(record, entries, tumour, normal)), f"VCF, line {place}")
                 place = at
-        except (vcfpy.exceptions.VCFPyException, ValueError, IndexError, KeyError, TypeError, AssertionError) as error:
-            raise source.error("this line is not valid VCF", "Export or copy the file again", max(at - 1, 1)) from error
+        except (
+            vcfpy.exceptions.VCFPyException,
+            ValueError,
+            IndexError,
+            KeyError,
+            TypeError,
+            AssertionError,
+        ) as error:
+            raise source.error(
+                "this line is not valid VCF", "Export or copy the file again", max(at - 1, 1)
+            ) from error
     if not tool and tally.left_aside:
-        raise source.error("this VCF has no annotation by VEP or SnpEff, so it names no protein change", _REMEDY)
+        raise source.error(
+            "this VCF has no annotation by VEP or SnpEff, so it names no protein change", _REMEDY
+        )
     return tally.report("VCF", f"VCF annotated by {tool}" if tool else "VCF without variants")
 
 
@@ -110,27 +125,39 @@ def _layout(header: Any, key: str) -> tuple[list[int], bool] | None:
     described = header.get_info_field_info(key).description or ""
     listed = described.rpartition(":")[2] if "|" in described else _SNPEFF * (key == "ANN")
     names = [name.strip(" '\"").lower() for name in listed.split("|")]
-    places = [next((names.index(name) for name in _FIELDS[field] if name in names), -1) for field in Annotation._fields]
+    places = [
+        next((names.index(name) for name in _FIELDS[field] if name in names), -1)
+        for field in Annotation._fields
+    ]
     return (places, "annotation" in names) if listed else None
 
 
 def _annotations(entries: Any, places: list[int]) -> list[Annotation]:
     entries = entries.split(",") if isinstance(entries, str) else entries
     # Most transcripts of most rows are untouched, so look before cutting them up.
-    if not any(_CHANGING.search(entry or "") or "|MET|" in (entry or "") or "|TERT|" in (entry or "") for entry in entries):
+    if not any(
+        _CHANGING.search(entry or "") or "|MET|" in (entry or "") or "|TERT|" in (entry or "")
+        for entry in entries
+    ):
         return []
     last = max(places)
     rows = (entry.split("|", last + 1)[: last + 1] + [""] * (last + 1) for entry in entries if entry)
     return [Annotation._make([row[place] for place in places]) for row in rows]
 
 
-def _readings(record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None) -> Iterator[Reading]:
+def _readings(
+    record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None
+) -> Iterator[Reading]:
     if not annotations:
         yield Reading(note=NO_PROTEIN_CHANGE)
         return
     calls = {call.sample: call.data for call in record.calls or ()}
     for number in range(1, len(record.ALT) + 1):
-        own = annotations if len(record.ALT) == 1 else [each for each in annotations if _is_of_allele(each, record, number)]
+        own = (
+            annotations
+            if len(record.ALT) == 1
+            else [each for each in annotations if _is_of_allele(each, record, number)]
+        )
         in_normal = normal is not None and carries(calls[normal], record, number)
         if tumour is not None and carries(calls[tumour], record, number) is False:
             yield Reading(note="only in the normal sample" if in_normal else "not called in this sample")
@@ -154,7 +181,9 @@ def _is_of_allele(annotation: Annotation, record: Any, number: int) -> bool:
     if annotation.allele_number:
         return annotation.allele_number == str(number)
     alleles = [each.serialize() for each in record.ALT]
-    if annotation.allele not in alleles or all(each[0] == record.REF[0] for each in alleles) and not annotation.dna.startswith(("c.", "n.")):
+    if annotation.allele not in alleles or (
+        all(each[0] == record.REF[0] for each in alleles) and not annotation.dna.startswith(("c.", "n."))
+    ):
         alleles = [each[1:] or "-" for each in alleles]
     return annotation.allele in ("", alleles[number - 1])
 
@@ -182,7 +211,9 @@ def _rank(annotation: Annotation) -> tuple[bool, bool, bool, bool, float]:
 def _statement(annotation: Annotation, record: Any, number: int) -> Statement:
     name = annotation.symbol or annotation.gene_id
     gene = gene_in_column(name) or name
-    protein = unquote(annotation.protein).rpartition(":")[2] or protein_from_columns(annotation.amino_acids, annotation.codon)
+    protein = unquote(annotation.protein).rpartition(":")[2] or protein_from_columns(
+        annotation.amino_acids, annotation.codon
+    )
     tokens = [token for token in tokens_of(annotation.consequence.replace("&", " ")) if token.kind == "kind"]
     if "splice_region" in annotation.consequence and not CHANGING & {token.value for token in tokens}:
         tokens.append(Token("kind", "noncoding"))
