@@ -25,6 +25,8 @@ import pytest
 
 from evitier.sources import http, retrying
 
+_TABLE_VARIABLES = {"topograph": "EVITIER_TOPOGRAPH_URL", "hotspots": "EVITIER_HOTSPOTS_URL"}
+
 
 @dataclass
 class Reply:
@@ -152,25 +154,52 @@ def evidence_item(number, level="B", *, source=None, **fields):
     }
 
 
+def assertion(number, **fields):
+    """A fictional assertion as CIViC's API gives it."""
+    return {
+        "id": number,
+        "status": "ACCEPTED",
+        "flagged": False,
+        "summary": f"Fictional summary {number}.",
+        "variantOrigin": "SOMATIC",
+        "therapyInteractionType": "COMBINATION",
+        "assertionType": "PREDICTIVE",
+        "assertionDirection": "SUPPORTS",
+        "significance": "SENSITIVITYRESPONSE",
+        "ampLevel": "TIER_I_LEVEL_A",
+        "regulatoryApproval": True,
+        "nccnGuideline": {"name": "Melanoma"},
+        "nccnGuidelineVersion": "1.2020",
+        "molecularProfile": {"name": "BRAF V600E"},
+        "disease": {"name": "Melanoma", "doid": "1909"},
+        "therapies": [{"name": "Examplinib"}, {"name": "Samplimetinib"}],
+        "evidenceItems": [{"source": {"sourceType": "PUBMED", "citationId": "90000001"}}],
+        **fields,
+    }
+
+
 class Civic(Server):
     """Pages of at most 100 items, sorted by level, with offsets for cursors."""
 
     def __init__(self):
         super().__init__()
         self.items = []
+        self.assertions = []
 
     def answer(self, request):
         variables = request.json["variables"]
         statuses = (
             {"ACCEPTED", "SUBMITTED"} if variables["status"] == "NON_REJECTED" else {variables["status"]}
         )
-        items = [item for item in self.items if item["status"] in statuses]
-        items.sort(key=lambda item: (item["evidenceLevel"] or "Z", item["id"]))
+        field = "assertions" if "assertions(" in request.json["query"] else "evidenceItems"
+        listed = self.assertions if field == "assertions" else self.items
+        items = [item for item in listed if item["status"] in statuses]
+        items.sort(key=lambda item: (item.get("evidenceLevel") or "Z", item["id"]))
         start = int(base64.b64decode(variables["after"])) if variables["after"] else 0
         end = min(start + min(variables["first"], 100), len(items))
         page = {"hasNextPage": end < len(items), "endCursor": base64.b64encode(b"%d" % end).decode()}
         connection = {"totalCount": len(items), "pageInfo": page, "nodes": items[start:end]}
-        return Reply({"data": {"evidenceItems": connection}})
+        return Reply({"data": {field: connection}})
 
 
 @dataclass
@@ -275,7 +304,19 @@ def _standing_in(server, variable, monkeypatch, tmp_path_factory):
 def civic(monkeypatch, tmp_path_factory, request):
     if "eutils" not in request.fixturenames:  # `fetch civic` asks PubMed too
         monkeypatch.setenv("EVITIER_EUTILS_URL", closed_port_url())
+    if "knowledge_files" not in request.fixturenames:  # `knowledge update` asks for these too
+        for variable in _TABLE_VARIABLES.values():
+            monkeypatch.setenv(variable, closed_port_url())
     with _standing_in(Civic(), "EVITIER_CIVIC_URL", monkeypatch, tmp_path_factory) as server:
+        yield server
+
+
+@pytest.fixture
+def knowledge_files(monkeypatch, tmp_path_factory):
+    """Serves `files["topograph"]` and `files["hotspots"]`."""
+    with _standing_in(Files(), "EVITIER_TOPOGRAPH_URL", monkeypatch, tmp_path_factory) as server:
+        for name, variable in _TABLE_VARIABLES.items():
+            monkeypatch.setenv(variable, f"{server.url}/{name}")
         yield server
 
 

@@ -68,7 +68,7 @@ def test_from_an_empty_library_to_a_report(browser, library, civic, eutils):
         expect(page.get_by_role("button", name="Make the report")).to_be_focused()
         page.keyboard.press("Enter")
 
-        page.get_by_role("button", name="Get today’s CIViC").click()
+        page.get_by_role("button", name="Get the knowledge bases").click()
         expect(page.locator(".name > b")).to_have_text(["Vemurafenib", "Dabrafenib"])
         page.get_by_text("Search PubMed").click()
         query = page.locator("#pubmed code").inner_text()

@@ -162,7 +162,7 @@ def test_a_stopped_download_changes_nothing(client, library, civic, monkeypatch)
     monkeypatch.setattr(civic, "answer", lambda request: released.wait(30) and answer(request))
     client.post("/cases/new", data=FORM)
     try:
-        back = press(client, client.post("/civic/download", data={"case": 1}), "Stop")
+        back = press(client, client.post("/knowledge/update", data={"case": 1}), "Stop")
     finally:
         released.set()
     assert back.url.path == "/cases/1"

@@ -42,9 +42,8 @@ def test_missing_abstracts_are_fetched_only_when_asked(client, library, eutils):
     assert library.find("123").levels
 
 
-@pytest.mark.parametrize("path", ["/add/file", "/add/civic"])
-def test_an_unusable_file_is_named(client, path):
-    text = finished(client, client.post(path, files={"files": ("paper.pdf", b"%PDF-1.7\n\0\xff")}))
+def test_an_unusable_file_is_named(client):
+    text = finished(client, client.post("/add/file", files={"files": ("paper.pdf", b"%PDF-1.7\n\0\xff")}))
     assert "That did not work paper.pdf" in text
 
 
@@ -53,7 +52,7 @@ def test_civic_brings_its_filters(client, filled, tmp_path):
     table = civic_table(
         tmp_path / "civic.tsv", {"citation_id": "99000002", "molecular_profile": "BRAF V600E"}
     )
-    text = finished(client, client.post("/add/civic", files={"files": table.read_bytes()}))
+    text = finished(client, client.post("/add/file", files={"files": table.read_bytes()}))
     assert "CIViC as of 2026-03-04" in text
     assert "In CIViC: level B" in text
     text = text_of(client.get("/?civic=new&variant=BRAF+V600E&year_from="))

@@ -23,6 +23,7 @@ COMMANDS = (
     "label",
     "serve",
     "case",
+    "knowledge",
     "library",
     "fetch",
     "train",

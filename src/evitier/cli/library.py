@@ -15,6 +15,7 @@ from evitier.cli.options import (
     Format,
     Header,
     Inputs,
+    Insist,
     Models,
     Names,
     Sheet,
@@ -279,6 +280,7 @@ def civic(
         ),
     ] = None,
     fetch: Annotated[bool, typer.Option("--fetch", help="Get today's items from CIViC instead.")] = False,
+    insist: Insist = False,
     db: Database = DEFAULT_DB,
 ) -> None:
     """Store CIViC's evidence items, and mark the papers that they cite."""
@@ -288,9 +290,11 @@ def civic(
         raise UsageError("Give either a SOURCE, or --fetch for today's CIViC.")
     library = open_library(db, create=True)
     if source:
-        library.use_civic(source)
+        library.use_civic(source, insist=insist)
     else:
-        library.download_civic()
+        library.download_civic(insist=insist)
+    if unknown := library.knowledge.source("civic").not_understood:
+        logger.warning("Items with an unknown value: %d. `evitier knowledge list civic` lists them.", unknown)
     known = library.search(Query(civic="in"), limit=0).total
     logger.info("Papers in CIViC as of %s: %s of %s.", library.civic_date, f"{known:,}", f"{len(library):,}")
     if unchecked := library.search(Query(civic="unchecked"), limit=0).total:

@@ -19,6 +19,12 @@ Inputs = Annotated[
         help="Exports from PubMed or a reference manager, tables or text; - is standard input.",
     ),
 ]
+Insist = Annotated[
+    bool,
+    typer.Option(
+        "--insist", help="Take a table that is cut short, much smaller or older than the stored one."
+    ),
+]
 OutputFolder = Annotated[Path, output_option("DIR", "The folder to write.")]
 Format = Annotated[
     str | None,

@@ -10,7 +10,7 @@ from evitier.lexicon.variants import Variant, parse
 
 # CIViC spaces its brackets, which tells them from those in a name: `VHL R167Q (c.500G>A)`.
 _OPERATOR = re.compile(r"(\b(?:AND|OR|NOT)\b|(?<!\S)\((?=\s)|(?<=\s)\)(?!\S))")
-_MOST_TOKENS = 200
+_MOST_NESTING = 100
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Profile:
 def read_profile(text: str) -> Profile:
     """A profile from its name, such as `BRAF Amplification AND ( BRAF V600E OR BRAF V600K )`."""
     tokens = [token.strip() for token in reversed(_OPERATOR.split(text)) if token.strip()]
-    profile = _joined(tokens, "OR") if len(tokens) <= _MOST_TOKENS else None
+    profile = _joined(tokens, "OR") if tokens.count("(") + tokens.count("NOT") <= _MOST_NESTING else None
     return profile if profile and not tokens else Profile(text=text)
 
 

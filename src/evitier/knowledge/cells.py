@@ -10,14 +10,13 @@ from evitier.knowledge.source import NotUnderstoodError
 from evitier.lexicon.diseases import disease_named
 
 _EXCEPT = re.compile(r",?\s+except\s+", re.IGNORECASE)
+_ANY = re.compile(r"^(?:[Aa]ny|[Aa]ll) (?=cancer|solid)")
 # Without a space, a comma is part of a name: `CP-724,714`.
 _OR = re.compile(r";|,\s|\sor\s")
 # New drugs come faster than releases of the lexicon: code names, and names with one of the WHO's stems.
-_NEW_DRUG = re.compile(
-    r"[a-z]{1,8}[ -]?\d[\w-]*|[a-z]+(?:mab|mig|tug|bart|[cdlmnprstz]ib|stat|strant|tamide|tecan|leucel|deg|fusp|cept)"
-    r"(?: [a-z]+(?:tecan|dotin|tansine|alfa))?",
-    re.IGNORECASE,
-)
+_CODE_NAME = r"(?=.*\d)(?:[a-z]+ (?=\d))?[\w-]+"
+_STEMS = "mab|mig|tug|bart|ib|stat|strant|ifene|tamide|gene|deg|fusp|cept"
+_NEW_DRUG = re.compile(rf"{_CODE_NAME}|[a-z]+(?:{_STEMS})(?: [a-z]+)?", re.IGNORECASE)
 _CITED = re.compile(r"(?P<doi>10\.\d{4,9}/\S+)|(?:.*pubmed\S*/|PMID:?\s*)?(?P<pmid>\d{1,9})(?:\.0|/)?", re.I)
 _DOI_PREFIX = re.compile(r"^(?:https?://(?:dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 
@@ -30,11 +29,13 @@ def read_diseases(cell: str) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
     return diseases, _diseases(";".join(excepted))
 
 
-def read_therapies(cell: str) -> tuple[tuple[str, ...], ...]:
-    """Alternatives, each with `+` between the drugs that are given together."""
+def read_therapies(cell: str, *, any_name: bool = False) -> tuple[tuple[str, ...], ...]:
+    """Alternatives, with `+` between drugs that are given together. `any_name` takes unknown ones too."""
     groups = [tuple(filter(None, map(str.strip, group.split("+")))) for group in _OR.split(cell)]
     for name in (name for group in groups for name in group):
-        if not (lexicon.load().find(name, "therapy") or is_class(name) or _NEW_DRUG.fullmatch(name)):
+        if not (
+            any_name or lexicon.load().find(name, "therapy") or is_class(name) or _NEW_DRUG.fullmatch(name)
+        ):
             raise NotUnderstoodError(f"unknown therapy: {name}")
     if not any(groups):
         raise NotUnderstoodError("no therapy")
@@ -43,7 +44,7 @@ def read_therapies(cell: str) -> tuple[tuple[str, ...], ...]:
 
 def read_citations(cell: str) -> tuple[Citation, ...]:
     """PMIDs, DOIs, registrations or words. A comma parts them only before a number or an identifier."""
-    parts = re.split(r";\s|;(?=\d{5}|10\.)|,\s*(?=\d{5}|10\.|[A-Z]{3,}[\d:. ]|doi|http)", cell)
+    parts = re.split(r";\s|[;,]\s*(?=\d{5}|10\.|[A-Z]{3,}[\d:. ]|doi|http)", cell)
     return tuple(dict.fromkeys(_citation(part) for each in parts if (part := each.strip(" ,;"))))
 
 
@@ -55,7 +56,7 @@ def _citation(text: str) -> Citation:
 def _diseases(text: str) -> tuple[Term, ...]:
     """A comma parts names, unless it is within one: `Glioblastoma, IDH-wildtype`."""
     terms = []
-    for name in filter(None, (" ".join(each.split()) for each in text.split(";"))):
+    for name in filter(None, (_ANY.sub("", " ".join(each.split())) for each in text.split(";"))):
         is_one = "," not in name or lexicon.load().find(name, "disease")
         terms += [disease_named(each.strip()) for each in ([name] if is_one else name.split(","))]
     if unknown := next((term for term in terms if not term.id), None):

@@ -5,10 +5,10 @@ from io import BytesIO
 from evitier.errors import InputError
 from evitier.formats.named_rows import NamedRows, read_named_rows
 from evitier.formats.source import open_source
-from evitier.knowledge.source import Snapshot, Source, Watch, today
+from evitier.knowledge.source import KnowledgeSource, Snapshot, Watch, today
 
 
-def download_table(source: Source, url: str, variable: str, watch: Watch) -> Snapshot:
+def download_table(source: KnowledgeSource, url: str, variable: str, watch: Watch) -> Snapshot:
     """`variable` is the one in the environment that may give another address, such as a mirror's."""
     from evitier.sources.http import BadAnswerError, Client, Service
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from evitier.evidence.hotspot import Hotspot, HotspotKind
 from evitier.formats.named_rows import NamedRows
 from evitier.knowledge.download import download_table
-from evitier.knowledge.source import NotUnderstoodError, Snapshot, Source, Watch, read_rows
+from evitier.knowledge.source import KnowledgeSource, NotUnderstoodError, Snapshot, Watch, read_rows
 from evitier.lexicon.variants.symbols import gene_named
 
 _URL = (
@@ -17,7 +17,7 @@ _RESIDUE = re.compile(r"([A-Z*]?)(\d+)(?:-(\d+))?")
 _CHANGE = re.compile(r"(.+):(\d+)")
 
 
-class CancerHotspots(Source):
+class CancerHotspots(KnowledgeSource):
     key, name, downloads, unit = "hotspots", "Cancer Hotspots", True, "hotspots"
     columns = ("hugo_symbol", "residue", "variant_amino_acid")
     link = "https://www.cancerhotspots.org"

@@ -1,7 +1,7 @@
 """When a table should not replace the stored one."""
 
 from evitier.errors import InputError
-from evitier.knowledge.source import Snapshot, Source
+from evitier.knowledge.source import KnowledgeSource, Snapshot
 
 _LEAST_SHARE = 0.8
 _FEW_ROWS = 5
@@ -11,7 +11,9 @@ class RefusedTableError(InputError):
     """A table is cut short, much smaller or older than the stored one. The user may insist."""
 
 
-def check(name: str, source: Source, new: Snapshot, stored: Snapshot | None, *, insist: bool) -> None:
+def check(
+    name: str, source: KnowledgeSource, new: Snapshot, stored: Snapshot | None, *, insist: bool
+) -> None:
     """Raise unless `new`, which came from the file or service `name`, may be stored."""
     if not (new.claims or new.hotspots):
         first = new.problems[0] if new.problems else None
@@ -20,11 +22,13 @@ def check(name: str, source: Source, new: Snapshot, stored: Snapshot | None, *, 
             name, problem, f"Give the whole table of {source.name}", first.place if first else ""
         )
     if not insist and (problem := _doubt(source, new, stored)):
-        remedy = "Nothing was changed. Give the whole, current table; or insist (--insist) to use this one"
+        remedy = (
+            "Nothing was changed. Give the whole, current table, or insist: add --insist, or tick “Insist”"
+        )
         raise RefusedTableError(name, problem, remedy)
 
 
-def _doubt(source: Source, new: Snapshot, stored: Snapshot | None) -> str | None:
+def _doubt(source: KnowledgeSource, new: Snapshot, stored: Snapshot | None) -> str | None:
     if new.cut_short:
         return f"this table of {source.name} is cut short: {new.cut_short}"
     if not stored or (new.claims, new.hotspots) == (stored.claims, stored.hotspots):

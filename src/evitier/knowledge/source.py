@@ -1,7 +1,9 @@
 """What every knowledge base has in common."""
 
 import logging
+import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -23,6 +25,9 @@ class RowProblem(NamedTuple):
     row: str
     """Its main cells."""
     reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason} ({self.row})"
 
     @classmethod
     def of(cls, place: str, row: Mapping[str, str], shown: Sequence[str], reason: str) -> "RowProblem":
@@ -66,7 +71,7 @@ class Watch:
     """Is told why, and for how long, a request waits before its next try."""
 
 
-class Source(Protocol):
+class KnowledgeSource(Protocol):
     """A knowledge base. To add one, subclass this in a module, and list it in `registry.SOURCES`."""
 
     key: str
@@ -79,7 +84,7 @@ class Source(Protocol):
     unit: str = "claims"
     downloads: bool = False
     """Whether `download` works. A report says so if such a source is missing."""
-    days_fresh: int | None = 90
+    days_fresh: int = 90
     """After which a report calls it old."""
 
     def read(self, table: NamedRows, path: Path | None) -> Snapshot:
@@ -106,30 +111,13 @@ def read_rows(
     return understood, problems
 
 
+def day_in(text: str) -> str:
+    """The date that a text holds as YYYY-MM-DD, or ''."""
+    with suppress(ValueError):
+        if found := re.search(r"\d{4}-\d\d-\d\d", text):
+            return date.fromisoformat(found[0]).isoformat()
+    return ""
+
+
 def today() -> str:
     return date.today().isoformat()
-
-
-@dataclass(frozen=True)
-class SourceState:
-    """A source, and what the library has of it."""
-
-    key: str
-    name: str
-    link: str
-    credit: str
-    downloads: bool
-    """Whether `update` gets it. The user's own table is not missed if there is none."""
-    unit: str
-    """What `claims` counts: `claims`, or `hotspots`."""
-    date: str | None = None
-    """As YYYY-MM-DD; None if the library does not have it."""
-    claims: int = 0
-    not_understood: int = 0
-    """The rows that match nothing; see `Knowledge.problems`."""
-    old: bool = False
-
-    @property
-    def missing(self) -> bool:
-        """A snapshot of CIViC from a library of format 1 has a date, but no claims."""
-        return self.downloads and not self.claims

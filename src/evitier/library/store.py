@@ -11,7 +11,7 @@ from evitier.errors import InputError, UsageError
 from evitier.labeler import Labeler
 from evitier.library.adding.gaps import Gaps
 from evitier.library.adding.merges import Merge, merges_of
-from evitier.library.knowledge.knowledge import Knowledge
+from evitier.library.knowledge.knowledge import KnowledgeBases
 from evitier.library.labelling import Labelling
 from evitier.library.readers.notes import Notes
 from evitier.library.storage import damage, database, records
@@ -32,7 +32,7 @@ class Store:
         if not create and not self.path.exists():
             raise InputError(path, "there is no library here", "Start one with `evitier library add`")
         self.labelling, self.gaps = Labelling(labeler), Gaps(self.path)
-        self.knowledge, self.notes = Knowledge(self.path), Notes(self.path)
+        self.knowledge, self.notes = KnowledgeBases(self.path), Notes(self.path)
         if not database.prepare(self.path):
             upgrade(self.path, self.labelling)
 

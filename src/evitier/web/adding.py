@@ -1,4 +1,4 @@
-"""The routes that fill the library: pasted text, files, PubMed, CIViC's table, and relabelling."""
+"""The routes that fill the library: pasted text, files, PubMed, and relabelling."""
 
 import shutil
 from copy import copy
@@ -34,7 +34,6 @@ def add_page(request: Request, cases: TheCases, jobs: TheJobs, job: str = "") ->
     return page(
         "add.html",
         collections=library.tags(["collection"])["collection"],
-        civic_date=library.civic_date,
         megabytes=request.app.state.access.upload_megabytes,
         is_empty=not len(library),
         finished=jobs.by_id.get(job),
@@ -65,7 +64,7 @@ def add_files(
     fetch_missing: Annotated[bool, Form()] = False,
     case: CaseId = None,
 ) -> Response:
-    uploads, library = _save(files), cases.library
+    uploads, library = save_uploads(files), cases.library
 
     def add(job: Job) -> None:
         columns = {"abstract_column": abstract_column.strip(), "title_column": title_column.strip()}
@@ -110,13 +109,6 @@ def add_from_pubmed(
     return _watch(jobs.start(job, lambda job: work.add_search(job, library, query, limit, rest=rest)))
 
 
-@router.post("/add/civic")
-def add_civic(library: TheLibrary, jobs: TheJobs, files: list[UploadFile]) -> Response:
-    (upload,) = _save(files[:1])
-    job = Job("Comparing with CIViC", can_stop=False)
-    return _watch(jobs.start(job, lambda job: job.receipts.append(work.use_civic(job, library, upload))))
-
-
 @router.post("/relabel")
 def relabel(library: TheLibrary, jobs: TheJobs) -> Response:
     def redo(job: Job) -> None:
@@ -140,7 +132,7 @@ def job_page(id: str, cases: TheCases, jobs: TheJobs, case: int | None = None) -
     if holder := cases.holding(job.collection or ""):
         case = holder.id
     if finished and (case or not job.adds_papers):
-        return RedirectResponse(f"/cases{f'/{case}' if case else ''}?job={job.id}", 303)
+        return RedirectResponse(f"{f'/cases/{case}' if case else '/knowledge'}?job={job.id}", 303)
     if not (finished and job.has_result and len(library)):
         return page("job.html", job=job, finished=finished, case=case)
     collections = map(str.lower, library.tags(["collection"])["collection"])
@@ -161,7 +153,7 @@ def _target(cases: Cases, case: int | None, name: str) -> str:
     return collection
 
 
-def _save(files: list[UploadFile]) -> list[Upload]:
+def save_uploads(files: list[UploadFile]) -> list[Upload]:
     if not any(file.filename for file in files):
         raise UsageError("No file was chosen. Choose one, or drop it on the page.")
     uploads: dict[str, Upload] = {}

@@ -52,7 +52,7 @@ def list_cases(cases: TheCases, jobs: TheJobs, job: str = "") -> Response:
         "cases.html",
         cases=listed,
         words=case_words,
-        civic_date=cases.library.civic_date,
+        missing=[source for source in cases.library.knowledge.sources() if source.missing],
         finished=jobs.by_id.get(job),
     )
 

@@ -1,9 +1,9 @@
 """Cases in the JSON API. A case is addressed by its id, so that no name or variant stands in an address."""
 
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,9 +12,9 @@ from evitier.errors import UsageError
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.words import question
 from evitier.web.cases_report import ReportFormat, report_file, save_comment
-from evitier.web.cases_sources import USUAL_LIMIT, start_cited, start_civic, start_search
-from evitier.web.jobs import Job, Jobs
-from evitier.web.parameters import TheCases, TheJobs, TheLibrary
+from evitier.web.cases_sources import USUAL_LIMIT, start_cited, start_search
+from evitier.web.jobs_api import JobState, job_state
+from evitier.web.parameters import TheCases, TheJobs
 
 router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
 
@@ -62,14 +62,6 @@ class RowRemark(Remark):
 
 class PubmedSearch(Strict):
     limit: int = Field(USUAL_LIMIT, ge=1, description="The most papers to fetch.")
-
-
-class JobState(BaseModel):
-    id: str
-    state: Literal["running", "done", "stopped", "failed"]
-    step: str = Field(description="What it is doing, while it runs.")
-    share: float | None = Field(description="How much is done, from 0 to 1, when that is known.")
-    messages: list[str] = Field(description="What came of it.")
 
 
 @router.get("/cases")
@@ -147,32 +139,15 @@ def search_pubmed_for_case(
     id: int, cases: TheCases, jobs: TheJobs, search: PubmedSearch | None = None
 ) -> JobState:
     """Start a job that sends the case's `pubmed_query` to PubMed, and adds the papers to its collection."""
-    return _state(start_search(jobs, cases.library, cases.get(id), search.limit if search else USUAL_LIMIT))
+    return job_state(
+        start_search(jobs, cases.library, cases.get(id), search.limit if search else USUAL_LIMIT)
+    )
 
 
 @router.post("/cases/{id}/abstracts", status_code=202)
 def fetch_cited_abstracts(id: int, cases: TheCases, jobs: TheJobs) -> JobState:
     """Start a job that asks PubMed for the abstracts that the first page cites and the library lacks."""
-    return _state(start_cited(jobs, cases, id))
-
-
-@router.post("/civic", status_code=202)
-def download_civic(library: TheLibrary, jobs: TheJobs) -> JobState:
-    """Start a job that replaces the library's snapshot of CIViC with today's."""
-    return _state(start_civic(jobs, library))
-
-
-@router.get("/jobs/{id}")
-def get_job(id: str, jobs: TheJobs) -> JobState:
-    """How far a job is, or what came of it."""
-    return _state(_job(jobs, id))
-
-
-@router.post("/jobs/{id}/stop")
-def stop_job(id: str, jobs: TheJobs) -> JobState:
-    """Ask a job to stop. Papers that have come stay; a part of CIViC does not."""
-    (job := _job(jobs, id)).stop.set()
-    return _state(job)
+    return job_state(start_cited(jobs, cases, id))
 
 
 def _matchable(case: Case) -> Case:
@@ -184,23 +159,3 @@ def _matchable(case: Case) -> Case:
 
 def _report(report: CaseReport, format: ReportFormat, id: int | None = None) -> Response:
     return JSONResponse(report.record()) if format == "json" else report_file(report, format, id)
-
-
-def _job(jobs: Jobs, id: str) -> Job:
-    if id not in jobs.by_id:
-        raise HTTPException(404, "There is no such job. evitier may have been restarted since it began.")
-    return jobs.by_id[id]
-
-
-def _state(job: Job) -> JobState:
-    if not job.finished:
-        return JobState(id=job.id, state="running", step=job.step, share=job.share, messages=[])
-    said = [text for each in job.receipts for text in (each.summary, str(each.error or ""), *each.warnings)]
-    is_cut_short = job.was_stopped or any(each.error for each in job.receipts)
-    return JobState(
-        id=job.id,
-        state="failed" if job.has_failed else "stopped" if is_cut_short else "done",
-        step="",
-        share=None,
-        messages=list(filter(None, [job.error, *job.notes, *said])),
-    )

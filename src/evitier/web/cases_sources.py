@@ -1,4 +1,4 @@
-"""The two jobs that bring a case its evidence: today's CIViC, and a search of PubMed."""
+"""The jobs that bring a case its papers from PubMed."""
 
 from typing import Annotated
 
@@ -6,10 +6,8 @@ from fastapi import APIRouter, Form
 from fastapi.responses import RedirectResponse, Response
 
 from evitier.cases import Case, Cases
-from evitier.errors import EvitierError, StoppedError, UsageError
-from evitier.knowledge.source import Watch
+from evitier.errors import UsageError
 from evitier.library import Library
-from evitier.reports.case.words import day
 from evitier.web import work
 from evitier.web.jobs import Job, Jobs
 from evitier.web.parameters import Text, TheCases, TheJobs
@@ -17,13 +15,6 @@ from evitier.web.parameters import Text, TheCases, TheJobs
 router = APIRouter(include_in_schema=False)
 
 USUAL_LIMIT = 1000
-_GETTING_CIVIC = "Getting today’s CIViC"
-
-
-@router.post("/civic/download")
-def get_civic(cases: TheCases, jobs: TheJobs, case: Annotated[int | None, Form()] = None) -> Response:
-    job = start_civic(jobs, cases.library)
-    return RedirectResponse(f"/jobs/{job.id}{'' if case is None else f'?case={case}'}", 303)
 
 
 @router.post("/cases/{id}/pubmed")
@@ -58,28 +49,3 @@ def start_search(jobs: Jobs, library: Library, case: Case, limit: int) -> Job:
         job.receipts[-1].source = "PubMed"
 
     return jobs.start(job, search)
-
-
-def start_civic(jobs: Jobs, library: Library) -> Job:
-    """The download that is under way, or else a new one."""
-
-    def snapshot() -> str:
-        return f"CIViC as of {day(library.civic_date or '')}"
-
-    def download(job: Job) -> None:
-        def report(done: int, total: int) -> None:
-            job.step, job.share = f"Fetched {done:,} of {total:,} evidence items", done / (total or 1)
-            if done == total:
-                job.step, job.share = "Matching the library’s papers with CIViC", None
-
-        job.step = "Asking CIViC"
-        try:
-            library.download_civic(Watch(job.stop, report, job.tell_wait))
-        except EvitierError as error:
-            job.was_stopped = isinstance(error, StoppedError)
-            kept = f"still has {snapshot()}" if library.civic_date else "has no CIViC yet"
-            raise EvitierError(f"{'Stopped.' if job.was_stopped else error} The library {kept}.") from error
-        job.notes.append(f"The library now has {snapshot()}.")
-
-    begun = (job for job in jobs.running() if job.title == _GETTING_CIVIC and not job.stop.is_set())
-    return next(begun, None) or jobs.start(Job(_GETTING_CIVIC, is_remote=True, adds_papers=False), download)

@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 from evitier import __version__
 from evitier.cases import NoSuchCaseError
 from evitier.errors import EvitierError, UsageError
+from evitier.knowledge.registry import NoSuchSourceError
 from evitier.library import Library
 from evitier.library.adding.undoing import NoSuchAdditionError
 from evitier.library.readers.collecting import NoSuchCollectionError
@@ -34,6 +35,9 @@ from evitier.web import (
     collecting,
     curating,
     findings_api,
+    jobs_api,
+    knowledge,
+    knowledge_api,
     reviewing,
     signing_in,
     ticks,
@@ -48,6 +52,7 @@ logger = logging.getLogger(__name__)
 _STATUSES = {
     NoSuchCaseError: 404,
     NoSuchPaperError: 404,
+    NoSuchSourceError: 404,
     NoSuchFindingError: 404,
     NoSuchCollectionError: 404,
     NoSuchAdditionError: 404,
@@ -72,8 +77,9 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
     app.state.library, app.state.jobs, app.state.access = library, Jobs(), access or Access()
     app.state.pager = Pager()
     of_cases = cases, cases_report, cases_sources, cases_api
+    of_sources = knowledge, knowledge_api, jobs_api
     of_papers = browsing, reviewing, curating, collecting, adding, additions, ticks
-    for routes in (signing_in, *of_papers, api, changes_api, findings_api, *of_cases):
+    for routes in (signing_in, *of_papers, api, changes_api, findings_api, *of_cases, *of_sources):
         app.include_router(routes.router)
     app.add_middleware(Guard, access=app.state.access)
     return app

@@ -1,6 +1,5 @@
 """CIViC's evidence items as a source."""
 
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -17,19 +16,19 @@ from evitier.errors import InputError
 from evitier.evidence.claim import Claim
 from evitier.formats.named_rows import NamedRows
 from evitier.knowledge.civic.table import KEY, REQUIRED, item_claim, item_rows
-from evitier.knowledge.source import RowProblem, Snapshot, Source, Watch, today
+from evitier.knowledge.source import KnowledgeSource, RowProblem, Snapshot, Watch, day_in, today
 from evitier.lexicon.diseases import disease_named
 from evitier.manifest import MANIFEST, open_manifest
 
 SHOWN = ("molecular_profile", "disease", "therapies")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DOID_DIGITS = 7
-# Values that CIViC once allowed, and that say nothing for or against.
 _NEUTRAL = ("", "n/a", "na")
-_RETIRED = ("pathogenic", "likely pathogenic", "benign", "likely benign", "uncertain significance")
+# CIViC allows these too, but they are neither for nor against anything.
+_CLASSES = ("pathogenic", "benign", "oncogenic")
+_UNCLEAR = (*_CLASSES, *(f"likely {name}" for name in _CLASSES), "uncertain significance")
 
 
-class Civic(Source):
+class Civic(KnowledgeSource):
     key, name, columns, downloads = KEY, "CIViC", REQUIRED, True
     link = "https://civicdb.org"
     credit = "Griffith et al. 2017; CC0"
@@ -79,7 +78,7 @@ def placed(claim: Claim) -> Claim:
 def unknown_value(claim: Claim, interaction: str = "") -> str | None:
     significances = (
         *EFFECTS.get(claim.type, [each for known in EFFECTS.values() for each in known]),
-        *_RETIRED,
+        *_UNCLEAR,
     )
     for what, value, known in (
         ("level", claim.level, LEVELS.labels),
@@ -94,8 +93,7 @@ def unknown_value(claim: Claim, interaction: str = "") -> str | None:
 
 
 def last_review(table: NamedRows) -> str:
-    days = (_DAY.match(row.get("last_review_date", "")) for _, row in table.rows)
-    return max((day[0] for day in days if day), default="")
+    return max((day_in(row.get("last_review_date", "")) for _, row in table.rows), default="")
 
 
 @lru_cache(maxsize=1 << 12)

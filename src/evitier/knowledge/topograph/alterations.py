@@ -22,11 +22,15 @@ _EXCEPT = re.compile(r"\s(?:except|but not)\s", re.IGNORECASE)
 _TERM = re.compile(
     r"(?P<not>not\s+)?(?:(?P<marker>[^:*]+):(?!:))?\s*(?P<not_after>not\s+)?(?P<words>.*)", re.I
 )
+_SECOND_NAME = re.compile(r"([A-Z]\d\S*|\S+ fusion) \(([A-Z]\d\S*|\S+ fusion)\)")
+_ANY_FUSION = re.compile(r"(?:\w+ )?fusions?", re.IGNORECASE)
+_ONE_FUSION = re.compile(r"\w+-[\w-]+:? ?fusion\w*", re.IGNORECASE)
 _GERMLINE = re.compile(r"\(\s*germline\s*\)", re.IGNORECASE)
 
 
 class _Condition(NamedTuple):
-    variant: Variant
+    variants: tuple[Variant, ...]
+    """One, or its names under two numberings."""
     is_negated: bool
     is_germline: bool
 
@@ -40,6 +44,9 @@ def read_alterations(biomarker: str, alteration: str) -> tuple[Profile, bool]:
     if _EXCEPT.search(items[0]):
         # A list that follows `except` at the start of a cell is all exceptions.
         items = [" except ".join(items)]
+    if any(map(_ANY_FUSION.fullmatch, items)):
+        # Beside "any fusion" a named one adds nothing, so a slip in its spelling leaves the meaning clear.
+        items = [item for item in items if not _ONE_FUSION.fullmatch(item) or _variant(item, markers)]
     options = [_conditions(item, markers) for item in items]
     (*shared, last), *others = options
     # `Fusion AND Amplification, L1196M, C1156Y` lists what was found beside the fusion.
@@ -50,10 +57,13 @@ def read_alterations(biomarker: str, alteration: str) -> tuple[Profile, bool]:
 
 
 def _profile(conditions: list[_Condition]) -> Profile:
-    absent = {each.variant for each in conditions if each.is_negated}
-    if any(each.variant in absent for each in conditions if not each.is_negated):
+    absent = {each.variants for each in conditions if each.is_negated}
+    if any(each.variants in absent for each in conditions if not each.is_negated):
         raise NotUnderstoodError("a profile cannot say that a variant is only somatic")
-    leaves = ((read_profile(each.variant.name), each.is_negated) for each in conditions)
+    leaves = (
+        (_joined("OR", (read_profile(one.name) for one in each.variants)), each.is_negated)
+        for each in conditions
+    )
     return _joined("AND", (Profile("NOT", (leaf,)) if is_negated else leaf for leaf, is_negated in leaves))
 
 
@@ -69,11 +79,19 @@ def _conditions(item: str, markers: list[str]) -> list[_Condition]:
 def _condition(text: str, markers: list[str]) -> _Condition:
     term = _TERM.fullmatch(" ".join(_GERMLINE.sub("", text).split()))
     assert term  # every part of the pattern is optional
-    variant = _variant(term["words"], [term["marker"].strip()] if term["marker"] else markers)
-    if not variant:
+    variants = _variants(term["words"], [term["marker"].strip()] if term["marker"] else markers)
+    if not variants:
         name = text if term["marker"] or len(markers) != 1 else f"{markers[0]} {text}"
         raise NotUnderstoodError(f"unknown alteration: {name}")
-    return _Condition(variant, bool(term["not"] or term["not_after"]), bool(_GERMLINE.search(text)))
+    return _Condition(variants, bool(term["not"] or term["not_after"]), bool(_GERMLINE.search(text)))
+
+
+def _variants(words: str, markers: list[str]) -> tuple[Variant, ...]:
+    """A name in brackets is another transcript's. Each holds its residue, so neither fits another change."""
+    if whole := _variant(words, markers):
+        return (whole,)
+    names = second.groups() if (second := _SECOND_NAME.fullmatch(words)) else ()
+    return tuple(filter(None, (_variant(name, markers) for name in names)))
 
 
 def _variant(words: str, markers: list[str]) -> Variant | None:

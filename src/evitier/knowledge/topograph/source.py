@@ -8,7 +8,7 @@ from evitier.evidence.claim import Claim, Trust
 from evitier.formats.named_rows import NamedRows
 from evitier.knowledge.cells import read_citations, read_diseases, read_therapies
 from evitier.knowledge.download import download_table
-from evitier.knowledge.source import NotUnderstoodError, Snapshot, Source, Watch, read_rows
+from evitier.knowledge.source import KnowledgeSource, NotUnderstoodError, Snapshot, Watch, read_rows
 from evitier.knowledge.topograph.alterations import read_alterations
 
 _URL = "https://raw.githubusercontent.com/fpylin/POTTR/master/data/TOPOGRAPH-master.tsv"
@@ -19,7 +19,7 @@ _APPROVED = re.compile(r"\b(FDA|EMA)[ -](?:granted )?(?:accelerated )?approv(?:e
 _NOT_APPROVED = re.compile(r"\b(?:not|no|withdr\w+|pending|await\w+|seek\w*)\b", re.IGNORECASE)
 
 
-class Topograph(Source):
+class Topograph(KnowledgeSource):
     key, name, downloads = "topograph", "TOPOGRAPH", True
     columns = ("tier", "biomarker", "alteration", "tumour_type", "drugs")
     link = "https://topograph.info"

@@ -1,32 +1,25 @@
 """The knowledge bases in a library: getting, listing and asking them."""
 
 import hashlib
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from os import PathLike
 from pathlib import Path
 
 import orjson
 
-from evitier.errors import EvitierError, StoppedError, UsageError
+from evitier.errors import EvitierError, InputError, StoppedError
 from evitier.evidence.claim import Claim
 from evitier.evidence.hotspot import Hotspot
 from evitier.knowledge import refusals, registry
-from evitier.knowledge.source import RowProblem, Snapshot, Source, SourceState, Watch
+from evitier.knowledge.source import KnowledgeSource, RowProblem, Snapshot, Watch
+from evitier.knowledge.states import SourceState, SourceUpdate, state_of
 from evitier.library.knowledge import civic_papers, snapshots
 from evitier.library.storage import database
 from evitier.library.storage.writer import Writer
 
 
-@dataclass(frozen=True)
-class SourceUpdate:
-    source: SourceState
-    """As it is now, which after an error is as it was."""
-    error: EvitierError | None = None
-
-
-class Knowledge:
+class KnowledgeBases:
     def __init__(self, path: Path) -> None:
         self._path = path
 
@@ -59,7 +52,7 @@ class Knowledge:
         with database.reading(self._path) as db:
             rows = db.execute("SELECT source, date, claims, json_array_length(problems) FROM sources")
             stored = {key: rest for key, *rest in rows}
-        return [_state(source, *stored.get(source.key, ())) for source in registry.SOURCES]
+        return [state_of(source, *stored.get(source.key, ())) for source in registry.SOURCES]
 
     def source(self, key: str) -> SourceState:
         key = registry.source_named(key).key
@@ -70,16 +63,50 @@ class Knowledge:
         with database.reading(self._path) as db:
             return snapshots.problems(db, registry.source_named(key).key)
 
-    def add(self, path: str | PathLike[str], *, insist: bool = False, key: str | None = None) -> SourceState:
+    def add(
+        self,
+        path: str | PathLike[str],
+        *,
+        insist: bool = False,
+        day: date | None = None,
+        key: str | None = None,
+        name: str | None = None,
+    ) -> SourceState:
         """Store a table in place of its source's earlier one.
 
         Args:
             path: A table of any source, which is told from its content, or a `fetch civic` folder.
             insist: Take it even if it is cut short, much smaller or older than the stored one.
+            day: The date of a table that holds none. Default: the one in its file's name, or its file's.
             key: The source that it must be of.
+            name: What messages call the file.
         """
-        source, snapshot = registry.read_file(Path(path), registry.source_named(key) if key else None)
-        return self._store(str(path), source, snapshot, insist)
+        only = registry.source_named(key) if key else None
+        return self._store(
+            name or str(path), *registry.read_file(Path(path), only, name=name, day=day), insist
+        )
+
+    def add_all(
+        self,
+        paths: Sequence[Path],
+        *,
+        insist: bool = False,
+        day: date | None = None,
+        names: Sequence[str] = (),
+    ) -> Iterator[SourceState | InputError]:
+        """As `add` for each file. One that cannot be used does not stop the others."""
+        given: dict[str, str] = {}
+        for path, name in zip(paths, names or map(str, paths), strict=True):
+            try:
+                source, snapshot = registry.read_file(path, name=name, day=day)
+                if earlier := given.get(source.key):
+                    problem = f"this would replace {earlier}, since a library has one table of each source"
+                    raise InputError(name, problem, "Put their rows into one table")
+                state = self._store(name, source, snapshot, insist)
+                given[source.key] = name
+                yield state
+            except InputError as error:
+                yield error
 
     def download(self, key: str, *, insist: bool = False, watch: Watch | None = None) -> SourceState:
         source = registry.source_named(key)
@@ -110,16 +137,20 @@ class Knowledge:
                 updates.append(SourceUpdate(self.source(source.key), error))
         return updates
 
-    def remove(self, key: str) -> None:
+    def remove(self, key: str) -> SourceState:
+        """Delete a source, and give what it was."""
         state = self.source(key)
         if not state.date:
-            raise UsageError(f"The library does not have {state.name}. See `evitier knowledge list`.")
+            raise registry.NoSuchSourceError(
+                f"The library does not have {state.name}. See `evitier knowledge list`."
+            )
         with database.connect(self._path) as db, (writer := Writer(db)).transaction():
             snapshots.delete(db, state.key)
             if state.key == snapshots.CIVIC:
                 civic_papers.match_papers(writer, [])
+        return state
 
-    def _store(self, name: str, source: Source, snapshot: Snapshot, insist: bool) -> SourceState:
+    def _store(self, name: str, source: KnowledgeSource, snapshot: Snapshot, insist: bool) -> SourceState:
         with database.connect(self._path) as db, (writer := Writer(db)).transaction():
             stored = snapshots.read(db, source.key)
             refusals.check(name, source, snapshot, stored, insist=insist)
@@ -127,11 +158,3 @@ class Knowledge:
             if source.key == snapshots.CIVIC and not (stored and stored.claims == snapshot.claims):
                 civic_papers.match_papers(writer, snapshot.claims)
         return self.source(source.key)
-
-
-def _state(source: Source, day: str | None = None, claims: int = 0, problems: int = 0) -> SourceState:
-    is_old = bool(
-        day and source.days_fresh and (date.today() - date.fromisoformat(day)).days > source.days_fresh
-    )
-    about = source.key, source.name, source.link, source.credit, source.downloads, source.unit
-    return SourceState(*about, day, claims, problems, is_old)

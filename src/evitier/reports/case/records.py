@@ -8,7 +8,7 @@ from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
 from evitier.evidence.claim import Claim
 from evitier.evidence.verdicts import NewPaper, Row, agrees
-from evitier.knowledge.source import SourceState
+from evitier.knowledge.states import SourceState
 from evitier.reports.case import rulings, words
 
 Record = dict[str, Any]

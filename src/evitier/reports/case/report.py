@@ -9,7 +9,7 @@ from evitier.evidence.case_evidence import CitedPaper
 from evitier.evidence.claim import Claim
 from evitier.evidence.typed import Typed
 from evitier.evidence.verdicts import Mention, NewPaper, PaperNote, Row
-from evitier.knowledge.source import SourceState
+from evitier.knowledge.states import SourceState
 from evitier.reports.case import records, words
 
 

@@ -13,7 +13,7 @@ from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
 from evitier.evidence.claim import Claim, Trust
 from evitier.evidence.typed import Typed
 from evitier.knowledge import registry
-from evitier.knowledge.source import SourceState
+from evitier.knowledge.states import SourceState
 
 STATUS_NAMES = {
     "understood": "matched as",

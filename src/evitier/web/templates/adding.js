@@ -11,21 +11,26 @@ for (const form of document.querySelectorAll("[data-megabytes]")) {
 
 const upload = byId("upload");
 if (upload) {
-  const formUnder = (event) => event.target.closest?.("#civic") ?? upload;
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    upload.classList.toggle("ready", formUnder(event) === upload);
+    upload.classList.add("ready");
   });
   document.addEventListener("dragleave", () => upload.classList.remove("ready"));
   document.addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
     upload.classList.remove("ready");
-    formUnder(event).files.files = event.dataTransfer.files;
-    formUnder(event).requestSubmit();
+    upload.files.files = event.dataTransfer.files;
+    upload.requestSubmit();
   });
 }
+
+// An upload has lost its date, which is the only one that some tables have.
+byId("tables")?.files.addEventListener("change", ({ target }) => {
+  const oldest = Math.min(...[...target.files].map((file) => file.lastModified));
+  if (target.files.length) target.form.day.value = new Date(oldest).toLocaleDateString("sv");
+});
 
 async function follow() {
   const answer = await ask(location.href);
