@@ -89,7 +89,7 @@ def test_diseases(text, expected):
             "Doxorubicin and cyclophosphamide (AC) came first.",
             ["doxorubicin", "cyclophosphamide", "AC regimen"],
         ),
-        ("EGFR is a target of EGFR-TKIs.", ["EGFR inhibitor"]),
+        ("EGFR is a target of EGFR-TKIs.", ["EGFR tyrosine kinase inhibitor"]),
         ("Glucose, insulin and estrogen were measured in water.", []),
     ],
 )

@@ -1,14 +1,16 @@
 """Neoplasms and cancer syndromes from the Disease Ontology, with more synonyms from Mondo and MeSH."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from typing import Any
 
 from evitier.lexicon.concepts import Concept
 from evitier.lexicon.index import NameTrust
+from lexicon_sources.disease_groups import add_below, regroup
 from lexicon_sources.draft import Draft
+from lexicon_sources.oncotree import add_oncotree
 from lexicon_sources.packages import Packages, listed
 
 _NEOPLASM = "DOID:14566"
@@ -22,6 +24,8 @@ _SPELLINGS = [
     ("esophag", "oesophag"),
     ("estrogen", "oestrogen"),
     ("pediatric", "paediatric"),
+    ("gynecolog", "gynaecolog"),
+    ("pheochrom", "phaeochrom"),
     ("'s ", " "),
     ("malignancy", "malignancies"),
 ]
@@ -37,7 +41,7 @@ def add_diseases(draft: Draft, packages: Packages) -> None:
         term["synonyms"], term["name"] = [term["name"], *term.get("synonyms", [])], name
     by_name = {term["name"]: identifier for identifier, term in terms.items()}
     parents = {identifier: term.get("relations", {}).get("is_a", []) for identifier, term in terms.items()}
-    for child, *others in (*listed("disease_parents"), *(row[1:] for row in listed("newer_diseases"))):
+    for _, child, *others in listed("newer_diseases"):
         parents[by_name[child]] += [by_name[parent] for parent in others]
     roots = {_NEOPLASM, *(by_name[name] for (name,) in listed("syndromes"))}
 
@@ -51,11 +55,16 @@ def add_diseases(draft: Draft, packages: Packages) -> None:
         if (is_wanted(identifier) or _NEOPLASTIC_NAME.search(term["name"]))
         and not draft.find("disease", term["name"])
     }
-    names = {identifier: [disease.name] for identifier, disease in diseases.items()}
+    names = {disease: [disease.name] for disease in diseases.values()}
     for name, *others in listed("diseases"):
         draft.name(diseases[by_name[name]], others)
         draft.groups["well_known"].append(diseases[by_name[name]])
-        names[by_name[name]] += others
+        names[diseases[by_name[name]]] += others
+    for name, wider, *others in listed("added_diseases"):
+        added = add_below(draft, name, [draft.get("disease", each) for each in wider.split("; ")])
+        draft.name(added, others)
+        draft.groups["well_known"].append(added)
+        names[added] = [name, *others]
     for identifier, synonyms in _synonyms(packages, terms):
         if identifier in diseases:
             for name in (name for name in synonyms if _is_usable(name, diseases[identifier])):
@@ -63,14 +72,18 @@ def add_diseases(draft: Draft, packages: Packages) -> None:
                 draft.name(
                     diseases[identifier], [name], at_best=NameTrust.DOUBTFUL if is_acronym else NameTrust.NAME
                 )
-                names[identifier] += [] if is_acronym else [name]
-    for vary in (_respelt, _reworded):
-        for identifier, disease in diseases.items():
-            draft.name(disease, (each for name in names[identifier] for each in vary(name)), shown=False)
-
+                names[diseases[identifier]] += [] if is_acronym else [name]
+    _add_spellings(draft, names)
     for identifier, disease in diseases.items():
         draft.pairs["parents"] += [(disease, diseases[up]) for up in parents[identifier] if up in diseases]
-    draft.pairs["twins"] += _twins(draft, diseases.values())
+    _add_spellings(draft, {disease: [disease.name] for disease in add_oncotree(draft)})
+    regroup(draft)
+
+
+def _add_spellings(draft: Draft, names: dict[Concept, list[str]]) -> None:
+    for vary in (_respelt, _reworded):
+        for disease, own in names.items():
+            draft.name(disease, (each for name in own for each in vary(name)), shown=False)
 
 
 def _is_usable(name: str, disease: Concept) -> bool:
@@ -109,19 +122,3 @@ def _reworded(name: str) -> list[str]:
     parted = [found for name in names if (found := _SITE_AND_TYPE.fullmatch(name)) and " " not in found[1]]
     names += [f"{found[2]}{s} of the {found[1]}" for found in parted for s in ("", "s")]
     return sorted({each for name in names for each in _respelt(name)})
-
-
-def _twins(draft: Draft, diseases: Iterable[Concept]) -> list[tuple[Concept, Concept]]:
-    pairs = [
-        (draft.get("disease", a), draft.get("disease", b))
-        for a, *rest in listed("disease_twins")
-        for b in rest
-    ]
-    # Many cancers of these sites are melanomas, sarcomas or other tumours that are no carcinomas.
-    mixed = re.compile("skin|bone|brain|eye|ocular|testic|thym|uter|system|organ|tissue|periton|pleura|liver")
-    for disease in diseases:
-        if disease.name.endswith(" cancer") and not mixed.search(disease.name):
-            twin = draft.find("disease", disease.name.replace(" cancer", " carcinoma"))
-            if twin and twin != disease:
-                pairs.append((disease, twin))
-    return pairs

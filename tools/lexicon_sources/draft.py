@@ -21,9 +21,11 @@ class Draft:
     def __init__(self, english: dict[str, int]) -> None:
         self.concepts: list[Concept] = []
         self.pairs: dict[str, list[tuple[Concept, Concept]]] = {
-            name: [] for name in ("parents", "twins", "parts", "targets")
+            name: [] for name in ("parents", "twins", "overlaps", "parts", "targets")
         }
-        self.groups: dict[str, list[Concept]] = {"classes": [], "well_known": []}
+        self.groups: dict[str, list[Concept]] = {"classes": [], "well_known": [], "lineages": []}
+        self.codes: dict[str, Concept] = {}
+        """OncoTree's."""
         self._english = english
         self._names: dict[tuple[str, str], tuple[str, NameTrust, Concept]] = {}
         self._unlisted: set[tuple[str, str]] = set()
@@ -114,6 +116,7 @@ class Draft:
         texts: dict[str, Iterable[str]] = {
             "concepts": (f"{each.kind}\t{each.id or ''}\t{each.name}" for each in self.concepts),
             "synonyms": ("".join(f"\t{name}" for name in synonyms[each]) for each in self.concepts),
+            "codes": (f"{code}\t{numbers[disease]}" for code, disease in self.codes.items()),
         }
         pairs = {name: [(numbers[a], numbers[b]) for a, b in each] for name, each in self.pairs.items()}
         groups = {name: sorted({numbers[one] for one in each}) for name, each in self.groups.items()}

@@ -7,7 +7,7 @@ from typing import Literal
 EntityKind = Literal["gene", "variant", "disease", "therapy"]
 
 _TITLE_WEIGHT = 3
-_ANY_CANCER = "cancer"
+_ANY_CANCER = {"cancer", "solid tumor"}
 
 
 # Without slots, which orjson writes much more slowly.
@@ -29,13 +29,13 @@ class Entity:
 def prominent_names(entities: Iterable[Entity], kind: EntityKind) -> list[str]:
     """The distinct names of one kind, the most mentioned first; a mention in the title counts as three.
 
-    Plain "cancer" is given only where no other disease is named.
+    Plain "cancer" or "solid tumor" is given only where no other disease is named.
     """
     weights: dict[str, int] = {}
     for entity in entities:
         if entity.kind == kind:
             weight = _TITLE_WEIGHT if entity.field == "title" else 1
             weights[entity.name] = weights.get(entity.name, 0) - weight
-    if kind == "disease" and len(weights) > 1:
-        weights.pop(_ANY_CANCER, None)
+    if kind == "disease" and weights.keys() - _ANY_CANCER:
+        weights = {name: weight for name, weight in weights.items() if name not in _ANY_CANCER}
     return sorted(weights, key=weights.__getitem__)

@@ -7,16 +7,30 @@ from difflib import SequenceMatcher
 from evitier import lexicon
 from evitier.domain.findings import Term
 from evitier.laboratory.diagnosis_markers import split_markers
-from evitier.lexicon.concepts import LONGEST_NAME
-from evitier.lexicon.diseases import ANY_CANCER
+from evitier.laboratory.diagnosis_words import best_disease, without_course
+from evitier.lexicon.concepts import LONGEST_NAME, Concept
+from evitier.lexicon.diseases import ANY_CANCER, groups_of
 
-_EXTENT = (
-    r"(?:locally )?advanced|metastatic|recurrent|relapsed|refractory|unresectable|resected|early|primary"
-    r"|newly diagnosed|(?:chronic|accelerated|blast) phase|stage (?:[0-4]|I{1,3}|IV)[abc]?|(?:WHO )?grade \w+"
+# OncoTree's codes that clinicians use for something else as often.
+_AMBIGUOUS = {
+    "ACC": ("adrenocortical carcinoma", "adenoid cystic carcinoma"),
+    "GCT": ("germ cell cancer", "granulosa cell tumor", "bone giant cell tumor", "granular cell tumor"),
+    "MF": ("myelofibrosis", "mycosis fungoides", "myofibroma"),
+    "PNET": ("pancreatic neuroendocrine tumor", "neuroectodermal tumor"),
+    "SS": ("synovial sarcoma", "Sezary's disease"),
+    "TGCT": ("tenosynovial giant cell tumor", "testicular germ cell cancer"),
+}
+# The first whose results are all stated names a breast cancer's subtype.
+_BY_RECEPTORS = (
+    ({"ER negative", "PR negative", "HER2 negative"}, "triple-negative breast cancer"),
+    ({"ER positive", "HER2 negative"}, "HR-positive, HER2-negative breast cancer"),
+    ({"ER positive", "HER2 positive"}, "HR-positive, HER2-positive breast cancer"),
+    ({"HER2 positive"}, "HER2-positive breast cancer"),
+    ({"ER positive"}, "ER-positive breast cancer"),
+    ({"HER2 negative"}, "HER2-negative breast cancer"),
 )
-_QUALIFIER = re.compile(rf"\b(?:{_EXTENT})\b(?:/| or )?|[,;]", re.IGNORECASE)
-_BRACKETS = re.compile(r"\(([^()]*)\)")
-_OF_THE = re.compile(r"(.+?) of (?:the )?(.+)", re.IGNORECASE)
+_HER2 = {"HER2 low": "HER2 negative", "HER2 amplification": "HER2 positive"}
+_BRACKETS = re.compile(r"\s*\(([^()]*)\)")
 _LEAST_LIKENESS = 0.6
 _QUESTION = "Which disease is this? Until it is known, only evidence under this very name counts as its own."
 
@@ -36,21 +50,57 @@ class Diagnosis:
 
 
 def read_diagnosis(text: str) -> Diagnosis:
-    """An empty text stands for any cancer."""
-    if not text.strip():
+    """An empty text stands for any cancer. A word that might name another disease draws a question."""
+    if not (typed := text.strip()):
         return Diagnosis(text, Term(ANY_CANCER, "cancer"), "No disease was given.")
-    plain = " ".join(_QUALIFIER.sub(" ", text[:LONGEST_NAME]).split())
-    markers, unmarked = split_markers(plain)
-    for spelling in (text, plain, _BRACKETS.sub("", plain), *_BRACKETS.findall(plain), unmarked):
-        turned = _OF_THE.fullmatch(spelling.strip())
-        for name in (spelling, *([f"{turned[2]} {turned[1]}"] if turned else ())):
-            if concept := lexicon.load().find(name, "disease"):
-                note = "" if spelling == text else f"Only “{spelling.strip()}” is matched."
-                return Diagnosis(text, Term(concept.id, concept.name), note, markers=markers)
-    return Diagnosis(text, Term(None, text), "", _QUESTION, _suggestions(unmarked), markers)
+    if len(typed) > LONGEST_NAME:
+        return Diagnosis(text, Term(None, text), question=_QUESTION)
+    if choices := _AMBIGUOUS.get(without_course(typed).strip(" ,.").upper()):
+        return Diagnosis(text, Term(None, text), question=_QUESTION, suggestions=choices)
+    markers, unmarked = split_markers(typed)
+    named = _named(typed)
+    disease, nearest = (named, None) if named else _described(typed, unmarked)
+    if not disease:
+        suggestions = dict.fromkeys(
+            [*([nearest.name] if nearest else []), *_spelt_like(without_course(unmarked))]
+        )
+        return Diagnosis(text, Term(None, text), "", _QUESTION, tuple(suggestions)[:3], markers)
+    subtype = _by_receptors(disease, markers) or disease
+    note = "" if subtype == named else f"It is matched as {subtype.name}."
+    return Diagnosis(text, Term(subtype.id, subtype.name), note, markers=markers)
 
 
-def _suggestions(text: str) -> tuple[str, ...]:
+def _named(text: str) -> Concept | None:
+    """The disease of which this is a whole name or OncoTree's code."""
+    known = lexicon.load()
+    coded, named = known.coded(text), known.find(text, "disease")
+    # MBC is metastatic breast cancer to a clinician, and metaplastic to OncoTree: the wider holds for both.
+    if coded and not (named and named in groups_of(coded) and known.is_well_known(named)):
+        return coded
+    return named or known.coded(text.upper())
+
+
+def _described(typed: str, unmarked: str) -> tuple[Concept | None, Concept | None]:
+    """The disease, or else the one that explains most of the words."""
+    outside = _BRACKETS.sub("", typed)
+    # A code or an abbreviation after the name: `Lung Adenocarcinoma (LUAD)`.
+    if (named := _named(outside)) and all(_named(each) == named for each in _BRACKETS.findall(typed)):
+        return named, None
+    for spelling in (without_course(typed), without_course(unmarked)):
+        if named := _named(spelling.strip(" ,;.")):
+            return named, None
+    return best_disease(without_course(unmarked))
+
+
+def _by_receptors(disease: Concept, markers: tuple[str, ...]) -> Concept | None:
+    """Evidence on breast cancer is sorted by receptors, and hardly ever by histology."""
+    known, stated = lexicon.load(), {_HER2.get(each, each) for each in markers}
+    if stated and known.find("breast carcinoma", "disease") in (disease, *groups_of(disease)):
+        return next((known.find(name, "disease") for needed, name in _BY_RECEPTORS if needed <= stated), None)
+    return None
+
+
+def _spelt_like(text: str) -> list[str]:
     known, wanted = lexicon.load(), text.casefold()
     starts = {wanted, wanted[:3], *(word[:5] for word in wanted.split()[:6])}
     likeness = {
@@ -63,4 +113,4 @@ def _suggestions(text: str) -> tuple[str, ...]:
         for concept in known.suggest(start, "disease", 15)
     }
     nearest = sorted(likeness, key=lambda name: (-likeness[name], len(name)))
-    return tuple(name for name in nearest[:3] if likeness[name] >= _LEAST_LIKENESS)
+    return [name for name in nearest if likeness[name] >= _LEAST_LIKENESS]

@@ -22,6 +22,7 @@ _LONG_NAMES = {
     r"hormone[ -]receptor": "HR",
     r"HER-?2(?:/neu|[ -]receptor)?|human epidermal growth factor receptor 2": "HER2",
     r"Philadelphia(?:[ -]chromosome)?": "Ph",
+    r"(mutated|mutant) ((?-i:[A-Z][A-Z0-9]{2,}))(?=$|[,;)])": r"\2-\1",
 }
 _STATES = {
     "positive": r"positive|pos|\+ve",
@@ -45,6 +46,7 @@ _RESULT = re.compile(
     re.IGNORECASE,
 )
 _RECEPTORS = {"ER", "PR", "HR", "HER2"}
+_PAIRS = {"IDH", "BRCA"}
 _OTHER_TESTS = {"HRD", "PH", "HPV", "EBV"}
 
 
@@ -90,8 +92,10 @@ def _lines(name: str, found: re.Match[str]) -> list[str]:
         return [f"ER {state}", *(["PR negative"] if state == "negative" else [])]
     if name == "PH":
         return ["BCR::ABL1 fusion"] if state == "positive" else []
-    if name in ("HPV", "EBV"):
+    if name == "EBV" or (not state and found["change"][-1].isdigit()):  # a site alone: `H3 K27-altered`
         return []
+    if name in _PAIRS and state in ("wild type", "negative"):
+        return [f"{name}{number} wild type" for number in (1, 2)]
     if found["change"]:
         return [
             f"{name} {found['change']} {'negative' if state in ('negative', 'wild type') else ''}".strip()

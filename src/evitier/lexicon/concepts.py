@@ -29,7 +29,8 @@ class Concept:
     """No two concepts of a kind have the same name."""
 
     id: str | None
-    """In HGNC, the Disease Ontology or MeSH. A gene family has none, nor has a drug that MeSH lacks."""
+    """In HGNC, the Disease Ontology or MeSH. A gene family has none, nor has a drug that MeSH lacks.
+    A disease that the ontology lacks has the id of the nearest that it has."""
     kind: ConceptKind
     name: str
 
@@ -125,7 +126,7 @@ class Lexicon:
     def parents(self, concept: Concept | str) -> list[str]:
         """The ids of the diseases one step above this one."""
         numbers = self._parents.get(number, ()) if (number := self._number(concept)) is not None else ()
-        return [identifier for parent in numbers if (identifier := self[parent].id)]
+        return self._ids(numbers)
 
     def ancestors(self, concept: Concept | str) -> list[str]:
         """The ids of the diseases that this one is a kind of, the nearest first."""
@@ -146,6 +147,35 @@ class Lexicon:
     def within(self, disease: str) -> set[str]:
         """The ids that a search for this disease should find: itself, its twins, and the subtypes of each."""
         return {disease, *self._reached(disease, self._children, self._twins)}
+
+    def wider(self, disease: Concept) -> list[Concept]:
+        """A disease's twins, and every group that it is in, with those twins of a group that fit its histology."""
+        if (start := self._number(disease)) is None:
+            return []
+        numbers = [start, *self._walk(start, self._twins)]
+        lineages = self._lineages_of(*numbers)
+        for number in numbers:
+            twins = (each for each in self._walk(number, self._twins) if lineages <= self._lineages_of(each))
+            numbers += sorted({*self._parents.get(number, ()), *twins}.difference(numbers))
+        return [self[number] for number in numbers[1:]]
+
+    def alike(self, disease: Concept, *, loosely: bool = False) -> list[Concept]:
+        """A disease's twins or, `loosely`, the diseases that overlap it, as astrocytoma does low-grade glioma."""
+        if (start := self._number(disease)) is None:
+            return []
+        return [
+            self[each]
+            for each in (self._overlaps.get(start, ()) if loosely else self._walk(start, self._twins))
+        ]
+
+    def concepts(self, kind: ConceptKind) -> list[Concept]:
+        """All the bundled ones of a kind."""
+        places = [found.start() for found in re.finditer(rf"(?m)^{kind}\t".encode(), self._lines.text)]
+        return [self[number] for number in self._lines.numbers_at(places)]
+
+    def coded(self, code: str) -> Concept | None:
+        """The disease that has this code in OncoTree, such as `LUAD`."""
+        return self[self._codes[code]] if code in self._codes else None
 
     def parts(self, concept: Concept | str) -> list[Concept]:
         """The drugs of a regimen, or the genes of a family."""
@@ -198,7 +228,11 @@ class Lexicon:
     def _reached(self, concept: Concept | str, *steps: Mapping[int, list[int]]) -> list[str]:
         if (start := self._number(concept)) is None:
             return []
-        return [identifier for number in self._walk(start, *steps) if (identifier := self[number].id)]
+        return self._ids(self._walk(start, *steps))
+
+    def _ids(self, numbers: Iterable[int]) -> list[str]:
+        """Without the ids that diseases outside the ontology share with their parents."""
+        return [id for each in numbers if (id := self[each].id) and self._number(id) == each]
 
     @staticmethod
     def _walk(start: int, *steps: Mapping[int, list[int]]) -> list[int]:
@@ -209,12 +243,18 @@ class Lexicon:
             seen.update(fresh)
         return queue[1:]
 
+    def _lineages_of(self, *numbers: int) -> set[int]:
+        return {
+            each for number in numbers for each in (number, *self._walk(number, self._parents))
+        } & self._lineages
+
     def _numbers_in(self, source: str) -> dict[str, int]:
         """The number of each id of one source, such as DOID. Labelling needs only that one."""
         if source in _SOURCES and source not in self._numbers:
             found = list(re.finditer(rf"\t({source}:[^\t]+)\t".encode(), self._lines.text))
             numbers = self._lines.numbers_at([each.start() for each in found])
-            self._numbers[source] = dict(zip((each[1].decode() for each in found), numbers, strict=True))
+            pairs = zip((each[1].decode() for each in found), numbers, strict=True)
+            self._numbers[source] = dict(reversed(list(pairs)))  # the first that has an id owns it
         return self._numbers.get(source, {})
 
     @cached_property
@@ -235,8 +275,22 @@ class Lexicon:
 
     @cached_property
     def _twins(self) -> dict[int, list[int]]:
-        pairs = self._store.array("twins")
-        return _grouped([*pairs.tolist(), *np.fliplr(pairs).tolist()])
+        return _both_ways(self._store.array("twins").tolist())
+
+    @cached_property
+    def _overlaps(self) -> dict[int, list[int]]:
+        return _both_ways(self._store.array("overlaps").tolist())
+
+    @cached_property
+    def _lineages(self) -> set[int]:
+        return set(self._store.array("lineages").tolist())
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {
+            code: int(number)
+            for code, number in map(str.split, self._store.lines("codes").text.decode().splitlines())
+        }
 
     @cached_property
     def _parts(self) -> dict[int, list[int]]:
@@ -253,6 +307,10 @@ class Lexicon:
     @cached_property
     def _well_known(self) -> set[int]:
         return set(self._store.array("well_known").tolist())
+
+
+def _both_ways(pairs: Sequence[Sequence[int]]) -> dict[int, list[int]]:
+    return _grouped([*pairs, *(pair[::-1] for pair in pairs)])
 
 
 def _grouped(pairs: Iterable[Sequence[int]]) -> dict[int, list[int]]:

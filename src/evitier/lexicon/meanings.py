@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from evitier import lexicon
 from evitier.domain.entities import Entity
+from evitier.domain.findings import Term
+from evitier.lexicon.diseases import concept_of, groups_of
 from evitier.lexicon.index import NameTrust
 from evitier.lexicon.keys import bare
 from evitier.lexicon.variants import Variant, parse
@@ -90,7 +92,9 @@ def implied(meaning: Meaning) -> list[Meaning]:
 
 
 def members(meaning: Meaning) -> list[Meaning]:
-    """The genes of a family such as RAS."""
+    """The genes of a family such as RAS, or the drugs and the narrower classes of a kind of treatment."""
+    if meaning.kind == "therapy" and (concept := _concept(meaning)):
+        return list(map(Meaning.of, lexicon.load().members(concept)))
     return _parts(meaning) if meaning.kind == "gene" else []
 
 
@@ -108,15 +112,14 @@ def wider(meaning: Meaning) -> tuple[Meaning, ...]:
             [meaning.name, *(each.name for each in classes), *(each.label for each in classes)]
         )
         return tuple(Meaning("variant", name) for name in names)
-    if meaning.kind != "disease" or not meaning.id:
+    if meaning.kind != "disease" or not (concept := _concept(meaning)):
         return (meaning,)
-    known, ids = lexicon.load(), [meaning.id]
-    for identifier in ids:
-        ids += sorted({*known.ancestors(identifier), *known.twins(identifier)}.difference(ids))
-    return (meaning, *(Meaning.of(concept) for each in ids[1:] if (concept := known.find(each))))
+    return (meaning, *map(Meaning.of, (concept, *groups_of(concept))))
 
 
 def _concept(meaning: Meaning) -> lexicon.Concept | None:
+    if meaning.kind == "disease":
+        return concept_of(Term(meaning.id, meaning.name))
     return (
         None if meaning.kind == "variant" else lexicon.load().find(meaning.id or meaning.name, meaning.kind)
     )

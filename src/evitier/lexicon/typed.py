@@ -15,6 +15,8 @@ _SALTS = """acetate anhydrous besylate bismesylate bromide calcium camsylate chl
 _SALT = lazy_regex(rf"(?<=\w{{5}})(?<!methyl)(?: (?:{'|'.join(_SALTS)}))+$", re.IGNORECASE)
 _BIOSIMILAR_SUFFIX = lazy_regex(r"(?<=\w{6})-[a-z]{4}$")
 _AFTERWORD = lazy_regex(r"(?<=\w) (?:gene|regimen|protocol|compound|mixture)$", re.IGNORECASE)
+# A name's key has no signs, so `ER- breast cancer` would be taken for `ER+ breast cancer`.
+_SIGN = lazy_regex(r"(?i)(?:(?<=\b(?:ER|PR|HR|Ph))|(?<=\bHER2)) ?([+\u2212-])(?=[ /,]+\w)")
 _CLASS_AND_CODE = lazy_regex(r"(?:inhibitor|antibody|antagonist|agonist)\W+(\S.*)", re.IGNORECASE)
 
 
@@ -29,6 +31,7 @@ def without_afterword(name: str) -> str:
 
 def spellings(typed: str) -> Iterator[str]:
     """`typed`, then the name in `FOLFOX Regimen`, `Imatinib Mesylate`, `GISTs` or `MEK Inhibitor U0126`."""
+    typed = _SIGN.sub(lambda sign: " positive " if sign[1] == "+" else " negative ", typed)
     yield BY_SPELLING.get(typed, typed)
     yield parent_drug(without_afterword(typed))
     if len(typed) > 4 and typed[-2].isalpha():

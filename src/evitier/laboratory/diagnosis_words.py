@@ -1,0 +1,129 @@
+"""The disease that a diagnosis describes in its own words: `carcinoma of the ovary, clear cell type`."""
+
+import re
+from functools import cache, lru_cache
+
+from evitier import lexicon
+from evitier.lexicon.concepts import Concept
+from evitier.lexicon.diseases import groups_of, is_carcinoma, is_general
+from evitier.text.normalise import plain
+
+_SPREAD = r"(?:metastas[ei]s|mets?|carcinomatosis|involvement|spread|recurrence)"
+_COURSE = re.compile(
+    rf"""\b(?:metastatic|metastas[ei]s|metastasi[sz]ed|mets|spread)\ (?:to|in)\b[^;()]*
+    | \bwith\ (?:(?!with\b)[\w,/-]+\ ){{0,8}}{_SPREAD}\b
+    | (?<=[,;(])\ ?(?:[\w/-]+\ ){{1,3}}{_SPREAD}\b
+    | ^(?:[\w-]+\ ){{0,3}}{_SPREAD}\ (?:of|from)\b
+    | (?<=\w)[\ ,;]+(?:s/p|status\ post|after|following|prior|previously|treated|progress(?:ed|ing|ion)|failed
+        |(?:resistant|refractory)\ to|post[\ -](?!transplant|polycyth|essential))\b.*
+    | \b(?:FIGO|AJCC|ISS|Ann\ Arbor|BCLC)?\ ?stage\ (?:[0-4]|I{{1,3}}V?|[A-D])[a-c]?\d?\b | \bFIGO\ \w+
+    | \b(?-i:[ycpr]{{0,2}}T[0-4x][a-d]?\ ?[cp]?N[0-3x][a-c]?(?:\ ?[cp]?M[01x][a-c]?)?)\b
+    | \(NOS\) | \bGleason(?:\ score)?[\d\ +=()]+ | \b(?:ECOG|Ki-?67)[\d\ <>=%]+
+    | \b(?:extensive|limited|early|late)[\ -]stage | \b(?:in\ )?(?:chronic|accelerated|blast)[\ -](?:phase|crisis)
+    | \b(?:platinum|hormone|castration|radioiodine|RAI|endocrine|chemo\w*|\w+nib|TKI)[\ -](?:sensitive|naive)
+    | \b(?:platinum|radioiodine|RAI|endocrine|chemo\w*|\w+nib|TKI)[\ -](?:resistant|refractory)
+    | \b(?:(?:locally\ )?advanced|(?:oligo|non-?)?metastatic|recurrent(?!\ genetic)|relapsed|r/r
+        |(?:un)?resectable|resected|inoperable|newly\ diagnosed|de\ novo
+        |progressive|pretreated|untreated|treatment-naive)\b(?:/|\ or\ )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SHORTHAND = {
+    r"adenoca": "adenocarcinoma",
+    r"ca|malignancy": "cancer",
+    r"scc|sqcc": "squamous carcinoma",
+    r"net": "neuroendocrine tumor",
+    r"nec": "neuroendocrine carcinoma",
+    r"neoplasm": "tumor",
+    r"gcb": "germinal center b",
+    r"abc": "activated b",
+    r"not otherwise specified|(?:of )?no special type": "",
+    r"(?:cns )?(?:who )?grade (?:4|iv)": "grade4",
+    r"(?:cns )?(?:who )?grade (?:3|iii)[ab]?|g3": "grade3",
+    r"(?:cns )?(?:who )?grade (?:2|ii)|g2": "grade2",
+    r"(?:cns )?(?:who )?grade (?:1|i)|g1": "grade1",
+}
+_ANY_SHORTHAND = re.compile(rf"\b(?:{'|'.join(f'({each})' for each in _SHORTHAND)})\b")
+_ABBREVIATION = re.compile(r"\b(?:[BT]-)?[a-z]{0,2}[A-Z]{3,}\b|(?i:\b(?:nsclc|sclc|crc|rcc|aml)\b)")
+_PAIR = re.compile(r"\b(non|high|low(?= grade)|in(?= situ)) ")
+_BRITISH = re.compile(r"[ao](?=e[mdscn])|(?<=tumo)u")
+_EMPTY = frozenset("a an the of in s with type subtype variant histology nos nst cell features".split())
+_ANY_TUMOR = frozenset({"cancer", "carcinoma", "tumor", "malignant"})
+_DESCRIBING = """
+    primary invasive infiltrating noninvasive muscle nonmuscle refractory early localized localised residual
+    poorly moderately well differentiated highgrade lowgrade intermediate grade grade1 grade2 grade3 grade4
+    highrisk low standard favorable adverse risk left right bilateral sided upper middle lower lobe distal
+    proximal head body tail ascending descending transverse sigmoid rectosigmoid antrum multifocal
+    back trunk arm leg thigh scalp shoulder foot extremity femur tibia pelvis retroperitoneum frontal temporal parietal
+    adult childhood pediatric sporadic hereditary familial germline secondary classic classical conventional acinar ductal lepidic luminal b
+    keratinizing nonkeratinizing nodular superficial spreading origin diagnosis patient disease"""
+
+
+def without_course(diagnosis: str) -> str:
+    """Without its stage, its spread and its treatment, whose organs and drugs are no part of the name."""
+    return " ".join(_COURSE.sub(" ", plain(diagnosis)).split())
+
+
+def best_disease(description: str) -> tuple[Concept | None, Concept | None]:
+    """The disease whose names and whose groups' names explain every word; else None, and the nearest."""
+    typed, optional = _spelt_out(description), _ANY_TUMOR | _words(_DESCRIBING)
+    named: dict[Concept, frozenset[str]] = {}
+    for words, disease in _names():
+        if words <= typed | _ANY_TUMOR:
+            named[disease] = named.get(disease, frozenset()) | (words & typed)
+    explained = {
+        disease: words.union(*(named.get(group, ()) for group in groups_of(disease)))
+        for disease, words in named.items()
+        if words - optional
+    }
+
+    def is_complete(disease: Concept) -> bool:
+        left = typed - explained[disease] - optional
+        # A sarcoma or a lymphoma is the same disease wherever it arises.
+        is_anywhere = not (is_carcinoma(disease) or is_general(disease) or disease.name.endswith(" cancer"))
+        return all(is_anywhere and word.startswith("@") for word in left)
+
+    def merit(disease: Concept) -> tuple[bool, int, bool, int, str]:
+        is_known = lexicon.load().is_well_known(disease)
+        return is_complete(disease), len(explained[disease]), is_known, -len(groups_of(disease)), disease.name
+
+    best = max(explained, key=merit, default=None)
+    return (best, None) if best and is_complete(best) else (None, best)
+
+
+def _spelt_out(description: str) -> frozenset[str]:
+    """Its words, with those that an abbreviation such as NSCLC stands for."""
+    known = lexicon.load()
+
+    def in_full(word: re.Match[str]) -> str:
+        disease = known.find(word[0], "disease") or (known.coded(word[0]) if len(word[0]) > 3 else None)
+        return disease.name if disease and word[0].lower() not in _DESCRIBING.split() else word[0]
+
+    return _words(_ABBREVIATION.sub(in_full, description))
+
+
+@cache
+def _names() -> list[tuple[frozenset[str], Concept]]:
+    known = lexicon.load()
+    return [
+        (_words(name), disease)
+        for disease in known.concepts("disease")
+        for name in known.synonyms(disease)
+        if name[1:] != name[1:].upper()
+    ]
+
+
+def _words(text: str) -> frozenset[str]:
+    text = _ANY_SHORTHAND.sub(_in_full, " ".join(re.findall(r"[a-z0-9]+", text.lower())))
+    return frozenset(_word(each) for each in _PAIR.sub(r"\1", text).split() if each not in _EMPTY)
+
+
+def _in_full(found: re.Match[str]) -> str:
+    return list(_SHORTHAND.values())[(found.lastindex or 1) - 1]
+
+
+@lru_cache(maxsize=1 << 13)
+def _word(word: str) -> str:
+    """One spelling for each; `gastric` and `stomach` are both the organ `@stomach cancer`."""
+    word = re.sub(r"(oma|tumor|cancer|emia)s$", r"\1", _BRITISH.sub("", word))
+    organ = None if word in _ANY_TUMOR else lexicon.load().find(f"{word} cancer", "disease")
+    return f"@{organ.name}" if organ and organ.name.endswith(" cancer") else word
