@@ -1,4 +1,4 @@
-"""The figures of docs/variants.md: mentions, their genes, CIViC's profiles, and speed.
+"""The figures on variants: mentions, their genes, CIViC's profiles, and speed.
 
     python benchmarks/variants.py $EVITIER_DATA HGNC.tsv
 
@@ -18,6 +18,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from evitier import Labeler, Paper
 from evitier.domain.batch import Batch
+from evitier.evidence.profile import read_profile
 from evitier.extraction.variants.mentions import with_variants
 from evitier.lexicon.variants import parse
 
@@ -96,8 +97,9 @@ def is_named(curated, ours, text):
 def civic(data):
     curated = defaultdict(set)
     for item in table(data / "civic/evidence.tsv"):
-        parts = re.split(r" AND | OR |NOT ", item["molecular_profile"])
-        curated[item["citation_id"]] |= {name for part in parts if (name := part.strip("() "))}
+        curated[item["citation_id"]] |= {
+            leaf.text for leaf in read_profile(item["molecular_profile"]).leaves()
+        }
     distinct = set().union(*curated.values())
     print(f"Understood: {sum(parse(name) is not None for name in distinct)} of {len(distinct)}")
     rows, counts = labelled(data / "civic/abstracts.jsonl"), []

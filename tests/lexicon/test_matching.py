@@ -73,8 +73,8 @@ def test_a_variant_matches_itself_its_codon_its_exon_and_its_class(own, cited, c
 @pytest.mark.parametrize(
     ("own", "cited", "loose", "narrower"),
     [
-        ("EGFR T790M", "EGFR Mutation", True, False),
-        ("EGFR T790M", "EGFR Exon 20 Mutation", True, False),
+        ("EGFR L858R", "EGFR Mutation", True, False),
+        ("EGFR S768I", "EGFR Exon 20 Mutation", True, False),
         ("BRCA1 E23fs", "BRCA1 Mutation", False, False),
         ("EML4-ALK", "v::ALK Fusion", False, False),
         ("ALK fusion", "EML4::ALK Fusion", False, True),

@@ -115,3 +115,15 @@ def test_a_curator_works_through_the_queue_in_chromium(library):
         expect(page.locator(".curating .said").last).to_contain_text("TP53 Mutation · poor outcome")
         expect(page.locator("#total")).to_have_text("0 papers.")
     assert states(library) == ["accepted", "accepted", "added"]
+
+
+@pytest.mark.parametrize("brackets", ["(BRAF V600E OR braf v600k)", "( BRAF V600E OR BRAF p.V600K )"])
+def test_brackets_survive_the_form_and_an_export(client, keys, brackets):
+    expected = "BRAF Amplification AND ( BRAF V600E OR BRAF V600K )"
+    form = client.get(f"/papers/1/findings/{keys[0]}")
+    press(client, form, "Save the finding", profile=f"BRAF amp AND {brackets}")
+    form = client.get(f"/papers/1/findings/{keys[0]}")
+    assert lxml.html.fromstring(form.text).xpath("//input[@name='profile']/@value") == [expected]
+    press(client, form, "Save the finding", level="C")
+    table = client.get("/export?format=findings.tsv").text
+    assert next(csv.DictReader(table.splitlines(), delimiter="\t"))["molecular_profile"] == expected

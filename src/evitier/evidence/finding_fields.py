@@ -11,16 +11,14 @@ from evitier.domain.findings import Finding, Term
 from evitier.domain.significance import DIRECTIONS
 from evitier.domain.tasks import checked_levels
 from evitier.errors import UsageError
+from evitier.evidence.profile import Profile, has_operator, read_profile
 from evitier.lexicon import Lexicon
 from evitier.lexicon.concepts import LONGEST_NAME
-from evitier.lexicon.variants import parse
+from evitier.lexicon.variants import readings
 from evitier.text.display import printable
 
 _MOST_THERAPIES = 10
-_OPERATOR = re.compile(r"(\b(?:AND|OR|NOT)\b|(?<!\S)\((?=\s)|(?<=\s)\)(?!\S))")
 _BETWEEN_THERAPIES = re.compile(r"[;+]|,(?!\d)")
-# Variants are `v`; brackets are left out, and counted apart.
-_WELL_FORMED = re.compile(r"(?:NOT )?v(?: (?:AND|OR) (?:NOT )?v)*")
 
 
 class FindingFields(TypedDict, total=False):
@@ -90,12 +88,10 @@ class FindingReader:
             return typed
         if not typed:
             raise UsageError("The finding has no molecular profile. Give one, such as BRAF V600E.")
-        parts = [part.strip() for part in _OPERATOR.split(typed) if part.strip()]
-        operators = {"AND", "OR", "NOT", "(", ")"}
-        shape = " ".join(part if part in operators else "v" for part in parts if part not in "()")
-        if not _WELL_FORMED.fullmatch(shape) or parts.count("(") != parts.count(")"):
-            raise UsageError(f"{typed!r} is no whole profile. Put a variant on each side of AND and OR.")
-        return " ".join(part if part in operators else _variant_name(part) for part in parts)
+        profile = read_profile(typed)
+        for leaf in profile.leaves():
+            _check_variant(leaf)
+        return str(profile.renamed())
 
     def _therapies(self, typed: str | Sequence[str], kind: str) -> list[Term]:
         names = [
@@ -148,13 +144,21 @@ def _clean(typed: str) -> str:
     return " ".join(printable(typed).split())
 
 
-def _variant_name(typed: str) -> str:
-    if not ((variant := parse(typed)) and variant.gene):
+def _check_variant(leaf: Profile) -> None:
+    if leaf.variant and leaf.variant.gene:
+        return
+    if has_operator(leaf.text):
         raise UsageError(
-            f"{typed!r} is no variant that evitier can read. Give a gene with its change, such as "
-            "BRAF V600E, ERBB2 Amplification or TP53 Mutation, and join several with AND or OR."
+            f"{leaf.text!r} is no whole profile. Put a variant on each side of AND and OR, "
+            "and close each bracket."
         )
-    return variant.name
+    if len(choices := readings(leaf.text)) > 1:
+        names = " or ".join(each.name for each in choices)
+        raise UsageError(f"{leaf.text!r} may be {names}. Give the one that is meant.")
+    raise UsageError(
+        f"{leaf.text!r} is no variant that evitier can read. Give a gene with its change, such as "
+        "BRAF V600E, ERBB2 Amplification or TP53 Mutation, and join several with AND or OR."
+    )
 
 
 def _level(typed: str) -> str:

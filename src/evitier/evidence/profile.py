@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from evitier.lexicon.variants import Variant, parse
+from evitier.lexicon.variants import Variant, parse, parse_all
 
-# CIViC spaces its brackets, which tells them from those in a name: `VHL R167Q (c.500G>A)`.
-_OPERATOR = re.compile(r"(\b(?:AND|OR|NOT)\b|(?<!\S)\((?=\s)|(?<=\s)\)(?!\S))")
-_MOST_NESTING = 100
+_OPERATOR = r"\b(AND|OR|NOT)\b"
+_MOST_TOKENS = 2000
+_DEEPEST = 20
 
 
 @dataclass(frozen=True)
@@ -42,29 +43,98 @@ class Profile:
     def genes(self) -> set[str]:
         return {gene for leaf in self.leaves() if leaf.variant for gene in leaf.variant.genes}
 
+    def renamed(self) -> "Profile":
+        """The same profile with each variant under its usual name."""
+        if self.variant:
+            return replace(self, text=self.variant.name)
+        return replace(self, parts=tuple(part.renamed() for part in self.parts))
+
+
+class _MalformedError(Exception):
+    pass
+
 
 @lru_cache(maxsize=1 << 14)
 def read_profile(text: str) -> Profile:
-    """A profile from its name, such as `BRAF Amplification AND ( BRAF V600E OR BRAF V600K )`."""
-    tokens = [token.strip() for token in reversed(_OPERATOR.split(text)) if token.strip()]
-    profile = _joined(tokens, "OR") if tokens.count("(") + tokens.count("NOT") <= _MOST_NESTING else None
-    return profile if profile and not tokens else Profile(text=text)
+    """A profile from its name, such as `BRAF Amplification AND (BRAF V600E OR BRAF V600K)`.
+
+    A text whose operators or brackets do not fit is one part without a variant, which matches nobody.
+    """
+    profile = _read(text, re.NOFLAG)
+    if not _is_understood(profile) and _is_understood(in_any_case := _read(text, re.IGNORECASE)):
+        return in_any_case
+    return profile
 
 
-def _joined(tokens: list[str], operator: Literal["AND", "OR"]) -> Profile:
-    parts = [_joined(tokens, "AND") if operator == "OR" else _operand(tokens)]
-    while tokens and tokens[-1] == operator:
-        tokens.pop()
-        parts.append(_joined(tokens, "AND") if operator == "OR" else _operand(tokens))
-    return parts[0] if len(parts) == 1 else Profile(operator, tuple(parts))
+def has_operator(text: str) -> bool:
+    """Whether a text is more than one name, well formed or not."""
+    return re.search(_OPERATOR, text) is not None
 
 
-def _operand(tokens: list[str]) -> Profile:
-    token = tokens.pop() if tokens else ""
-    if token == "NOT":
-        return Profile("NOT", (_operand(tokens),))
-    if token == "(":
-        inner = _joined(tokens, "OR")
-        del tokens[-1:]
+def _is_understood(profile: Profile) -> bool:
+    return all(leaf.variant for leaf in profile.leaves())
+
+
+def _read(text: str, flags: re.RegexFlag) -> Profile:
+    tokens: list[str] = []
+    for at, piece in enumerate(re.split(_OPERATOR, text, flags=flags)):
+        tokens += [piece.upper()] if at % 2 else _unbracketed(piece.strip())
+    if len(tokens) <= _MOST_TOKENS:
+        with suppress(_MalformedError):
+            return _Parser(tokens[::-1]).whole()
+    return Profile(text=text)
+
+
+def _unbracketed(piece: str) -> list[str]:
+    """A name between the brackets that group it. Those within, as in `VHL R167Q (c.500G>A)`, are its own."""
+    name = piece.lstrip("( ")
+    opening, inner = piece[: len(piece) - len(name)].count("("), name.rstrip(") ")
+    own = max(inner.count("(") - inner.count(")"), 0)
+    closing = name[len(inner) :].count(")")
+    return ["("] * opening + [inner + ")" * min(own, closing)] * bool(inner) + [")"] * (closing - own)
+
+
+@dataclass
+class _Parser:
+    """OR binds most loosely, then AND, then NOT."""
+
+    tokens: list[str]
+    """The next is the last."""
+    gene: str | None = None
+    """Of the last variant, for a change that leaves it out: `KRAS G12C OR G12D`."""
+
+    def whole(self) -> Profile:
+        profile = self._joined("OR", 0)
+        if self.tokens:
+            raise _MalformedError
+        return profile
+
+    def _takes(self, token: str) -> bool:
+        return self.tokens[-1:] == [token] and bool(self.tokens.pop())
+
+    def _joined(self, operator: Literal["AND", "OR"], depth: int) -> Profile:
+        parts: list[Profile] = []
+        while not parts or self._takes(operator):
+            parts.append(self._joined("AND", depth) if operator == "OR" else self._operand(depth))
+        return parts[0] if len(parts) == 1 else Profile(operator, tuple(parts))
+
+    def _operand(self, depth: int) -> Profile:
+        if depth > _DEEPEST or not self.tokens or self.tokens[-1] in ("AND", "OR", ")"):
+            raise _MalformedError
+        if self._takes("NOT"):
+            return Profile("NOT", (self._operand(depth + 1),))
+        if not self._takes("("):
+            return self._named(self.tokens.pop())
+        inner = self._joined("OR", depth + 1)
+        if not self._takes(")"):
+            raise _MalformedError
         return inner
-    return Profile(text=token, variant=parse(token))
+
+    def _named(self, text: str) -> Profile:
+        variants = parse_all(text)
+        if not variants and self.gene and (change := parse(f"{self.gene} {text}")) and change.change:
+            text, variants = change.name, (change,)
+        self.gene = variants[-1].gene if variants else None
+        if len(variants) > 1:
+            return Profile("AND", tuple(Profile(text=each.name, variant=each) for each in variants))
+        return Profile(text=text, variant=variants[0] if variants else None)

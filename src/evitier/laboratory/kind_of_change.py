@@ -79,7 +79,7 @@ def _mutation(variant: Variant, gene: str | None) -> Judgement:
         return "oncogenic", f"skips exon {exon}"
     subclass = subclass_of(variant) if kind != "truncating" and form != "splice" else None
     if subclass and not subclass.is_remainder and (form or not variant.change):
-        return "oncogenic", f"known subclass: {subclass.name}"
+        return "oncogenic", f"known kind of driver: {subclass.name}"
     if not variant.change and not codons:
         return _class(variant, gene)
     if variant.gene in usual_genes(variant) and not codons:
@@ -105,6 +105,8 @@ def _mutation(variant: Variant, gene: str | None) -> Judgement:
 
 def _class(variant: Variant, gene: str | None) -> Judgement:
     """A result that names no change, such as "KRAS mutation", is one that a laboratory found worth naming."""
+    if variant.label == "Kinase Domain Duplication" and is_oncogene(gene):
+        return "likely oncogenic", "duplicates the kinase of an oncogene"
     if variant.label == "Reversion Mutation":
         return "uncertain", "restores the protein"
     is_disabling = variant.form in ("frameshift", "truncating", "inactivating", "splice")

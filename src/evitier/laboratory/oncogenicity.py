@@ -13,6 +13,7 @@ from evitier.evidence.hotspot import Hotspot
 from evitier.evidence.profile import read_profile
 from evitier.laboratory.kind_of_change import Judgement, by_kind, is_misnumbered
 from evitier.lexicon.variants import Variant, parse
+from evitier.lexicon.variants.fusions import is_reversed
 from evitier.lexicon.variants.genes import is_hereditary, is_suppressor, role_of
 from evitier.lexicon.variants.hotspots import usual_genes
 from evitier.lexicon.variants.regions import codons_of, form_of
@@ -71,7 +72,8 @@ def _effects(claims: Iterable[Claim]) -> dict[str, set[ClinicalEffect]]:
     """What people claim of each variant, by its name."""
     effects = defaultdict(set)
     for claim in claims:
-        if claim.trust > Trust.SUGGESTED:
+        # How carriers of a germline variant respond says nothing of whether it drives.
+        if claim.trust > Trust.SUGGESTED and not (claim.germline and claim.effect in _OF_THERAPY):
             for leaf in read_profile(claim.profile).leaves(negated=False):
                 if leaf.variant:
                     effects[leaf.variant.name].add(claim.effect)
@@ -106,7 +108,8 @@ def _by_claims(variant: Variant, effects: set[ClinicalEffect]) -> Judgement | No
     if not effects.isdisjoint(_OF_DRIVERS):
         return "likely oncogenic" if is_doubted else "oncogenic", "curated evidence on its function"
     # Outside cancer genes, a change that predicts a response is the patient's own: pharmacogenomics.
-    if not effects.isdisjoint(_OF_THERAPY) and role_of(variant.gene):
+    is_disabled_oncogene = form_of(variant) in ("nonsense", "frameshift") and not is_suppressor(variant.gene)
+    if not effects.isdisjoint(_OF_THERAPY) and role_of(variant.gene) and not is_disabled_oncogene:
         return "likely oncogenic", "curated evidence on this change and a therapy"
     return ("likely benign", "a curated study found no effect") if is_doubted else None
 
@@ -150,6 +153,8 @@ def _flags(alteration: Alteration) -> Iterable[str]:
         yield f"low allele frequency ({frequency:.1%})"
     if is_misnumbered(variant):
         yield "its residue is not that of the usual transcript: check the name"
+    if is_reversed(variant):
+        yield f"{variant.gene} is the 5' partner, so this may be the reciprocal of a driving fusion"
     if not alteration.is_driver:
         return
     if alteration.germline:

@@ -35,7 +35,7 @@ CHANGES = {
     "CHEK2*1100delC and UGT1A1*28": "CHEK2 c.1100delC; UGT1A1 UGT1A1*28",
     "NPM1 p.Trp288CysfsTer12": "NPM1 W288fs",
     "EGFR delE746–A750 or L747_P753>S": "EGFR E746_A750del; EGFR L747_P753delinsS",
-    "HER2 A775_G776insYVMA": "ERBB2 A775_G776insYVMA",
+    "HER2 A775_G776insYVMA": "ERBB2 Y772_A775dup",
     "EGFR G719X and KRAS G12/G13": "EGFR G719; KRAS G12; KRAS G13",
     "KRAS codon 12 or 61 mutations": "KRAS G12; KRAS Q61",
     "a threonine-to-methionine change at codon 790 of EGFR": "EGFR T790M",

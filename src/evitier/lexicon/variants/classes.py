@@ -14,6 +14,7 @@ FUSION = Variant(None, "fusion", "Fusion")
 TRANSLOCATION = Variant(None, "fusion", "Translocation")
 MOVEMENT = Variant(None, "unspecified", "Nuclear Translocation")
 AMPLIFICATION = Variant(None, "amplification", "Amplification")
+GAIN = Variant(None, "gain", "Gain")
 EXPRESSION = Variant(None, "expression", "Expression")
 OVEREXPRESSION = Variant(None, "overexpression", "Overexpression")
 UNDEREXPRESSION = Variant(None, "underexpression", "Underexpression")
@@ -58,8 +59,10 @@ _PHRASES = {
     "fusions?|rearrange(?:ments?|d)|translocations|chromosomal translocation": FUSION,
     "nuclear translocation": MOVEMENT,
     "translocat(?:ion|ed)": TRANSLOCATION,
-    "amplifi(?:cations?|ed)|co ?amplifi(?:cations?|ed)|amp|gains?(?! of function)": AMPLIFICATION,
-    f"copy (?:number )?gains?|{_after_any(MORE, '(?:gene )?copy numbers?')}": AMPLIFICATION,
+    "amplifi(?:cations?|ed)|co ?amplifi(?:cations?|ed)|amp": AMPLIFICATION,
+    _after_any(MORE, "(?:gene )?copy numbers?"): AMPLIFICATION,
+    # Authors and curators say "gain" for an amplification too. In a typed result it is `GAIN`.
+    "gains?(?! of function)|copy (?:number )?gains?": AMPLIFICATION,
     "delet(?:ions?|ed)|del|co ?deletions?|copy (?:number )?loss": DELETION,
     "copy numbers?(?: variations?| alterations?)?|gcn": COPY_NUMBER,
     f"loss of {_PRODUCT}expression|expression loss|loss(?:es)?|deficien(?:t|cy)|null|inactivation": LOSS,

@@ -26,6 +26,7 @@ _FILLER = lazy_regex(rf"(?:[ ()\[\],:;_]|(?:{_WORDS_WITHOUT_BEARING}|{_REGION_OF
 _CLASS = lazy_regex(rf"{CLASS}\b|\+$")
 _CODON = lazy_regex(r"codon (\d{1,5})\b")
 _SILENT = lazy_regex(r"p\.\(?=\)?")
+_BARE_CODON = lazy_regex(r"\bp\.-?([1-9]\d*)(?=_\d+(?:ins|dup)|fs)")
 _NEIGHBOURS = lazy_regex(r"([A-Z])(\d{1,5})/([A-Z]?)(\d{1,5})")
 
 
@@ -53,8 +54,16 @@ def described(words: str, gene: str | None) -> Variant | None:
             return other_than(left_out)
     if (silent := _SILENT.search(words)) and (variant := described(words.replace(silent[0], " "), gene)):
         return _unchanged(variant)
+    words = _BARE_CODON.sub(lambda found: _with_residue(found, gene), words)
     pieces = _cut(words) or _cut(_in_usual_case(words))
     return _joined(pieces, gene) if pieces else None
+
+
+def _with_residue(found: re.Match[str], gene: str | None) -> str:
+    """Some tools leave the residue out: `p.598_599insDFR`, `p.-287fs`."""
+    transcript, codon = transcript_of(gene), int(found[1])
+    residue = transcript.protein[codon - 1 : codon] if transcript else ""
+    return f"p.{residue}{codon}" if residue else found[0]
 
 
 def _unchanged(variant: Variant) -> Variant | None:
@@ -85,7 +94,8 @@ def _cut(words: str) -> _Pieces | None:
         elif found := _CODON.match(plain, at):
             pieces.changes.append((codon_change(int(found[1])),))
         elif found := _CLASS.match(plain, at):
-            pieces.kinds.append(class_named(found[0]) or classes.POSITIVE)
+            kind = classes.GAIN if "gain" in found[0] else class_named(found[0])
+            pieces.kinds.append(kind or classes.POSITIVE)
         else:
             return None
         at = found.end()

@@ -77,6 +77,11 @@ def is_known_pair(variant: Variant) -> bool:
     return variant.name.split()[0] in _KNOWN
 
 
+def is_reversed(variant: Variant) -> bool:
+    """Whether a gene that drives only from the 3' side stands on the other."""
+    return bool(variant.partner) and variant.upstream and variant.gene in POSITIVE_MEANS_FUSED | {"BRAF"}
+
+
 def drives_by_fusion(gene: str | None) -> bool:
     return gene in TRANSLOCATED or gene in ("FGFR", "MET")
 

@@ -25,7 +25,7 @@ _CODON = r"[1-9]\d{0,4}"
 _PROTEIN = r"(?:p\. ?\(?|p(?=[A-Z]))?"
 _FIRST = rf"{_PROTEIN}(?P<ref>{RESIDUE})(?P<first>{_CODON})"
 _LAST = rf"(?:[_-](?P<last_ref>{RESIDUE})?(?P<last>{_CODON}))?"
-_RESIDUES = rf"(?:(?:{THREE_LETTERS}){{1,30}}|{ONE_LETTER}{{1,40}})"
+_RESIDUES = rf"(?:(?:{THREE_LETTERS}){{1,150}}|{ONE_LETTER}{{1,150}})"
 _NAMED = rf"(?:{FULL_NAME}|{THREE_LETTERS})"
 _DELETED = r"(?:[Dd]el(?:ta)?|DEL|[Δ∆])"
 

@@ -24,7 +24,7 @@ from evitier.lexicon.variants.typed_classes import MARKER_NAMES, typed_marker
 from evitier.lexicon.variants.variant import Variant
 from evitier.text.patterns import lazy_regex
 
-_LONGEST = 200
+_LONGEST = 600  # a tandem duplication, spelt out
 _TRANSCRIPT = r"(?:[NX][MPGC]_|ENS[TP]|LRG_)\d+(?:\.\d+|t\d)?"
 _FREQUENCY = r"(?:\b(?:[VM]?AF|allele fr\w+)[ :=]+[\d.,]+ ?%?|(?<![\w.])[\d.,]+ ?%(?: VAF)?)"
 _COPIES = r"(?:\b(?:CN|copy number)[ :=]+\d[\d.]*|(?<![\w.])\d+ copies|(?<![\w.])[\d.]+ muts?(?:ations)?/Mb)"
@@ -42,6 +42,7 @@ _PAIR = lazy_regex(
 )
 _EXON_OF_PARTNER = lazy_regex(r"(?<=\w)\((?:ex?)?\d\d?\)")
 _TWO_SYMBOLS = lazy_regex(r"[A-Z][A-Z\dorf]{2,9}-[A-Z][A-Z\dorf]{2,9}")
+_SYMBOL = lazy_regex(r"[A-Z][A-Z\dorf.-]+")
 _JOINT = lazy_regex(" ?(::|--?|[/:]) ?")
 _ANY_PARTNER = ("v", "V", "?")
 _HGVS_PREFIX = lazy_regex(r"[cgmnpr]\.", re.IGNORECASE)
@@ -118,6 +119,10 @@ def _fusion(text: str) -> Variant | None:
         genes = [gene for name in names if (gene := gene_named(name))]
         if len(genes) == len(names) == 1 and joint[1] == "::":
             return fusion(genes[0], upstream=pair.startswith(names[0]))
+        if len(genes) == 1 and joint[1] == "::" and drives_by_fusion(genes[0]):
+            # A partner may be an RNA gene or a locus that the lexicon lacks.
+            symbols = [gene_named(name) or name for name in names]
+            return fusion(*symbols) if all(map(_SYMBOL.fullmatch, symbols)) else None
         if len(genes) == 2:
             if genes[0] == genes[1] and joint[1] != "/":
                 return Variant(genes[0], "unspecified", "Intragenic Rearrangement")

@@ -46,7 +46,7 @@ _CLASSES = {
     f"(?:loss of|no|absent) {_PRODUCT}(?:expression|staining)": _UNSTAINED,
     f"{_PRODUCT}expression (?:loss|lost)|protein loss": _UNSTAINED,
     r"null \(large deletion\)?": classes.LOSS,
-    "(?:low level |copy (?:number )?)?gain": Variant(None, "gain", "Gain"),
+    "low level (?:copy (?:number )?)?gain|increased (?:gene )?copy number": classes.GAIN,
     "(?:he(?:tero|mi)zygous|shallow|(?:single|one) copy|mono ?allelic) (?:deletion|loss)": Variant(
         None, "loss", "Heterozygous Deletion"
     ),

@@ -7,6 +7,7 @@ from evitier import lexicon
 from evitier.domain.assessment import Assessment
 from evitier.domain.significance import takeaway
 from evitier.evidence.claim import Claim
+from evitier.evidence.profile import read_profile
 from evitier.models.dataset import Example
 from evitier.models.findings.subjects import (
     ANY_CANCER,
@@ -18,9 +19,7 @@ from evitier.models.findings.subjects import (
     state_of,
     subject_of,
 )
-from evitier.text.patterns import lazy_regex
 
-_CONNECTIVE = lazy_regex(r" (?:AND|OR|NOT) ")
 _CONTRARIES = {"benefit": "no benefit", "better outcome": "poor outcome"}
 _CONTRARIES |= {second: first for first, second in _CONTRARIES.items()}
 
@@ -37,9 +36,8 @@ class CuratedItem:
 
     @classmethod
     def of(cls, item: Claim) -> "CuratedItem":
-        parts = (part.strip("() ") for part in _CONNECTIVE.split(item.profile) if part.strip())
-        named = (subject_of("variant", part + ")" * ("(" in part)) for part in parts)
-        profiles = tuple(subject_of("variant", each.variant.name) for each in named if each.variant)
+        leaves = read_profile(item.profile).leaves()
+        profiles = tuple(subject_of("variant", leaf.variant.name) for leaf in leaves if leaf.variant)
         therapies = frozenset(map(_therapy_name, item.therapy_names))
         disease = item.disease.id if item.disease and item.disease.id not in ANY_CANCER else None
         claim = takeaway(item.type, item.direction, item.significance)
