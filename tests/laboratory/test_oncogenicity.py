@@ -20,8 +20,8 @@ WITHOUT_SOURCES = {
     "oncogenic": "BRAF V600E, EGFR ex19del, MET X1010_splice, FLT3-ITD, TERT C228T, ERBB2 amp, BRCA2 loss, "
     "CDKN2A deletion, EML4-ALK, BRAF D594G",
     "likely oncogenic": "KRAS G12D, KRAS mutation, RAS mutation, BRCA1 c.68_69delAG, BRCA2 Y3308*, "
-    "BRCA1 M1?, APC R1450*, TP53 c.559+1G>A, TP53 V272M, KIT W557_K558del, KIT c.1648-5_1672del, CALR L367fs, "
-    "NPM1 c.860_863dup, NOTCH1 P2514fs, POLE P286R, AKAP9-BRAF, NTRK fusion, EGFRvIII, EGFR KDD",
+    "BRCA1 M1?, APC R1450*, TP53 c.559+1G>A, TP53 V272M, KIT W557_K558del, KIT c.1648-5_1672del, "
+    "CALR L367fs, NPM1 c.860_863dup, NOTCH1 P2514fs, POLE P286R, AKAP9-BRAF, NTRK fusion, EGFRvIII, EGFR KDD",
     "uncertain": "KIT W557*, EGFR R1068*, BRCA2 S2984L, BRCA2 E3342*, CALR T173fs, POLE R1000*, TTN R100*, "
     "EGFR T1141S, ERBB2 gain, TP53 amplification, KRAS deletion, RB1 heterozygous deletion, TP53 T125=, "
     "TTN::MUC16, DPYD*2A, TP53 c.560-30A>G, BRCA2 reversion mutation",

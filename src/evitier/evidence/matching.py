@@ -163,7 +163,8 @@ def _covers_mutation(wide: Variant, narrow: Variant) -> Closeness | None:
         fits = form == wide.form or (wide.form is None and narrow.form == "substitution")
         return "codon" if fits and is_within(narrow.codons, wide.codons) else None
     if exons := exons_of(wide):
-        if wide.form in (None, form) and is_within(exons_of(narrow), exons):
+        fits = wide.form in (None, form) or (wide.form == "truncating" and form in _TRUNCATING)
+        if fits and is_within(exons_of(narrow), exons):
             return "exon" if exons[0] == exons[1] else "gene"
         return None
     return "gene" if _is_in_class(narrow, wide) else None

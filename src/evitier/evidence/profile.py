@@ -10,7 +10,6 @@ from typing import Literal
 from evitier.lexicon.variants import Variant, parse, parse_all
 
 _OPERATOR = r"\b(AND|OR|NOT)\b"
-_MOST_TOKENS = 2000
 _DEEPEST = 20
 
 
@@ -79,9 +78,8 @@ def _read(text: str, flags: re.RegexFlag) -> Profile:
     tokens: list[str] = []
     for at, piece in enumerate(re.split(_OPERATOR, text, flags=flags)):
         tokens += [piece.upper()] if at % 2 else _unbracketed(piece.strip())
-    if len(tokens) <= _MOST_TOKENS:
-        with suppress(_MalformedError):
-            return _Parser(tokens[::-1]).whole()
+    with suppress(_MalformedError):
+        return _Parser(tokens[::-1]).whole()
     return Profile(text=text)
 
 

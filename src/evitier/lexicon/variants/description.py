@@ -151,7 +151,8 @@ def _one_change(changes: list[Changes], gene: str | None) -> Variant | None:
 def _in_exon(
     pieces: _Pieces, exon: re.Match[str], change: Variant | None, gene: str | None
 ) -> Variant | None:
-    edit = exon["edit"] or ("deletion" if classes.DELETION in pieces.kinds else "mutation")
+    edits = (kind.label for kind in pieces.kinds if kind.label in ("Deletion", "Truncating Mutation"))
+    edit = exon["edit"] or next(edits, "mutation")
     regions = exon_changes(exon["numbers"], edit)
     if len(regions) != 1:
         return None

@@ -13,6 +13,7 @@ _EDITS: dict[str, tuple[str, Form | None]] = {
     "ski": ("Skipping Mutation", "splice"),
     "spl": ("Skipping Mutation", "splice"),
     "fra": ("Frameshift", "frameshift"),
+    "tru": ("Truncating Mutation", "truncating"),
     "mut": ("Mutation", None),
     "alt": ("Mutation", None),
 }

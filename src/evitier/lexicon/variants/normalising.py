@@ -47,7 +47,7 @@ def _shortest(protein: str, found: re.Match[str]) -> str | None:
     first, last, edit, new = int(found[2]), int(found[4] or found[2]), found[5], found[6]
     if last >= len(protein) or (edit == "ins" and (last - first > 1 or not new)):
         return None
-    if edit != "ins" and found[3] not in ("", protein[last - 1]):
+    if edit != "ins" and found[3] and found[3] != protein[last - 1]:
         return None
     if edit == "ins":
         changed = protein[:first] + new + protein[first:]

@@ -32,6 +32,9 @@ _HABITS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<=[A-Z]{3})x(?=\d\d?(?:del|skip))": " ex",  # METx14del
     r"(?<=[A-Z\d]{3})\.[A-Z]\d+[A-Z]\d+(?:\.\w+)*$": "",  # Oncomine's EML4-ALK.E13A20.COSF408
     r"^\w+ reg_e@\[(\w+)\]::": r"\1::",  # CIViC's fusion with an enhancer
+    r"(?<=\w)_V\d\b(?= fusion|$)": "",  # FGFR3-TACC3_V1
+    r"\bC\.(?=\d)": "c.",
+    r"\b(?:SS18|SYT)(?:-|::)SSX\b(?: [Ff]usion)?": "SS18 fusion",  # with SSX1, SSX2 or SSX4
     r"\bFGFR2(?:b|-?IIIb)\b": "FGFR2",
 }
 _PATTERNS = [(lazy_regex(habit), usual) for habit, usual in _HABITS.items()]

@@ -46,8 +46,8 @@ _SYMBOL = lazy_regex(r"[A-Z][A-Z\dorf.-]+")
 _JOINT = lazy_regex(" ?(::|--?|[/:]) ?")
 _ANY_PARTNER = ("v", "V", "?")
 _HGVS_PREFIX = lazy_regex(r"[cgmnpr]\.", re.IGNORECASE)
-# HGNC lists each of these names under both genes.
-_SHARED_NAMES = {"MLL4": ("KMT2B", "KMT2D")}
+# Each of these names has stood for both genes.
+_SHARED_NAMES = {"MLL4": ("KMT2B", "KMT2D"), "TAZ": ("TAFAZZIN", "WWTR1")}
 _SHARED_NAME = lazy_regex(rf"\b(?:{'|'.join(_SHARED_NAMES)})\b", re.IGNORECASE)
 _GENE_LAST = lazy_regex(r"(?P<words>.+?)(?: (?:of|in)(?: the)?)? (?P<gene>\S+)(?: gene)?", re.IGNORECASE)
 
