@@ -24,14 +24,16 @@ CASES = (
     Case("breast cancer", ["ERBB2 mutation"]),
     Case("GIST", ["KIT A829P"]),
     Case(
-        "lung adenocarcinoma", ["EGFR L858R", "KRAS G12C", "TP53 R175H", "PIK3CA H1047R", "MET amplification"]
+        "lung adenocarcinoma",
+        """EGFR L858R; KRAS G12C; TP53 R175H; PIK3CA H1047R; MET amplification; BRAF V600E; STK11 Q37*;
+        CDKN2A deletion; ERBB2 amplification; RB1 R320*""".split(";"),
     ),
 )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path, help="the folder that holds civic/")
+    parser.add_argument("data", type=Path, help="the folder that holds civic/ and knowledge/")
     parser.add_argument("--size", type=int, default=100_000)
     parser.add_argument("--db", type=Path, help="keep the library in this file, or use the one there")
     options = parser.parse_args()
@@ -39,7 +41,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         library = Library(options.db or Path(folder, "library.sqlite"))
         if len(library) < options.size:
-            library.use_civic(civic)
+            for table in ("civic", "knowledge/TOPOGRAPH-master.tsv", "knowledge/hotspots.tsv"):
+                library.knowledge.add(options.data / table)
             papers = formats.read_all([civic / "abstracts.jsonl", civic / "recent.jsonl"])
             labeler = Labeler()
             labelled = list(labeler.label(papers))
@@ -53,7 +56,7 @@ def main() -> None:
                 write_report(report, io.BytesIO(), "html")
                 times.append(1000 * (time.process_time() - start))
             papers_on_gene = len(library.ids(Query(gene=case.understood_variants[0].gene)))
-            name, rows = f"{case.disease}; {', '.join(case.variants)}", len(report.therapies)
+            name, rows = f"{case.disease}; {', '.join(report.variants)}", len(report.therapies)
             print(f"| {name} | {papers_on_gene:,} | {rows} | {times[0]:.0f} | {times[1]:.0f} |")
 
 

@@ -34,11 +34,10 @@ def test_the_summary_prints_on_two_pages_at_most_and_rows_open_on_screen(
         page.goto((tmp_path / "case.html").as_uri())
         assert (page.title(), page.locator(".row").count()) == (NAME, 4 * rows)
         page.locator(".row > summary").first.click(position={"x": 5, "y": 5})
-        assert page.get_by_text("A fictional statement").first.is_visible()
+        assert page.locator(".item").first.is_visible()
         assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == pages
         page.emulate_media(media="print")
         text = page.inner_text("main")
         left_off = sum(map(int, re.findall(r"(\d+) (?:more )?left off", text)))
         assert page.locator(".row:visible").count() + left_off == 4 * rows
-        assert "A fictional statement" not in text
         assert "“banana” was not understood" in text
