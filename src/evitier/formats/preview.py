@@ -26,7 +26,7 @@ class TablePreview:
 
 
 def preview(file: Readable, name: str | None = None) -> list[TablePreview]:
-    """Each visible sheet of a workbook, the one with most text first; or a text file's table, if it is one."""
+    """Each visible sheet of a workbook, the fullest first; or a text file's table, if it is one."""
     with open_source(file, name) as source:
         sheets: dict[str, list[table.Row]] = {}
         if (reader := reader_of(source)) is xlsx.read:

@@ -39,7 +39,7 @@ def index(db: Connection, entry: Entry) -> None:
 
 
 def claims_on(
-    db: Connection, genes: Iterable[str], wanted: Callable[[str, Term | None, bool], bool]
+    db: Connection, genes: Iterable[str], wanted: Callable[[str, Term | None, bool], bool], left_out: Iterable[int] = ()
 ) -> Iterator[Claim]:
     """The findings on any of these genes that are `wanted` by their profile, disease and being confirmed."""
     groups = db.execute(
@@ -47,8 +47,9 @@ def claims_on(
         WHERE gene IN (SELECT value FROM json_each(?)) GROUP BY profile, disease, confirmed""",
         [to_json(list(genes))],
     )
-    select = """SELECT claim FROM findings JOIN listing USING (paper)
-        WHERE (gene, profile, disease, confirmed) = (?, ?, ?, ?) ORDER BY rank, paper DESC LIMIT ?"""
+    select = f"""SELECT claim FROM findings JOIN listing USING (paper)
+        WHERE paper NOT IN ({", ".join(map(str, left_out))})
+        AND (gene, profile, disease, confirmed) = (?, ?, ?, ?) ORDER BY rank, paper DESC LIMIT ?"""
     for gene, profile, disease, confirmed in groups.fetchall():
         if wanted(profile, msgspec.json.decode(disease, type=Term | None), bool(confirmed)):
             rows = db.execute(

@@ -10,6 +10,7 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.findings import Term
 from evitier.evidence.claim import Claim
 from evitier.library import finding_index
+from evitier.library.examples import examples_in
 from evitier.library.search.name_index import Place
 from evitier.library.storage import database, records
 from evitier.library.storage.records import to_json
@@ -27,12 +28,13 @@ class Literature:
 
     def __init__(self, library: Store, db: Connection) -> None:
         self._library, self._db = library, db
+        self.examples = examples_in(db, library.path)
 
     def claims_on(
         self, genes: Iterable[str], wanted: Callable[[str, Term | None, bool], bool]
     ) -> list[Claim]:
         """Readers' findings and a model's suggestions; see `finding_index.claims_on`."""
-        return list(finding_index.claims_on(self._db, genes, wanted))
+        return list(finding_index.claims_on(self._db, genes, wanted, self.examples.papers_left_out))
 
     def listed(self, keys: Iterable[str]) -> dict[str, ListedPaper]:
         """Those of these citations' keys whose papers the library has."""
@@ -61,8 +63,9 @@ class Literature:
             f"""SELECT DISTINCT paper FROM json_each(?)
             CROSS JOIN names ON kind = 'variant' AND names.name = value
             CROSS JOIN mentions ON mentions.name = names.id JOIN listing USING (paper)
-            WHERE place >= {Place.ABSTRACT:d} AND NOT marks & {Mark.RETRACTED:d} ORDER BY rank LIMIT ?""",
-            (to_json(list(variants)), limit),
+            WHERE place >= {Place.ABSTRACT:d} AND NOT marks & {Mark.RETRACTED:d}
+            AND paper NOT IN (SELECT value FROM json_each(?)) ORDER BY rank LIMIT ?""",
+            (to_json(list(variants)), to_json(sorted(self.examples.papers_left_out)), limit),
         )
         return [paper for (paper,) in rows]
 

@@ -12,7 +12,7 @@ from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
 from evitier.library.adding import merges
 from evitier.library.adding.added import MOST_NAMED, Added, Joined
-from evitier.library.adding.journal import Journal, PaperState, note_fusion
+from evitier.library.adding.journal import Effect, Journal, PaperState, note_fusion
 from evitier.library.adding.merges import Merge
 from evitier.library.adding.twins import Twins, disown, find_twins
 from evitier.library.case_papers import CaseCollection, tag_to_fill
@@ -59,6 +59,7 @@ class Adder:
         """`replaces` lets a record's text and labels overrule the stored ones."""
         self.added, self._journal, self._replaces = Added(), journal, replaces
         self._db, self._writer, self._labelling, self._collection = db, Writer(db), labelling, collection
+        self._fused: list[int] = []
         if collection:
             tag_to_fill(db, collection)
 
@@ -76,12 +77,14 @@ class Adder:
             return
         with self._writer.transaction():
             tag = self._writer.collection_id(self._collection) if self._collection else None
+            stored = [self._store(*each, labelled) for each in usable]
             if self._journal:
-                self._journal.open(self._db, tag)
+                self._journal.write(self._db, tag, stored)
                 self.added.addition = self._journal.id
-            ids = [self._store(*each, labelled) for each in usable]
+            while self._fused:
+                note_fusion(self._db, self._fused.pop())
             if tag:
-                self._writer.tag(tag, ids)
+                self._writer.tag(tag, (effect.paper for effect in stored))
 
     def _is_usable(self, paper: Paper) -> bool:
         if not paper.problem and (paper.pmid or paper.doi or paper.title.strip() or paper.abstract.strip()):
@@ -103,7 +106,7 @@ class Adder:
             assessments = self._labelling.label(wanted.values())
             labelled.update(given(assessments, self._labelling.labeler.fingerprints))
 
-    def _store(self, record: Paper, aliases: list[str], origin: str, labelled: Labelled) -> int:
+    def _store(self, record: Paper, aliases: list[str], origin: str, labelled: Labelled) -> Effect:
         disown(self._writer, record)
         twins = self._find(record, aliases)
         aliases = aliases + twins.borrowed(record)
@@ -122,12 +125,10 @@ class Adder:
         else:
             self._write(entry, earlier, twins)
         self._db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", ((a, entry.id) for a in aliases))
-        if self._journal:
-            self._journal.note(self._db, entry, before, is_new=not twins.entries)
         if len(twins.entries) > 1:
-            note_fusion(self._db, entry)
+            self._fused.append(entry.id)
         self._count_status(entry, origin)
-        return entry.id
+        return Effect.on(entry, before, is_new=not twins.entries)
 
     def _write(self, entry: Entry, earlier: Paper, twins: Twins) -> None:
         paper, added = twins.whole, self.added

@@ -42,7 +42,8 @@ class Gaps:
         """The gaps of one collection, or of all. A search counts even if it brought no paper."""
         with database.reading(self._path) as db:
             rows = db.execute(
-                """SELECT gaps.*, case_id FROM gaps LEFT JOIN tags ON kind = 'collection' AND name = collection
+                """SELECT gaps.*, case_id FROM gaps
+                LEFT JOIN tags ON kind = 'collection' AND name = collection
                 WHERE collection = coalesce(?, collection)
                 AND (search_limit OR EXISTS (SELECT 1 FROM tagged WHERE tag = id))""",
                 [collection_name(collection) if collection else None],

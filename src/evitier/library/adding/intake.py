@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from evitier.sources.pubmed import Retrieval
 
 _INTERRUPTED = "Adding was cut short, or is still under way."
+_NOTHING_CAME = "No record came."
 
 
 @dataclass
@@ -71,6 +72,9 @@ class Intake:
 
     def search(self, query: str, limit: int, retrieval: "Retrieval", papers: Iterable[Paper]) -> Receipt:
         """Add the `papers` of a PubMed search that `retrieval` follows."""
+        gaps = self._library.gaps.of(self.collection) if self.collection else []
+        # A gap's first line says how much came, and a second why no more did.
+        share = next((gap.reason.partition("\n")[0] for gap in gaps if gap.source == query), _NOTHING_CAME)
         self._mark(query, _INTERRUPTED, limit)
         receipt = self._add(query, papers)
         # PubMed has said all that it has about these.
@@ -80,9 +84,9 @@ class Intake:
             share = f"{retrieval.received:,} of {retrieval.total:,} records came from PubMed."
             receipt.summary = f"{share} {receipt.summary}".strip()
             again = limit if retrieval.received < retrieval.wanted else retrieval.total
-            self._mark(query, f"{share} {receipt.error or ''}".strip(), again)
+            self._mark(query, f"{share}\n{receipt.error or ''}".strip(), again)
         elif receipt.error:
-            self._mark(query, str(receipt.error), limit)
+            self._mark(query, f"{share}\n{receipt.error}", limit)
         else:
             self._close(query)
             if retrieval.already:

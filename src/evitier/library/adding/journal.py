@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -49,43 +50,62 @@ def digest(entry: Entry) -> str:
     return hashlib.sha256(to_json(state).encode()).hexdigest()[:16]
 
 
+class Effect(NamedTuple):
+    """What one record did to its paper."""
+
+    paper: int
+    is_new: bool
+    earlier: str | None
+    """The `PaperState` before a change, as JSON."""
+    outcome: str | None
+    """The `digest` after it."""
+
+    @classmethod
+    def on(cls, entry: Entry, earlier: PaperState | None, *, is_new: bool) -> "Effect":
+        if earlier is None:
+            return cls(entry.id, is_new, None, None)
+        return cls(entry.id, is_new, msgspec.json.encode(earlier).decode(), digest(entry))
+
+
 class Journal:
-    """One addition, which may have several files or searches. Call these inside its transactions."""
+    """One addition, which may have several files or searches. One that changes nothing is not kept."""
 
     def __init__(self, sources: Iterable[str] = ()) -> None:
         self.id: int | None = None
         self.sources = list(sources)
+        self._waiting: list[tuple[Any, ...]] = []
 
-    def open(self, db: Connection, tag: int | None) -> None:
-        """Before each batch. An addition that was undone while under way goes on as a new one."""
+    def write(self, db: Connection, tag: int | None, effects: Iterable[Effect]) -> None:
+        """In a batch's transaction, before its papers join the collection that has this tag."""
+        joined = "SELECT 1 FROM tagged WHERE tag = ? AND paper = ?"
+        has_changed = False
+        for effect in effects:
+            joins = bool(tag) and not db.execute(joined, (tag, effect.paper)).fetchone()
+            has_changed |= joins or effect.is_new or effect.earlier is not None
+            self._waiting.append((*effect, joins))
+        if not (has_changed or self.id):
+            return
+        self._open(db, tag)
+        # Of several records of one paper, the first sets the way back.
+        db.executemany(
+            f"""INSERT INTO added_papers (addition, paper, is_new, earlier, outcome, joined_collection)
+            SELECT {self.id}, id, ?2, ?3, ?4, ?5 FROM records WHERE id = ?1
+            ON CONFLICT DO UPDATE SET earlier = coalesce(earlier, ?3), outcome = coalesce(?4, outcome)""",
+            self._waiting,
+        )
+        self._waiting.clear()
+
+    def _open(self, db: Connection, tag: int | None) -> None:
+        """An addition that was undone while under way goes on as a new one."""
         sources = to_json([printable(each) for each in self.sources])
         update = "UPDATE additions SET sources = ?, tag = coalesce(tag, ?) WHERE id = ?"
         if not db.execute(update, (sources, tag, self.id)).rowcount:
             now = datetime.now().astimezone().isoformat(timespec="seconds")
-            self.id = db.execute(
-                "INSERT INTO additions VALUES (NULL, ?, ?, ?)", (now, sources, tag)
-            ).lastrowid
+            self.id = db.execute("INSERT INTO additions VALUES (NULL, ?, ?, ?)", (now, sources, tag)).lastrowid
             kept = f"SELECT id FROM additions ORDER BY id DESC LIMIT {ADDITIONS_KEPT}"
             db.execute(f"DELETE FROM additions WHERE id NOT IN ({kept})")
 
-    def note(self, db: Connection, entry: Entry, earlier: PaperState | None, *, is_new: bool) -> None:
-        """Call it before the paper joins the collection. The first record of a paper sets the way back."""
-        db.execute(
-            """INSERT INTO added_papers SELECT id, :paper, :is_new,
-                NOT EXISTS (SELECT 1 FROM tagged WHERE tagged.tag = additions.tag AND paper = :paper),
-                :earlier, :outcome FROM additions WHERE id = :id
-            ON CONFLICT DO UPDATE SET earlier = coalesce(earlier, excluded.earlier),
-                outcome = coalesce(excluded.outcome, outcome)""",
-            {
-                "id": self.id,
-                "paper": entry.id,
-                "is_new": is_new,
-                "earlier": earlier and msgspec.json.encode(earlier).decode(),
-                "outcome": earlier and digest(entry),
-            },
-        )
 
-
-def note_fusion(db: Connection, entry: Entry) -> None:
+def note_fusion(db: Connection, paper: int) -> None:
     """Two stored papers were found to be one. No undoing parts them again, or deletes what was both."""
-    db.execute("UPDATE added_papers SET is_new = 0, earlier = '', outcome = '' WHERE paper = ?", [entry.id])
+    db.execute("UPDATE added_papers SET is_new = 0, earlier = '', outcome = '' WHERE paper = ?", [paper])

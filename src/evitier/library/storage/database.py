@@ -16,7 +16,8 @@ from evitier.library.storage import schema
 from evitier.library.storage.schema import FORMAT_VERSION
 
 _APPLICATION_ID = int.from_bytes(b"EVTR")
-_OWN_FOLDER = ".evitier"
+OWN_FOLDER = ".evitier"
+"""That of the library which is used by default."""
 _WAIT_SECONDS = 30
 _MOMENT_MILLISECONDS = 100
 _FOREIGN = "this is not an evitier library", "Give another file, or a new name to start a library"
@@ -57,7 +58,7 @@ def make_private(path: Path) -> None:
     for ending in ("", "-wal", "-shm"):
         close_to_others(Path(f"{path.resolve()}{ending}"))
     # Any other folder that was there may be one that people share.
-    if path.parent.name == _OWN_FOLDER:
+    if path.parent.name == OWN_FOLDER:
         close_to_others(path.parent)
 
 
