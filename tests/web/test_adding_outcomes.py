@@ -1,15 +1,18 @@
 """The Add page says what really happened, and offers the next step."""
 
+import io
 import re
 import threading
 import time
 
 import lxml.html
+import openpyxl
 import pytest
 from support.pages import finished, page_of, press, text_of
 from support.services import Record, Reply, eutils  # noqa: F401
 from support.stored import civic_table, titles
 
+from evitier.cases import Cases
 from evitier.domain.paper import Paper
 from evitier.library import Query
 from evitier.library.adding import adder as adding
@@ -181,3 +184,53 @@ def test_a_page_that_shows_an_earlier_abstract_cannot_review_the_new_one(client,
     text = text_of(client.get("/papers/1"))
     assert ("reviewed as level E" in text, f"The earlier abstract{TEXT}" in text) == (True, True)
     assert library.get(1).confirmed is None
+
+
+def test_a_sheet_without_a_header_is_chosen_by_its_first_rows(client, library):
+    book = openpyxl.Workbook()
+    book.active.append(["A review"])
+    hits = book.create_sheet("Hits")
+    for number in (1, 2):
+        hits.append([number, f"<b>Trial {number}", f"{TEXT} {TEXT}"])
+    book.save(file := io.BytesIO())
+    page = drop(client, a_xlsx=file.getvalue())
+    assert re.search("The sheet “Hits”.*<b>Trial 2.*The sheet “Sheet”", text_of(page))
+    choose = "Label with these columns"
+    assert "two things" in text_of(press(client, page, choose, abstract_column=2, title_column=2))
+    assert "holds the abstracts" in text_of(press(client, page, choose, abstract_column=9))
+    press(client, page, choose, abstract_column=2, title_column=1, pmid_column=0)
+    assert "Trial 1" in library.find("1").assessment.paper.title
+    assert len(library) == 2
+
+
+def test_a_guessed_column_can_be_chosen_again_and_the_addition_undone(client, library):
+    page = drop(client, a_csv=f"PMID,Summary\n1,{TEXT}\n", b_ris=ris("Another", "We treated mice."))
+    assert "Choose another sheet or other columns" in text_of(page)
+    assert "2 papers deleted" in text_of(press(client, page, "Undo this addition"))
+    drop(client, b_ris=ris("Another"))
+    (addition,) = client.get("/api/v1/additions").json()
+    assert "b.ris" in text_of(client.get("/add"))
+    undo = f"/api/v1/additions/{addition['id']}/undo"
+    assert (client.post(undo).json()["deleted"], client.post(undo).status_code, len(library)) == (1, 404, 0)
+
+
+def test_a_search_that_brought_nothing_stays_in_view_until_it_is_dismissed(client, library, pubmed):
+    pubmed.faults.extend([Reply(status=500)] * 5)
+    search(client)
+    assert re.search("“melanoma” is incomplete.*No record came.*500", text_of(client.get("/")))
+    drop(client, a_ris=ris("One"))
+    press(client, client.get("/"), "Get the rest")
+    assert (len(library), library.gaps.of()) == (7, [])
+    search(client, limit=1, collection="Few")
+    assert "incomplete" not in text_of(press(client, client.get("/"), "Dismiss"))
+
+
+@pytest.mark.parametrize("address", ["/", "/?collection=Case+%231", "/papers/1", "/ticked?id=1", "/cases/1"])
+def test_abstracts_are_offered_wherever_their_papers_are_and_asked_for_once(client, library, pubmed, address):
+    pubmed.add(Record("7", abstract=""))
+    case = Cases(library).add("Fictional", "melanoma", ["BRAF V600E"])
+    added = library.add([Paper(pmid="1"), Paper(pmid="7")], collection=case.collection)
+    press(client, client.get(address), "Fetch the abstracts")
+    assert library.get(1).assessment.paper.abstract
+    assert "Fetch the abstracts" not in text_of(client.get(address))
+    assert library.undo_addition(added.addition).deleted == 2

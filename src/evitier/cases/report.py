@@ -13,6 +13,7 @@ from evitier.cases.unmet import unmet_claims
 from evitier.evidence.profile_matching import genes_to_look_up
 from evitier.laboratory.oncogenicity import judge
 from evitier.library import Library
+from evitier.library.examples import examples_of
 from evitier.library.literature import literature_of
 from evitier.models.folder import bundled_scores
 from evitier.reports.case.report import CaseReport
@@ -27,10 +28,11 @@ def report_on(library: Library, case: Case) -> CaseReport:
         case: A case, stored or not.
     """
     knowledge, genes = library.knowledge, genes_to_look_up(case.alterations)
-    curated = knowledge.claims_on(genes)
+    examples = examples_of(library.path)
+    curated = examples.evidence(knowledge.claims_on(genes))
     alterations = judge(case.alterations, curated, knowledge.hotspots(genes))
     gathering = Gathering(case.understood_disease, alterations, case.dropped, knowledge.retracted)
-    with literature_of(library) as literature:
+    with literature_of(library, examples.papers_left_out) as literature:
         evidence = [each for each in gathering.evidence(curated, literature) if each.counts]
         left_out = [paper for paper in gathering.papers.values() if not paper.counts]
         rows = therapy_rows(evidence, gathering.excepted(curated)) + other_rows(evidence)
@@ -55,6 +57,7 @@ def report_on(library: Library, case: Case) -> CaseReport:
         dropped_rows=[row for row in rows if row.dropped],
         left_out=left_out,
         sources=knowledge.sources(),
+        notices=examples.warnings,
         library_papers=len(library),
         reliability=_reliability(library, findings_models),
     )

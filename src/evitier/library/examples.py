@@ -44,7 +44,12 @@ class Examples:
         return [left_out + " Load the real sources in the table's place." * bool(self.claims)] * bool(held)
 
 
-def examples_in(db: Connection, path: Path) -> Examples:
+def examples_of(path: Path) -> Examples:
+    with database.reading(path) as db:
+        return _held(db, is_default=path.parent.name == database.OWN_FOLDER)
+
+
+def _held(db: Connection, *, is_default: bool) -> Examples:
     rows = db.execute("SELECT paper FROM json_each(?) CROSS JOIN aliases ON alias = value", [_aliases()])
     papers = frozenset(paper for (paper,) in rows)
     (all_papers,) = db.execute("SELECT count(*) FROM listing").fetchone()
@@ -55,7 +60,7 @@ def examples_in(db: Connection, path: Path) -> Examples:
         if size <= _MOST_CLAIMS and (stored := snapshots.read(db, source)):
             claims += sum(map(_is_example, stored.claims))
     is_alone = (len(papers), claims) == (all_papers, all_claims)
-    return Examples(papers, claims, is_alone and path.parent.name != database.OWN_FOLDER)
+    return Examples(papers, claims, is_alone and not is_default)
 
 
 @cache
@@ -63,7 +68,9 @@ def _aliases() -> str:
     papers = formats.read_all(sorted(_FOLDER.rglob("*.nbib")))
     # Each record as it is, and its abstract under any id.
     kinds = ("record:", "abstract:")
-    return to_json([alias for paper in papers for alias in identity.aliases(paper) if alias.startswith(kinds)])
+    return to_json(
+        [alias for paper in papers for alias in identity.aliases(paper) if alias.startswith(kinds)]
+    )
 
 
 def _is_example(claim: Claim) -> bool:

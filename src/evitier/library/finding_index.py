@@ -39,7 +39,10 @@ def index(db: Connection, entry: Entry) -> None:
 
 
 def claims_on(
-    db: Connection, genes: Iterable[str], wanted: Callable[[str, Term | None, bool], bool], left_out: Iterable[int] = ()
+    db: Connection,
+    genes: Iterable[str],
+    wanted: Callable[[str, Term | None, bool], bool],
+    left_out: Iterable[int] = (),
 ) -> Iterator[Claim]:
     """The findings on any of these genes that are `wanted` by their profile, disease and being confirmed."""
     groups = db.execute(

@@ -1,6 +1,6 @@
 """What a case's report asks of the library's papers. Every answer comes from an index."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -10,7 +10,6 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.findings import Term
 from evitier.evidence.claim import Claim
 from evitier.library import finding_index
-from evitier.library.examples import examples_in
 from evitier.library.search.name_index import Place
 from evitier.library.storage import database, records
 from evitier.library.storage.records import to_json
@@ -26,15 +25,14 @@ class ListedPaper(NamedTuple):
 class Literature:
     """The papers as they were at one moment; see `literature_of`."""
 
-    def __init__(self, library: Store, db: Connection) -> None:
-        self._library, self._db = library, db
-        self.examples = examples_in(db, library.path)
+    def __init__(self, library: Store, db: Connection, left_out: Collection[int]) -> None:
+        self._library, self._db, self._left_out = library, db, left_out
 
     def claims_on(
         self, genes: Iterable[str], wanted: Callable[[str, Term | None, bool], bool]
     ) -> list[Claim]:
         """Readers' findings and a model's suggestions; see `finding_index.claims_on`."""
-        return list(finding_index.claims_on(self._db, genes, wanted, self.examples.papers_left_out))
+        return list(finding_index.claims_on(self._db, genes, wanted, self._left_out))
 
     def listed(self, keys: Iterable[str]) -> dict[str, ListedPaper]:
         """Those of these citations' keys whose papers the library has."""
@@ -65,7 +63,7 @@ class Literature:
             CROSS JOIN mentions ON mentions.name = names.id JOIN listing USING (paper)
             WHERE place >= {Place.ABSTRACT:d} AND NOT marks & {Mark.RETRACTED:d}
             AND paper NOT IN (SELECT value FROM json_each(?)) ORDER BY rank LIMIT ?""",
-            (to_json(list(variants)), to_json(sorted(self.examples.papers_left_out)), limit),
+            (to_json(list(variants)), to_json(sorted(self._left_out)), limit),
         )
         return [paper for (paper,) in rows]
 
@@ -79,6 +77,7 @@ class Literature:
 
 
 @contextmanager
-def literature_of(library: Store) -> Iterator[Literature]:
+def literature_of(library: Store, left_out: Collection[int] = ()) -> Iterator[Literature]:
+    """The papers whose ids are `left_out` give no claim and no mention."""
     with database.reading(library.path) as db:
-        yield Literature(library, db)
+        yield Literature(library, db, left_out)

@@ -101,7 +101,9 @@ class Journal:
         update = "UPDATE additions SET sources = ?, tag = coalesce(tag, ?) WHERE id = ?"
         if not db.execute(update, (sources, tag, self.id)).rowcount:
             now = datetime.now().astimezone().isoformat(timespec="seconds")
-            self.id = db.execute("INSERT INTO additions VALUES (NULL, ?, ?, ?)", (now, sources, tag)).lastrowid
+            self.id = db.execute(
+                "INSERT INTO additions VALUES (NULL, ?, ?, ?)", (now, sources, tag)
+            ).lastrowid
             kept = f"SELECT id FROM additions ORDER BY id DESC LIMIT {ADDITIONS_KEPT}"
             db.execute(f"DELETE FROM additions WHERE id NOT IN ({kept})")
 

@@ -40,6 +40,8 @@ class CaseReport:
     """How many of its papers have a note of their own, whether `notes` has those or not."""
     sources: list[SourceState] = field(default_factory=list)
     """Every source, whether the library has it or not."""
+    notices: list[str] = field(default_factory=list)
+    """Warnings other than of a missing or old source."""
     library_papers: int = 0
     reliability: str = ""
     """How often suggestions were right when that was measured, in a sentence."""
@@ -59,7 +61,7 @@ class CaseReport:
 
     @property
     def warnings(self) -> list[str]:
-        return words.source_warnings(self.sources)
+        return self.notices + words.source_warnings(self.sources)
 
     def record(self) -> dict[str, Any]:
         """What `evitier case report --json` prints."""
