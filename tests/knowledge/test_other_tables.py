@@ -92,7 +92,7 @@ def test_an_own_table_as_people_write_it(knowledge, tmp_path):
     text = (
         "Effect;Therapies;Disease;Molecular profile;Citation\n"
         "Avoid;our own mixture;CRC;BRAF amp and (BRAF V600E or BRAF V600K);https://pubmed.ncbi.nlm.nih.gov/90000001/\n"
-        "poor outcome;;any cancer;BRAF V600E;Minutes, 3 May\n"
+        'Poor outcome.;"Examplinib and\xa0Samplinib\nOtherinib";any cancer;BRAF V600E;Minutes, 3 May\n'
         "maybe;Examplinib;CRC;BRAF V600E;\n"
         "benefit;Examplinib;;BRAF V600E;\n"
         "benefit;Examplinib;CRC;BRAF V600E OR something;\n"
@@ -101,9 +101,10 @@ def test_an_own_table_as_people_write_it(knowledge, tmp_path):
     avoid, outcome = knowledge.claims_on(["BRAF"])
     assert (avoid.effect, avoid.pmid, avoid.therapies) == ("resistance", "90000001", (("our own mixture",),))
     assert avoid.profile.endswith(" AND ( BRAF V600E OR BRAF V600K )")
+    assert outcome.therapies == (("Examplinib", "Samplinib"), ("Otherinib",))
     assert (outcome.effect, outcome.citations[0].label) == ("poor outcome", "Minutes, 3 May")
     assert [(each.place, each.reason.split(":")[0]) for each in knowledge.problems("own")] == [
-        ("line 4", "unknown effect"),
-        ("line 5", "no disease"),
-        ("line 6", "unknown alteration"),
+        ("line 5", "unknown effect"),
+        ("line 6", "no disease"),
+        ("line 7", "unknown alteration"),
     ]

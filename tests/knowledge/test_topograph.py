@@ -109,15 +109,16 @@ def test_the_other_cells(read):
 
 
 @pytest.mark.parametrize(
-    ("alteration", "germline"),
+    ("alteration", "origin"),
     [
-        ("Oncogenic mutations (germline)", True),
-        ("Oncogenic mutations, Oncogenic mutations (germline)", False),
+        ("Oncogenic mutations (germline)", (True, False)),
+        ("Oncogenic mutations, Oncogenic mutations (germline)", (False, False)),
+        ("Oncogenic mutations AND NOT Oncogenic mutations (germline)", (False, True)),
     ],
 )
-def test_germline(read, alteration, germline):
+def test_germline_and_somatic(read, alteration, origin):
     (claim,) = read(biomarker="BRCA1", alteration=alteration).claims
-    assert (claim.profile, claim.germline) == ("BRCA1 Oncogenic Mutation", germline)
+    assert (claim.profile, claim.germline, claim.somatic) == ("BRCA1 Oncogenic Mutation", *origin)
 
 
 def test_the_real_table_is_understood(real_data):

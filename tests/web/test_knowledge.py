@@ -77,6 +77,12 @@ def test_a_table_is_added_listed_and_removed(client):
     assert "Own table as of" in add(client.get("/knowledge/own-table.csv").content)
 
 
+def test_a_table_that_is_dropped_among_papers_is_stored_as_knowledge(client, library):
+    text = finished(client, client.post("/add/file", files={"files": ("t.tsv", topograph_text(2))}))
+    assert "t.tsv: TOPOGRAPH as of" in text
+    assert (library.knowledge.source("topograph").claims, len(library)) == (2, 0)
+
+
 def test_the_api(client, civic, knowledge_files):
     def add(text, **options):
         return client.post("/api/v1/knowledge", files={"file": ("t.tsv", text)}, params=options)

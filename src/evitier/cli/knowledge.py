@@ -87,19 +87,23 @@ def list_sources(
     db: Database = DEFAULT_DB,
 ) -> None:
     """Show each source with its date, size and terms."""
-    knowledge = open_library(db).knowledge
+    from evitier.knowledge.registry import SOURCES
+    from evitier.knowledge.states import state_of
+
     if source:
+        knowledge = open_library(db).knowledge
         logger.info("%s", knowledge.source(source).summary)
         for problem in knowledge.problems(source):
             print(orjson.dumps(problem._asdict()).decode() if as_json else for_terminal(str(problem)))
         return
-    for state in knowledge.sources():
+    states = open_library(db).knowledge.sources() if db.expanduser().exists() else [*map(state_of, SOURCES)]
+    for state in states:
         if as_json:
             print(orjson.dumps(asdict(state)).decode())
         else:
             print(f"{state.key:<18}{state.summary}")
             print(" " * 18 + " · ".join(filter(None, (state.link, state.credit))))
-    if not as_json and any(state.missing or (state.old and state.downloads) for state in knowledge.sources()):
+    if not as_json and any(state.missing or (state.old and state.downloads) for state in states):
         logger.info("`evitier knowledge update` gets those that are missing or old.")
 
 

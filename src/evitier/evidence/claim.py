@@ -59,6 +59,8 @@ class Claim:
     statement: str = ""
     germline: bool = False
     """Whether it is about carriers of a germline variant."""
+    somatic: bool = False
+    """Whether it expressly leaves such carriers out."""
     id: str = ""
     """Within its source."""
     url: str | None = None

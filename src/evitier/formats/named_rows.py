@@ -68,4 +68,6 @@ def _table(
 
 
 def _text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+    return (
+        str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).replace("\xa0", " ").strip()
+    )

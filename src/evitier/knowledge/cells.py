@@ -12,7 +12,8 @@ from evitier.lexicon.diseases import disease_named
 _EXCEPT = re.compile(r",?\s+except\s+", re.IGNORECASE)
 _ANY = re.compile(r"^(?:[Aa]ny|[Aa]ll) (?=cancer|solid)")
 # Without a space, a comma is part of a name: `CP-724,714`.
-_OR = re.compile(r";|,\s|\sor\s")
+_OR = re.compile(r"[;\n]|,\s|\sor\s")
+_PLUS = re.compile(r"\s*\+\s*|\s+(?:plus|and|with)\s+", re.IGNORECASE)
 # New drugs come faster than releases of the lexicon: code names, and names with one of the WHO's stems.
 _CODE_NAME = r"(?=.*\d)(?:[a-z]+ (?=\d))?[\w-]+"
 _STEMS = "mab|mig|tug|bart|ib|stat|strant|ifene|tamide|gene|deg|fusp|cept"
@@ -31,7 +32,9 @@ def read_diseases(cell: str) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
 
 def read_therapies(cell: str, *, any_name: bool = False) -> tuple[tuple[str, ...], ...]:
     """Alternatives, with `+` between drugs that are given together. `any_name` takes unknown ones too."""
-    groups = [tuple(filter(None, map(str.strip, group.split("+")))) for group in _OR.split(cell)]
+    groups = [
+        tuple(filter(None, map(str.strip, group.split("+")))) for group in _OR.split(_PLUS.sub("+", cell))
+    ]
     for name in (name for group in groups for name in group):
         if not (
             any_name or lexicon.load().find(name, "therapy") or is_class(name) or _NEW_DRUG.fullmatch(name)
@@ -44,7 +47,7 @@ def read_therapies(cell: str, *, any_name: bool = False) -> tuple[tuple[str, ...
 
 def read_citations(cell: str) -> tuple[Citation, ...]:
     """PMIDs, DOIs, registrations or words. A comma parts them only before a number or an identifier."""
-    parts = re.split(r";\s|[;,]\s*(?=\d{5}|10\.|[A-Z]{3,}[\d:. ]|doi|http)", cell)
+    parts = re.split(r"\n|;\s|[;,]\s*(?=\d{5}|10\.|[A-Z]{3,}[\d:. ]|doi|http)", cell)
     return tuple(dict.fromkeys(_citation(part) for each in parts if (part := each.strip(" ,;"))))
 
 
@@ -56,7 +59,7 @@ def _citation(text: str) -> Citation:
 def _diseases(text: str) -> tuple[Term, ...]:
     """A comma parts names, unless it is within one: `Glioblastoma, IDH-wildtype`."""
     terms = []
-    for name in filter(None, (_ANY.sub("", " ".join(each.split())) for each in text.split(";"))):
+    for name in filter(None, (_ANY.sub("", " ".join(each.split())) for each in re.split("[;\n]", text))):
         is_one = "," not in name or lexicon.load().find(name, "disease")
         terms += [disease_named(each.strip()) for each in ([name] if is_one else name.split(","))]
     if unknown := next((term for term in terms if not term.id), None):

@@ -52,7 +52,7 @@ class OwnTable(KnowledgeSource):
         return Snapshot(claims, problems=problems)
 
     def _claim(self, row: dict[str, str]) -> Claim:
-        if not (effect := _EFFECTS.get(" ".join(row["effect"].lower().split()))):
+        if not (effect := _EFFECTS.get(" ".join(row["effect"].lower().rstrip(".").split()))):
             raise NotUnderstoodError(f"unknown effect: {row['effect']}. Write benefit or resistance")
         kind, direction, significance = effect
         diseases, excepted = read_diseases(row["disease"])

@@ -1,6 +1,7 @@
 """When a table should not replace the stored one."""
 
 from evitier.errors import InputError
+from evitier.evidence.claim import Trust
 from evitier.knowledge.source import KnowledgeSource, Snapshot
 
 _LEAST_SHARE = 0.8
@@ -21,11 +22,9 @@ def check(
         raise InputError(
             name, problem, f"Give the whole table of {source.name}", first.place if first else ""
         )
-    if not insist and (problem := _doubt(source, new, stored)):
-        remedy = (
-            "Nothing was changed. Give the whole, current table, or insist: add --insist, or tick “Insist”"
-        )
-        raise RefusedTableError(name, problem, remedy)
+    if not insist and (doubt := _doubt(source, new, stored)):
+        remedy = "Nothing was changed. Give the whole, current table, or insist: add --insist, or tick “Insist” under Knowledge"
+        raise RefusedTableError(name, doubt, remedy)
 
 
 def _doubt(source: KnowledgeSource, new: Snapshot, stored: Snapshot | None) -> str | None:
@@ -46,5 +45,5 @@ def _doubt(source: KnowledgeSource, new: Snapshot, stored: Snapshot | None) -> s
 
 
 def _pmids(snapshot: Snapshot) -> set[int]:
-    accepted = (claim for claim in snapshot.claims if claim.trust == claim.trust.CURATED)
+    accepted = (claim for claim in snapshot.claims if claim.trust == Trust.CURATED)
     return {int(each.pmid) for claim in accepted for each in claim.citations if each.pmid}

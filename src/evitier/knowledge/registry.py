@@ -27,6 +27,10 @@ class NoSuchSourceError(UsageError):
     pass
 
 
+class UnknownTableError(InputError):
+    """A file is no source's table."""
+
+
 def source_named(name: str) -> KnowledgeSource:
     """By its key or its name, in any letter case."""
     for source in SOURCES:
@@ -54,7 +58,9 @@ def read_file(
     if not table:
         kinds = "; ".join(f"{each.name}: {', '.join(each.columns)}" for each in sources)
         problem = f"this is no table of {only.name if only else 'a knowledge base'}"
-        raise InputError(file.name, problem, f"Give a TSV, CSV or Excel file that has these columns. {kinds}")
+        raise UnknownTableError(
+            file.name, problem, f"Give a TSV, CSV or Excel file that has these columns. {kinds}"
+        )
     source = next(each for each in sources if each.required(table.columns))
     snapshot = source.read(table, path)
     given = day.isoformat() if day else day_in(Path(file.name).name)

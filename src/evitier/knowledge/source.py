@@ -54,8 +54,8 @@ class Snapshot:
 
     @property
     def size(self) -> int:
-        """Its rows, but for those that await an editor, which CIViC's API has and its table lacks."""
-        accepted = sum(claim.trust != Trust.SUBMITTED for claim in self.claims)
+        """Its usable rows, but for those that await an editor, which CIViC's API has and its table lacks."""
+        accepted = sum(claim.trust != Trust.SUBMITTED for claim in self.claims if claim.profile)
         return accepted + len(self.hotspots) + len(self.problems)
 
 

@@ -8,6 +8,7 @@ from evitier import formats
 from evitier.domain.paper import Paper
 from evitier.errors import InputError
 from evitier.formats.preview import TablePreview, preview
+from evitier.knowledge.registry import UnknownTableError
 from evitier.library import Library
 from evitier.library.adding.intake import Intake, Receipt
 from evitier.sources import pubmed
@@ -40,8 +41,11 @@ def add_files(job: Job, library: Library, uploads: list[Upload], **layout: Any) 
         receipt = intake.file(upload.name, read)
         receipt.warnings[:0] = warnings
         before += upload.path.stat().st_size
-        if isinstance(receipt.error, formats.CivicTableError):
-            receipt = use_civic(job, library, upload)
+        if isinstance(receipt.error, formats.CivicTableError | formats.ColumnError) and (
+            stored := _as_knowledge(library, upload)
+        ):
+            receipt = stored
+            upload.folder.cleanup()
         elif previews := _previews(upload, receipt):
             upload.previews, job.tables[upload.name] = previews, upload
         else:
@@ -49,15 +53,14 @@ def add_files(job: Job, library: Library, uploads: list[Upload], **layout: Any) 
         job.receipts.append(receipt)
 
 
-def use_civic(job: Job, library: Library, upload: Upload) -> Receipt:
-    job.step, job.share = "Loading CIViC", None
+def _as_knowledge(library: Library, upload: Upload) -> Receipt | None:
+    """A table without abstracts may be a knowledge base's, which is then stored as that."""
     try:
-        with upload.folder:
-            library.use_civic(upload.path)
+        return Receipt(upload.name, summary=library.knowledge.add(upload.path, name=upload.name).summary)
+    except UnknownTableError:
+        return None
     except InputError as error:
-        return Receipt(upload.name, error=InputError(upload.name, error.problem, error.remedy, error.place))
-    loaded = f"Cases and papers are now compared with CIViC as of {library.civic_date}."
-    return Receipt(upload.name, summary=f"This is CIViC’s evidence table. {loaded}")
+        return Receipt(upload.name, error=error)
 
 
 def add_search(job: Job, library: Library, query: str, limit: int, *, rest: bool = False) -> None:

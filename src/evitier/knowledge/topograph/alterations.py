@@ -35,8 +35,13 @@ class _Condition(NamedTuple):
     is_germline: bool
 
 
-def read_alterations(biomarker: str, alteration: str) -> tuple[Profile, bool]:
-    """The profile, and whether it is only about germline variants."""
+class Alterations(NamedTuple):
+    profile: Profile
+    only_germline: bool
+    only_somatic: bool
+
+
+def read_alterations(biomarker: str, alteration: str) -> Alterations:
     markers = list(dict.fromkeys(filter(None, map(str.strip, biomarker.split("+")))))
     items = [item for item in map(str.strip, _OR.split(alteration)) if item]
     if not items:
@@ -53,13 +58,25 @@ def read_alterations(biomarker: str, alteration: str) -> tuple[Profile, bool]:
     if shared and not last.is_negated and all(len(each) == 1 and each[0] not in shared for each in others):
         options = [[*shared, *each] for each in ([last], *others)]
     is_germline = all(any(each.is_germline and not each.is_negated for each in option) for option in options)
-    return _joined("OR", map(_profile, options)), is_germline
+    somatic = [_without_germline(option) for option in options]
+    is_somatic = all(len(kept) < len(option) for kept, option in zip(somatic, options, strict=True))
+    return Alterations(
+        _joined("OR", map(_profile, somatic if is_somatic else options)), is_germline, is_somatic
+    )
+
+
+def _without_germline(conditions: list[_Condition]) -> list[_Condition]:
+    """`X AND NOT X (germline)` is a somatic X, which a profile cannot say."""
+    present = {each.variants for each in conditions if not each.is_negated}
+    return [
+        each for each in conditions if not (each.is_negated and each.is_germline and each.variants in present)
+    ]
 
 
 def _profile(conditions: list[_Condition]) -> Profile:
     absent = {each.variants for each in conditions if each.is_negated}
     if any(each.variants in absent for each in conditions if not each.is_negated):
-        raise NotUnderstoodError("a profile cannot say that a variant is only somatic")
+        raise NotUnderstoodError("an alteration is both asked for and ruled out")
     leaves = (
         (_joined("OR", (read_profile(one.name) for one in each.variants)), each.is_negated)
         for each in conditions

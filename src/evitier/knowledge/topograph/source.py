@@ -41,7 +41,7 @@ class Topograph(KnowledgeSource):
         row = {name: html.unescape(cell) for name, cell in cells.items()}
         if (tier := row["tier"].upper()) not in _LEVELS:
             raise NotUnderstoodError(f"unknown tier: {tier}")
-        profile, is_germline = read_alterations(row["biomarker"], row["alteration"])
+        profile, is_germline, is_somatic = read_alterations(row["biomarker"], row["alteration"])
         diseases, excepted = read_diseases(row["tumour_type"])
         comment = row.get("comments", "")
         return Claim(
@@ -57,6 +57,7 @@ class Topograph(KnowledgeSource):
             citations=read_citations(row.get("evidence", "")),
             statement=comment,
             germline=is_germline,
+            somatic=is_somatic,
             approval=_approval(tier, comment),
         )
 

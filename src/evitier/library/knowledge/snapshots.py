@@ -9,15 +9,16 @@ import msgspec
 from evitier.evidence.claim import Claim
 from evitier.evidence.hotspot import Hotspot
 from evitier.evidence.profile import read_profile
-from evitier.knowledge.civic.table import KEY as CIVIC
+from evitier.knowledge.civic.table import KEY
 from evitier.knowledge.source import RowProblem, Snapshot
 
+CIVIC = KEY
 OUTDATED = (
     "An earlier evitier stored this snapshot of CIViC without its evidence items. "
-    "Load it again with `evitier library civic`."
+    "Load it again with `evitier knowledge update`."
 )
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
-_decode_claim, _decode_hotspot = (msgspec.json.Decoder(kind).decode for kind in (Claim, Hotspot))
+_decode_claim, _decode_hotspot = msgspec.json.Decoder(Claim).decode, msgspec.json.Decoder(Hotspot).decode
 
 
 def _json(value: object) -> str:

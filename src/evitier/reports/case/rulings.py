@@ -59,6 +59,8 @@ def cautions(row: Row) -> list[str]:
     alike = [each for each in row.deciding if each.level == row.lead.level]
     if all(each.claim.germline for each in alike) and not any(each.germline for each in row.verdict.on):
         found.append("shown only for germline variants")
+    if all(each.claim.somatic for each in alike) and any(each.germline for each in row.verdict.on):
+        found.append("shown only for somatic variants")
     if all(each.match.narrower for each in alike):
         found.append(f"shown for {words.cited_profile(row.lead)}, which the patient may not have")
     if all(each.match.untested for each in alike):
