@@ -96,7 +96,7 @@ def test_drafts_follow_the_reader(library, tmp_path):
     assert (row["draft_state"], row["evidence_statement"]) == ("accepted by a reader", SENTENCES[2][0])
     library.export(tmp_path / "papers.csv")
     (paper,) = csv.DictReader((tmp_path / "papers.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert paper["findings"] == "NRAS Q61K in melanoma · trametinib: no benefit · level B (accepted)"
+    assert paper["findings"] == "NRAS Q61K in melanoma · trametinib: no benefit found · level B (accepted)"
 
 
 @pytest.mark.parametrize("disguise", ["none", "columns", "status", "appended"])

@@ -155,7 +155,7 @@ def test_missing_abstracts_are_offered_until_they_come(client, library, pubmed):
 
 def test_civics_table_is_recognised_among_exports(client, tmp_path):
     table = civic_table(tmp_path / "civic.tsv", {}).read_bytes()
-    assert "compared with CIViC as of 2026-03-04" in text_of(drop(client, civic_tsv=table))
+    assert "civic.tsv: CIViC as of 2026-03-04" in text_of(drop(client, civic_tsv=table))
     assert "Could not be checked in CIViC" in text_of(drop(client, a_ris=ris("No PMID")))
     assert re.search(
         "1 paper that could not be checked .* No paper matches", text_of(client.get("/?civic=new"))

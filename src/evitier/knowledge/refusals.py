@@ -23,7 +23,10 @@ def check(
             name, problem, f"Give the whole table of {source.name}", first.place if first else ""
         )
     if not insist and (doubt := _doubt(source, new, stored)):
-        remedy = "Nothing was changed. Give the whole, current table, or insist: add --insist, or tick “Insist” under Knowledge"
+        remedy = (
+            "Nothing was changed. Give the whole, current table, or insist: "
+            "add --insist, or tick “Insist” on the page Knowledge"
+        )
         raise RefusedTableError(name, doubt, remedy)
 
 
