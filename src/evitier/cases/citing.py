@@ -5,17 +5,27 @@ from collections.abc import Iterable, Sequence
 from evitier.domain.assessment import Assessment
 from evitier.domain.key_sentences import without_heading
 from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
+from evitier.evidence.claim import Trust
 from evitier.evidence.regimen import Regimen
 from evitier.evidence.verdicts import Row
 from evitier.extraction.trial_result import TrialResult, trial_result
 from evitier.library.literature import Literature
 from evitier.reports.trial_line import trial_line
 
+_FIRST_PAGE = ("for", "against")
+
 Cited = tuple[Regimen | None, CaseEvidence]
 
 
 def evidence_of(rows: Iterable[Row]) -> list[Cited]:
-    return [(row.regimen, each) for row in rows for each in row.evidence]
+    """What is worth reading a paper for: a finding, a row's leading study of patients, and the first page."""
+    return [
+        (row.regimen, each)
+        for row in rows
+        for each in row.evidence
+        if each.claim.trust in (Trust.SUGGESTED, Trust.CONFIRMED)
+        or (each.is_in_patients and (each is row.lead or (each.same_disease and row.section in _FIRST_PAGE)))
+    ]
 
 
 def read_papers(literature: Literature, cited: Sequence[Cited]) -> None:
