@@ -51,6 +51,15 @@ class TestTheMostSpecificEvidenceDecides:
         found = report(*items, item(f"{DELETION} AND {T790M}", claim="resistance", level="D"))
         assert verdicts(found) == [("Examplinib", "standard", "benefit")]
 
+    def test_between_cell_lines_the_benefit_needs_as_many_reports(self, report):
+        items = item(DELETION, level="A"), item(T790M, level="D"), item(T790M, claim="resistance", level="D")
+        assert report(*items).therapies[0].tier == "standard"
+        assert report(*items, item(T790M, claim="resistance", level="D")).therapies[0].tier == "avoid"
+
+    def test_a_change_in_the_drugs_target_overrules_a_benefit_with_another_gene(self, report):
+        items = item("PTCH1 Q84*", "Vismodegib"), item("SMO D473H", "Vismodegib", "resistance", "D")
+        assert report(*items, variants="PTCH1 Q84*, SMO D473H").therapies[0].tier == "avoid"
+
     def test_a_third_change_overrules_the_benefit_with_the_second(self, report):
         items = item(T790M, level="A"), item(C797S, claim="resistance", level="D")
         (row,) = report(*items, variants=[DELETION, T790M, C797S]).therapies

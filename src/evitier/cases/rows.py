@@ -25,8 +25,9 @@ def therapy_rows(evidence: Iterable[CaseEvidence], excepted: set[Regimen]) -> li
     for each in (each for each in evidence if each.claim.type == "predictive"):
         for regimen in each.claim.regimens:
             # Each row gets a copy, since a paper's result differs by regimen.
-            is_excepted = each.relation == "general" and regimen in excepted
-            groups[regimen].append(replace(each, relation="other" if is_excepted else each.relation))
+            groups[regimen].append(replace(each))
+    for regimen in excepted & groups.keys():
+        _set_solid_tumours_apart(groups[regimen])
     classes = {regimen: found for regimen, found in groups.items() if regimen.is_class}
     rows = [_row(regimen, found + _of_its_class(regimen, classes)) for regimen, found in groups.items()]
     defeated = list(filter(weighing.is_defeated, rows))
@@ -59,6 +60,13 @@ def other_rows(evidence: Iterable[CaseEvidence]) -> list[Row]:
         verdict = RowVerdict(tier, lead.effect, Ruling.MOST_SPECIFIC, lead, lead.match.alterations)
         rows.append(Row(f"{kind}:{title.casefold()}", title, None, found, verdict))
     return rows
+
+
+def _set_solid_tumours_apart(evidence: list[CaseEvidence]) -> None:
+    """Where an approval leaves a disease out and curators have its own studies, those alone decide."""
+    if any(each.relation in ("same", "parent") and not each.is_suggested for each in evidence):
+        for each in evidence:
+            each.relation = "other" if each.relation == "general" else each.relation
 
 
 def _row(regimen: Regimen, evidence: Sequence[CaseEvidence]) -> Row:

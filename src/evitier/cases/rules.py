@@ -1,6 +1,6 @@
 """The five rules that turn claims into a verdict. None of them knows a gene or a drug."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.alteration import Alteration
@@ -29,18 +29,21 @@ def outranks(first: CaseEvidence, second: CaseEvidence) -> bool:
     return (first.match.distance, first.level) < (second.match.distance, second.level)
 
 
-def resisting_second_change(resistance: CaseEvidence, benefits: Evidence) -> Alteration | None:
-    """A further mutation in the gene that a benefit rests on, with which the therapy shows no benefit."""
+def resisting_second_change(
+    resistances: Evidence, benefits: Evidence, targets: Collection[str]
+) -> tuple[CaseEvidence, Alteration] | None:
+    """A further mutation in the gene that a benefit rests on, or that the drug targets, which resists the
+    therapy with no equal evidence of benefit to answer that."""
     resting = {each for benefit in benefits for each in benefit.alterations}
-    for part in resistance.parts:
-        change = part.alteration
-        is_sure = part.is_alone and not part.fit.narrower
-        # What a change does to the protein holds in any disease, but a class may differ between diseases.
-        applies = resistance.same_disease or part.fit.closeness == "variant"
-        is_second = any(each != change and each.variant.gene == change.variant.gene for each in resting)
-        is_open = is_sure and applies and is_second and change.variant.alteration == "mutation"
-        if is_open and not any(_answers(benefit, resistance, part) for benefit in benefits):
-            return change
+    resisting = [(each, part) for each in resistances for part in each.parts if _is_sure_change(each, part)]
+    for resistance, part in resisting:
+        change, gene = part.alteration, part.alteration.variant.gene
+        if any(each != change and (each.variant.gene == gene or gene in targets) for each in resting):
+            answers = [each for each in benefits if _answers(each, resistance, part)]
+            reports = {each for each, other in resisting if other.alteration == change}
+            # Where both sides have only cell lines, the benefit needs as many reports as the resistance.
+            if not any(each.is_in_patients for each in answers) and len(answers) < len(reports):
+                return resistance, change
     return None
 
 
@@ -104,6 +107,13 @@ def vouched_for(evidence: Evidence) -> list[CaseEvidence]:
     vouched = [each for each in evidence if each.claim.trust > Trust.SUBMITTED]
     is_settled = any(each.same_disease for each in vouched)
     return vouched + [each for each in evidence if each.claim.trust == Trust.SUBMITTED and not is_settled]
+
+
+def _is_sure_change(resistance: CaseEvidence, part: MatchedPart) -> bool:
+    # What a change does to the protein holds in any disease, but a class may differ between diseases.
+    applies = resistance.same_disease or part.fit.closeness == "variant"
+    is_mutation = part.alteration.variant.alteration == "mutation"
+    return applies and is_mutation and part.is_alone and not part.fit.narrower
 
 
 def _answers(benefit: CaseEvidence, resistance: CaseEvidence, resisting: MatchedPart) -> bool:

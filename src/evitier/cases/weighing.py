@@ -70,7 +70,7 @@ def cautions(row: Row) -> list[CaseEvidence]:
         return []
     best: dict[object, CaseEvidence] = {}
     for each in strongest_first(rules.vouched_for(row.evidence)):
-        is_close = each.is_in_patients or not each.match.loose
+        is_close = each.is_in_patients or not each.match.loose or len(each.match.alterations) > 1
         is_resistance = each.effect == ClinicalEffect.RESISTANCE
         is_weighty = each.level <= row.lead.level or (is_resistance and is_close)
         # Cell lines on the very change that patients respond with are no news.
@@ -150,15 +150,15 @@ def _against(
             "avoid", lead.effect, Ruling.STANDARD_RESISTANCE, lead, lead.match.alterations, opposed
         )
     was_option = offer is not None and offer.tier in ("standard", "clinical")
-    for lead in resistances:
-        if change := rules.resisting_second_change(lead, benefits):
-            tier: Tier = "avoid" if was_option or (lead.is_in_patients and lead.same_disease) else "early"
-            return RowVerdict(tier, lead.effect, Ruling.SECOND_CHANGE, lead, (change,), opposed)
+    targets = {gene for drug in regimen.drugs for gene in targets_of(drug)}
+    if second := rules.resisting_second_change(resistances, benefits, targets):
+        lead, change = second
+        tier: Tier = "avoid" if was_option or (lead.is_in_patients and lead.same_disease) else "early"
+        return RowVerdict(tier, lead.effect, Ruling.SECOND_CHANGE, lead, (change,), opposed)
     own = [each for each in benefits if each.same_disease]
     overruling = [each for each in resistances if rules.resists_in_patients(each, own)]
     if not overruling or rules.standard_stands(overruling, own):
         return None
-    targets = {gene for drug in regimen.drugs for gene in targets_of(drug)}
     of_target = [
         each for each in overruling if any(a.variant.gene in targets for a in each.match.alterations)
     ]
