@@ -60,6 +60,21 @@ def test_the_snapshot_stays_and_the_indexes_find_the_papers():
     assert library.ids(Query(therapy="oxaliplatin")) == [2]
 
 
+def test_names_are_found_again_unless_they_came_from_the_users_own_table():
+    with closing(sqlite3.connect(OLD)) as db, db:
+        own = "json_set(fingerprints, '$.entities', 'own')"
+        db.execute(f"INSERT INTO models SELECT 99, {own} FROM models WHERE fingerprints LIKE '%entities%'")
+        db.execute("UPDATE listing SET models = 99 WHERE paper = 7")
+        for name in ("osimertinib", "alectinib"):
+            db.execute(
+                """UPDATE records SET prediction = replace(prediction, ?, '"name":"Mine"')""",
+                [f'"name":"{name}"'],
+            )
+    library = Library(OLD)
+    assert [library.get(id).tags["therapy"].count("Mine") for id in (5, 7)] == [0, 1]
+    assert library.get(5).models["entities"] == library.labeler.fingerprints["entities"]
+
+
 def test_cases_stay_with_their_papers_notes_comments_and_drops():
     cases = Cases(library := Library(OLD))
     for case, wanted in zip(cases, STORED["cases"], strict=True):

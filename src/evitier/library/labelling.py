@@ -1,6 +1,6 @@
 """The models behind a library: loaded when first needed, and used by one thread at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from threading import Lock
@@ -43,17 +43,21 @@ class Labelling:
         with self._turn:
             return list((Labeler([only], tasks=()) if only else self.labeler).label(papers, explain=explain))
 
-    def complete(self, assessments: Sequence[Assessment]) -> list[dict[str, str]]:
+    def complete(
+        self, assessments: Sequence[Assessment], done: Sequence[Container[str]] = ()
+    ) -> list[dict[str, str]]:
         """Run the annotators that format 1 did not have, where their results are missing.
 
         They read the stored levels and sentences, which stay. Returns the fingerprints of what ran on each.
+        `done` has, for each assessment, the tasks that ran already, even if they found nothing.
         """
         ran: list[dict[str, str]] = [{} for _ in assessments]
         labelled = [place for place, each in enumerate(assessments) if each.status == "ok"]
         batches: dict[tuple[int, ...], Batch] = {}
         with self._turn:
             for task, annotator in self._later_annotators.items():
-                if places := tuple(place for place in labelled if _lacks(assessments[place], annotator)):
+                undone = (place for place in labelled if not done or task not in done[place])
+                if places := tuple(place for place in undone if _lacks(assessments[place], annotator)):
                     chosen = [assessments[place] for place in places]
                     batch = batches.setdefault(places, Batch([_as_split(each) for each in chosen]))
                     annotator.annotate(batch, chosen, None)

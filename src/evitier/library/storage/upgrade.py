@@ -21,6 +21,8 @@ from evitier.text.display import counted
 logger = logging.getLogger(__name__)
 
 _REBUILT = ("names", "mentions", "findings")
+_BUNDLED_NAMES_OF_FORMAT_2 = "1-26f7f5261485b371"
+"""The fingerprint of the lexicon that came with that format."""
 
 
 def upgrade(path: Path, labelling: Labelling) -> None:
@@ -47,9 +49,10 @@ def upgrade(path: Path, labelling: Labelling) -> None:
         database.make_private(path)
         old = copies.keep(path, version)
         logger.info(
-            "Upgrading %s from format %d to %d, once: %s will be indexed again, and all that people wrote "
-            "or decided stays. From now on only your account can read it. It is safe to interrupt. "
-            "The old file is kept as %s; delete that when you no longer need it.",
+            "Upgrading %s from format %d to %d, once: %s will be indexed again under today's names, and "
+            "all that people wrote or decided stays. From now on only your account can read it. "
+            "It is safe to interrupt. The old file is kept as %s; delete that when you no longer need "
+            "it. For levels and findings from today's models, run `evitier library relabel`.",
             path,
             version,
             schema.FORMAT_VERSION,
@@ -103,7 +106,14 @@ def _index_papers(writer: Writer, labelling: Labelling) -> None:
     with progress("Upgrading the library", len(ids)) as advance:
         for batch in batches(ids):
             entries = records.load(writer.db, batch)
-            added = labelling.complete([entry.assessment for entry in entries])
+            for entry in entries:
+                # Names that came from the user's own table would be lost, so those papers keep theirs.
+                if entry.models.get("entities") == _BUNDLED_NAMES_OF_FORMAT_2:
+                    entry.assessment.entities = None
+                    del entry.models["entities"]
+            added = labelling.complete(
+                [each.assessment for each in entries], [each.models for each in entries]
+            )
             for entry, fingerprints in zip(entries, added, strict=True):
                 entry.models |= fingerprints
                 if entry.damage:  # what is left of its record stays, for the user to mend
