@@ -76,6 +76,7 @@ SPELLINGS = {
     "FGFR2 Exon 18 Truncating Mutation": ["FGFR2 exon 18 truncating mutations"],
     "SS18::v Fusion": ["SS18-SSX fusion"],
     "FGFR3::TACC3 Fusion": ["FGFR3-TACC3_V1 fusion"],
+    "AR c.*27del": [],
     "EGFR VII": ["EGFR vII"],
     # Fusions
     "EML4::ALK e6::e20": ["EML4-ALK fusion (e6::e20)"],

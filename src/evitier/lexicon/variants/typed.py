@@ -157,6 +157,9 @@ def _of_gene(text: str) -> Variant | None:
 def _splits(text: str) -> Iterator[tuple[str, str]]:
     """The ways to cut a text into a gene's name and the rest, likeliest first."""
     text = text.lstrip("( ")
+    symbol, space, rest = text.partition(" ")
+    if space and role_of(symbol):
+        yield symbol, space + rest  # before longer names, by which `AR c.*27del` would be of the gene ARC
     cuts = [cut.start() for cut in re.finditer(r"[ (),:;_+*-]", text)]
     for cut in reversed(cuts):
         yield text[:cut], text[cut:]

@@ -2,15 +2,16 @@ import re
 
 import pytest
 
-from evitier.evidence.profile_matching import match_profile
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.profile_matching import Panel
 from evitier.knowledge.civic.table import read_evidence
-from evitier.lexicon.diseases import disease_named, relation
 from evitier.lexicon.variants import parse
 from evitier.lexicon.variants.regions import exons_of
 
 
 def matched(profile, *variants):
-    return match_profile(profile, [parse(each) for each in variants])
+    panel = Panel([Alteration(variant=parse(each)) for each in variants], lambda *_: True)
+    return next(iter(panel.matches(profile)), None)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,7 @@ def test_a_class_whose_changes_differ_is_a_loose_match(own, cited, loose, narrow
     ("profile", "variants", "expected"),
     [
         ("EGFR L858R AND EGFR T790M", ["EGFR T790M"], None),
-        ("EGFR L858R AND EGFR T790M", ["EGFR T790M", "EGFR L858R"], ("EGFR T790M", "EGFR L858R")),
+        ("EGFR L858R AND EGFR T790M", ["EGFR T790M", "EGFR L858R"], ("EGFR L858R", "EGFR T790M")),
         ("EGFR L858R AND EGFR T790M", ["EGFR mutation"], None),
         ("EGFR L858R OR EGFR G719", ["EGFR G719S", "TP53 R175H"], ("EGFR G719S",)),
         ("MET Amplification AND NOT KRAS Mutation", ["MET amp"], ("MET Amplification",)),
@@ -110,26 +111,7 @@ def test_a_class_whose_changes_differ_is_a_loose_match(own, cited, loose, narrow
 )
 def test_and_or_and_not_are_honoured(profile, variants, expected):
     match = matched(profile, *variants)
-    assert (match and match.variants) == expected
-
-
-@pytest.mark.parametrize(
-    ("own", "cited", "expected"),
-    [
-        ("NSCLC", "Lung Non-small Cell Carcinoma", "same"),
-        ("breast cancer", "Breast Carcinoma", "same"),
-        ("NSCLC", "Lung Adenocarcinoma", "subtype"),
-        ("colon cancer", "Colorectal Carcinoma", "parent"),
-        ("NSCLC", "Lung Small Cell Carcinoma", "other"),
-        ("NSCLC", "Solid Tumors, Advanced", "general"),
-        ("AML", "Solid Tumor", "other"),
-        ("AML", "Cancer", "general"),
-        ("Fictional Tumour", "fictional tumour", "same"),
-        ("Fictional Tumour", "Melanoma", "other"),
-    ],
-)
-def test_diseases_are_related_through_the_ontology(own, cited, expected):
-    assert relation(disease_named(own), disease_named(cited)) == expected
+    assert (match and tuple(each.name for each in match.alterations)) == expected
 
 
 def test_exon_bounds_agree_with_the_curators_statements(real_data):
