@@ -60,6 +60,7 @@ def test_a_kill_leaves_the_old_library_and_the_next_start_finishes(old):
     assert subprocess.run([sys.executable, "-c", KILLED, old], check=False).returncode == 9
     assert content(old) == before
     assert_complete(Library(old))
+    assert [content(copy) for copy in old.parent.glob("*.bak")] == [before]
 
 
 def test_a_damaged_record_is_left_as_it_is(old):

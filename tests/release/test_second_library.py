@@ -100,6 +100,14 @@ def test_comments_and_drops_are_on_the_rows_that_they_were_made_on():
     assert all(text in printed for text in ("Given in 2025", "Agreed at the board", "Alder had this"))
 
 
+def test_two_rows_that_have_become_one_keep_both_comments():
+    key = "therapy:fluorouracil+leucovorin+oxaliplatin"
+    with closing(sqlite3.connect(OLD)) as db, db:
+        db.execute("INSERT INTO case_remarks VALUES (1, ?, 1, 'Given')", [key])
+    alder = Cases(Library(OLD)).get("Fictional Alder")
+    assert (alder.row_comments[key], key in alder.dropped) == ("Given\n\nGiven in 2025", False)
+
+
 def test_no_id_of_a_deleted_paper_or_case_is_given_again():
     library = Library(OLD)
     assert library.add([Paper(title="Fictional: new", pmid="98000010")]).last_id == 10

@@ -11,15 +11,10 @@ import typer
 from evitier.cli import library_additions, library_changes, library_findings
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.cli.options import (
-    AbstractColumn,
     Format,
-    Header,
-    Inputs,
     Insist,
     Models,
     Names,
-    Sheet,
-    TitleColumn,
     output_option,
 )
 from evitier.domain.study_names import DESIGNS
@@ -122,51 +117,6 @@ def _takes_query(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @app.command()
-def add(
-    inputs: Inputs,
-    db: Database = DEFAULT_DB,
-    collection: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Put the papers into this collection too.")
-    ] = None,
-    case: Annotated[str | None, typer.Option(metavar="NAME", help="Or add them to this case.")] = None,
-    model: Models = None,
-    names: Names = None,
-    fetch_missing: Annotated[
-        bool, typer.Option("--fetch-missing", help="Ask PubMed for abstracts that are missing, by PMID.")
-    ] = False,
-    abstract_column: AbstractColumn = None,
-    title_column: TitleColumn = None,
-    sheet: Sheet = None,
-    header: Header = "",
-    level: Annotated[
-        list[str] | None, typer.Option(metavar="A,B", help="From a bulk run's folder, only these levels.")
-    ] = None,
-    scope: Annotated[
-        str | None, typer.Option(metavar="in", help="From a bulk run's folder, only papers in scope.")
-    ] = None,
-) -> None:
-    """Label and store papers, merging duplicates. A folder from `evitier corpus` keeps its labels."""
-    from evitier.library.adding.inputs import InputFiles
-
-    checked = InputFiles(inputs, levels=level or (), scope=scope)
-    columns = {"abstract_column": abstract_column, "title_column": title_column, "sheet": sheet}
-    if case and collection:
-        raise UsageError("Give either --collection or --case.")
-    library = open_library(db, model, names, create=not case)
-    if case:
-        from evitier.cases import Cases
-
-        collection = Cases(library).get(case).collection
-    try:
-        checked.add_to(
-            library, collection, fetch_missing=fetch_missing, header=header and header.split(","), **columns
-        )
-    except KeyboardInterrupt:
-        logger.info("Stopped. The papers stored so far are kept; run the same command to go on.")
-        raise
-
-
-@app.command()
 @_takes_query
 def search(
     query: "Query",
@@ -188,13 +138,14 @@ def search(
     library = _open_for(query, db, model, names)
     if query.civic and library.civic_date:
         logger.info("Compared with CIViC as of %s.", library.civic_date)
-    limit = _SHOWN if limit is None and not json else limit
-    entries = library.entries(library.ids(query)[:limit], collection=query.collection, own_notes=own_notes)
-    entries = _explained(library, entries) if explain else entries
     if json:
-        exporting.write(entries, sys.stdout.buffer, "jsonl")
+        entries = library.entries(
+            library.ids(query)[:limit], collection=query.collection, own_notes=own_notes
+        )
+        exporting.write(_explained(library, entries) if explain else entries, sys.stdout.buffer, "jsonl")
     else:
-        results, shown = library.search(query, limit=0), list(entries)
+        results = library.search(query, limit=_SHOWN if limit is None else limit, own_notes=own_notes)
+        shown = list(_explained(library, results.entries)) if explain else results.entries
         print_cards(shown, results.tally, levels_model=library.labelling.levels_model_of(shown))
 
 
@@ -257,7 +208,7 @@ def export(
     if findings:
         count = library.export_findings(output or sys.stdout.buffer, query, format=format)
     elif corrections:
-        count = library.export_corrections(output or sys.stdout.buffer, query)
+        count = library.export_corrections(output or sys.stdout.buffer, query, own_notes=own_notes)
     elif output:
         count = library.export(output, query, format=format, own_notes=own_notes)
     else:

@@ -1,4 +1,4 @@
-"""The library's commands that follow up an addition."""
+"""The library's commands that add papers, and follow that up."""
 
 import logging
 from typing import Annotated
@@ -6,11 +6,57 @@ from typing import Annotated
 import typer
 
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
+from evitier.cli.options import AbstractColumn, Header, Inputs, Models, Names, Sheet, TitleColumn
 from evitier.errors import UsageError
 from evitier.text.display import counted, for_terminal
 
 logger = logging.getLogger(__name__)
 app = typer.Typer()
+
+
+@app.command()
+def add(
+    inputs: Inputs,
+    db: Database = DEFAULT_DB,
+    collection: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Put the papers into this collection too.")
+    ] = None,
+    case: Annotated[str | None, typer.Option(metavar="NAME", help="Or add them to this case.")] = None,
+    model: Models = None,
+    names: Names = None,
+    fetch_missing: Annotated[
+        bool, typer.Option("--fetch-missing", help="Ask PubMed for abstracts that are missing, by PMID.")
+    ] = False,
+    abstract_column: AbstractColumn = None,
+    title_column: TitleColumn = None,
+    sheet: Sheet = None,
+    header: Header = "",
+    level: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="From a bulk run's folder, only these levels.")
+    ] = None,
+    scope: Annotated[
+        str | None, typer.Option(metavar="in", help="From a bulk run's folder, only papers in scope.")
+    ] = None,
+) -> None:
+    """Label and store papers, merging duplicates. A folder from `evitier corpus` keeps its labels."""
+    from evitier.library.adding.inputs import InputFiles
+
+    checked = InputFiles(inputs, levels=level or (), scope=scope)
+    columns = {"abstract_column": abstract_column, "title_column": title_column, "sheet": sheet}
+    if case and collection:
+        raise UsageError("Give either --collection or --case.")
+    library = open_library(db, model, names, create=not case)
+    if case:
+        from evitier.cases import Cases
+
+        collection = Cases(library).get(case).collection
+    try:
+        checked.add_to(
+            library, collection, fetch_missing=fetch_missing, header=header and header.split(","), **columns
+        )
+    except KeyboardInterrupt:
+        logger.info("Stopped. The papers stored so far are kept; run the same command to go on.")
+        raise
 
 
 @app.command()

@@ -39,9 +39,8 @@ class Examples:
     def warnings(self) -> list[str]:
         if self.count and (self.papers or self.claims):
             return ["All of this evidence is invented: the library holds only evitier's fictional examples."]
-        held = ["papers"] * bool(self.papers) + ["table"] * bool(self.claims)
-        left_out = f"Left out, since they are fictional: evitier's example {' and '.join(held)}."
-        return [left_out + " Load the real sources in the table's place." * bool(self.claims)] * bool(held)
+        held = ["papers"] * bool(self.papers) + ["table rows"] * bool(self.claims)
+        return [f"Left out, since they are fictional: evitier's example {' and '.join(held)}."] * bool(held)
 
 
 def examples_of(path: Path) -> Examples:

@@ -15,6 +15,7 @@ from evitier.library.storage.records import Entry
 from evitier.wording.finding_line import finding_cells
 
 FORMATS = ("jsonl", "html", "xlsx", "csv", "tsv", "ris", "pubtator")
+_OWN_NOTE = "the paper's own note"
 
 
 def write(entries: Iterable[Entry], file: BinaryIO, format: str) -> None:
@@ -22,7 +23,8 @@ def write(entries: Iterable[Entry], file: BinaryIO, format: str) -> None:
         file.writelines(orjson.dumps(entry.record()) + b"\n" for entry in entries)
     elif format == "ris":
         for entry in entries:
-            ris.write_appraised(entry, {"Note": entry.collection_note, "Paper's own note": entry.note}, file)
+            notes = {"Note": entry.collection_note, "Paper's own note": entry.note}
+            ris.write_appraised(entry, notes | {"Left out": _OWN_NOTE * entry.note_left_out}, file)
     else:
         formats.write_stream(map(_as_row, entries), file, format)
 
@@ -54,12 +56,12 @@ def _as_row(entry: Entry) -> Assessment:
     """The assessment as reviewed, with the library's columns."""
     assessment, paper = entry.as_reviewed(), entry.assessment.paper
     # A paper without an abstract has no entities, so its names are those of the library's index.
-    tagged = {"collection": "collection", **ENTITY_COLUMNS}
+    tagged = [("collection", "collection"), *ENTITY_COLUMNS.items()]
     columns: dict[str, Any] = {"note": entry.note, "strength": entry.strength} | {
-        column: entry.tags[kind] for kind, column in tagged.items() if kind in entry.tags
+        column: entry.tags[kind] for kind, column in tagged if kind in entry.tags
     }
     if entry.note_left_out:
-        columns["left_out"] = "the paper's own note"
+        columns["left_out"] = _OWN_NOTE
     if entry.collection_note:
         columns["collection_note"] = entry.collection_note
     if findings := finding_cells(entry.findings):

@@ -175,16 +175,23 @@ class Library(Searching, Reviewing, Curating, Collecting, Undoing):
             exporting.write(selected, file, format)
         return len(ids)
 
-    def export_corrections(self, target: str | PathLike[str] | BinaryIO, query: Query | None = None) -> int:
+    def export_corrections(
+        self, target: str | PathLike[str] | BinaryIO, query: Query | None = None, *, own_notes: bool = False
+    ) -> int:
         """Write and count the papers with reviewed levels or findings, as JSON Lines for `evitier train`."""
         if isinstance(target, str | PathLike):
-            return self._write(target, "No reviewed paper", lambda file: self.export_corrections(file, query))
+            return self._write(
+                target,
+                "No reviewed paper",
+                lambda file: self.export_corrections(file, query, own_notes=own_notes),
+            )
         query = query or Query()
         query = replace(query, review=query.review or "reviewed")
         # The filter `civic` means another thing by finding.
         ways = [query.by or "paper"] if query.by or query.civic else ["paper", "finding"]
         ids = dict.fromkeys(id for by in ways for id in self.ids(replace(query, by=by)))
-        return exporting.write_corrections(self.entries(ids, collection=query.collection), target)
+        entries = self.entries(ids, collection=query.collection, own_notes=own_notes)
+        return exporting.write_corrections(entries, target)
 
     def export_findings(
         self, target: str | PathLike[str] | BinaryIO, selection: Selection = "", *, format: str = ""

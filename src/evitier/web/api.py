@@ -70,6 +70,7 @@ class SearchRequest(Filters):
 
     limit: int = Field(25, ge=0, le=_MOST_PAPERS)
     offset: int = Field(0, ge=0)
+    own_notes: bool = Field(False, description="With `collection`, add the papers' own notes.")
 
 
 class SearchResponse(BaseModel):
@@ -97,7 +98,7 @@ def label(request: LabelRequest, library: TheLibrary) -> Any:
 def search(request: Annotated[SearchRequest, fastapi.Query()], library: TheLibrary) -> Any:
     """Find papers in the library, strongest evidence first."""
     query = request.query()
-    results = library.search(query, limit=request.limit, offset=request.offset)
+    results = library.search(query, limit=request.limit, offset=request.offset, own_notes=request.own_notes)
     return {
         "total": results.total,
         "by_level": {level: results.by_level[level] for level in LEVELS.labels},

@@ -19,13 +19,16 @@ Selection = Query | str | Iterable[int]
 
 
 class Searching(Store):
-    def search(self, query: Query | str = "", *, limit: int | None = 25, offset: int = 0) -> Matches:
+    def search(
+        self, query: Query | str = "", *, limit: int | None = 25, offset: int = 0, own_notes: bool = False
+    ) -> Matches:
         """The papers that match, strongest evidence first unless the query has another order.
 
         Args:
             query: A query, or only its words.
             limit: How many papers to return; None is all. The counts cover every match.
             offset: How many papers to pass over first.
+            own_notes: As for `entries`.
         """
         query = Query(query) if isinstance(query, str) else query
         with database.reading(self.path) as db:
@@ -34,7 +37,7 @@ class Searching(Store):
                 return Matches([], *search.counts())
             ids = search.ids()
             entries, counts = records.load(db, ids[offset:][:limit]), search.counts()
-        return Matches(self.notes.within(query.collection, self._shown(entries)), *counts, ids)
+        return Matches(self.notes.within(query.collection, self._shown(entries), own_notes), *counts, ids)
 
     def understood(self, query: Query | str) -> list[Understood]:
         """The names in a query's words and filters, and what each is taken for."""

@@ -97,6 +97,7 @@ LIBRARY_KEYS: dict[str, tuple[str, Any]] = {
     "needs_review": ("needs_review", bool),
     "strength": ("strength", described(float | None, "Heeds the reader's levels, or else CIViC's.")),
     "note": ("note", described(str, "The paper's own.")),
+    "note_left_out": ("note_left_out", described(bool, "Within a collection, the own note is not given.")),
     "collection_note": ("collection_note", described(str, "That of the case or collection asked for.")),
     "civic_levels": (
         "curated",
