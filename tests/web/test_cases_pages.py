@@ -5,13 +5,13 @@ import threading
 from urllib.parse import quote
 
 import pytest
+from evitier.cases.answering import answered
 from support.board import ONLY_ASH, PAPERS, SHARED, civic_items, readable, two_cases
 from support.pages import page_of, press, text_of
 from support.services import Record, civic, eutils  # noqa: F401
 
 from evitier import Paper
 from evitier.cases import Case, Cases
-from evitier.cases.answering import answered
 from evitier.library import Query
 
 FORM = {"name": "Patient Ash", "disease": "melanoma", "variants": "BRAF V600E", "comment": "Aged 61"}

@@ -1,23 +1,22 @@
 """A case: what was typed for a patient, and how it is understood."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from evitier.cases.pubmed_query import pubmed_query
+from evitier.cases.reading import CaseReading, read_case
 from evitier.domain.findings import Term
-from evitier.errors import UsageError
-from evitier.evidence.alteration import Alteration
+from evitier.evidence.alteration import Alteration, Oncogenicity
 from evitier.evidence.typed import Typed
-from evitier.laboratory import LaboratoryReport, read_text
-from evitier.laboratory.diagnosis import read_diagnosis
+from evitier.laboratory import LaboratoryReport
+from evitier.laboratory.inputs import check_length, is_file, read_pasted
 from evitier.laboratory.oncogenicity import judge
+from evitier.laboratory.text import storable
 from evitier.lexicon.variants import Variant
 from evitier.library.case_papers import CaseCollection
 from evitier.text.display import printable
-
-MOST_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,8 @@ class Case:
     Args:
         disease: As typed, such as `NSCLC`. Empty stands for any cancer.
         variants: As typed. Each may be a list or a table, as pasted from a laboratory's report.
+            Names, dates and record numbers in it are taken out.
+        files: What `laboratory.read_file` gave for each of the patient's files.
     """
 
     disease: str
@@ -39,17 +40,25 @@ class Case:
     dropped: frozenset[str] = frozenset()
     """The keys of the rows and papers that the analyst left out of its report."""
     row_comments: dict[str, str] = field(default_factory=dict)
+    files: Sequence[LaboratoryReport] = ()
+    overruled: dict[str, tuple[Oncogenicity, str]] = field(default_factory=dict)
+    """The analyst's own judgement and its reason, by the name of an alteration."""
+    confirmed: CaseReading | None = None
+    """The reading that a stored case keeps. Change its input with `changed`, which lets go of this."""
 
     def __post_init__(self) -> None:
         typed = [self.variants] if isinstance(self.variants, str) else self.variants
-        object.__setattr__(self, "variants", tuple(printable(each) for each in typed if each.strip()))
+        check_length([self.disease, *typed])
+        # A pasted file is kept as its results, like any other: its header may name the patient.
+        object.__setattr__(
+            self, "files", (*self.files, *(read_pasted(each) for each in typed if is_file(each)))
+        )
+        kept = (
+            each if self.confirmed else storable(each) for each in typed if each.strip() and not is_file(each)
+        )
+        object.__setattr__(self, "variants", tuple(kept))
         object.__setattr__(self, "disease", " ".join(printable(self.disease).split()))
         object.__setattr__(self, "comment", printable(self.comment).strip())
-        if len(self.disease) + sum(map(len, self.variants)) > MOST_CHARACTERS:
-            raise UsageError(
-                f"A disease and its variants take up to {MOST_CHARACTERS:,} characters. "
-                "Paste only the report's list of variants."
-            )
 
     @property
     def collection(self) -> str:
@@ -58,22 +67,22 @@ class Case:
 
     @property
     def typed_disease(self) -> Typed:
-        return self._disease[0]
+        return self.reading.diagnosis
 
     @property
     def understood_disease(self) -> Term:
         """Without an id if the lexicon does not know it."""
-        return self._disease[1]
+        return self.reading.disease
 
     @property
     def typed_variants(self) -> list[Typed]:
         """Every piece of `variants`, in order, with what it was taken for."""
-        return self._reading.lines
+        return self.reading.results.lines
 
     @property
     def alterations(self) -> list[Alteration]:
         """Every result that was read, not yet judged for oncogenicity."""
-        return self._reading.alterations
+        return self.reading.results.alterations
 
     @property
     def understood_variants(self) -> list[Variant]:
@@ -88,7 +97,9 @@ class Case:
     @property
     def pubmed_query(self) -> str:
         """A search for its disease and variants. It holds only the lexicon's names, and nothing typed."""
-        drivers = [each.variant for each in judge(self.alterations, [], []) if each.matches_classes]
+        drivers = [
+            each.variant for each in judge(self.alterations, overruled=self.overruled) if each.matches_classes
+        ]
         return pubmed_query(self.understood_disease, drivers or self.understood_variants)
 
     def record(self) -> dict[str, Any]:
@@ -100,18 +111,29 @@ class Case:
             "variants": [each.name for each in self.understood_variants],
             "typed": {"disease": self.disease, "variants": list(self.variants)},
             "understood": [vars(each) for each in (self.typed_disease, *self.typed_variants)],
+            "files": [asdict(each) for each in self.reading.results.files],
+            "overruled": {
+                name: {"oncogenicity": said, "reason": why} for name, (said, why) in self.overruled.items()
+            },
             "pubmed_query": self.pubmed_query,
         }
 
     @cached_property
-    def _disease(self) -> tuple[Typed, Term]:
-        read = read_diagnosis(self.disease)
-        if read.question:
-            return Typed(read.text, "unknown", None, read.question, list(read.suggestions)), read.disease
-        return Typed(
-            read.text, "understood", read.disease.name if read.text else "any cancer", read.note
-        ), read.disease
+    def reading(self) -> CaseReading:
+        """The confirmed one, or else today's."""
+        return self.confirmed or read_case(self.disease, self.variants, self.files)
 
-    @cached_property
-    def _reading(self) -> LaboratoryReport:
-        return read_text([*self.variants, *read_diagnosis(self.disease).markers])
+    def changed(
+        self,
+        disease: str | None = None,
+        variants: Sequence[str] | None = None,
+        files: Sequence[LaboratoryReport] | None = None,
+    ) -> "Case":
+        """The case with what is given in place of its own, as it is read today."""
+        return replace(
+            self,
+            disease=self.disease if disease is None else disease,
+            variants=self.variants if variants is None else variants,
+            files=self.files if files is None else files,
+            confirmed=None,
+        )

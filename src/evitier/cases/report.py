@@ -8,14 +8,17 @@ from evitier.cases.gathering import Gathering
 from evitier.cases.mentions import mentions
 from evitier.cases.new_papers import new_papers
 from evitier.cases.order import ordered_others, ordered_therapies
+from evitier.cases.reading import changes_since_text_only, differences
 from evitier.cases.rows import other_rows, therapy_rows
 from evitier.cases.unmet import unmet_claims
+from evitier.evidence.alteration import Alteration
 from evitier.evidence.profile_matching import genes_to_look_up
 from evitier.laboratory.oncogenicity import judge
 from evitier.library import Library
 from evitier.library.examples import examples_of
 from evitier.library.literature import literature_of
 from evitier.models.folder import bundled_scores
+from evitier.reports.case.input_words import read_anew, read_otherwise
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.words import reliability
 
@@ -30,7 +33,7 @@ def report_on(library: Library, case: Case) -> CaseReport:
     knowledge, genes = library.knowledge, genes_to_look_up(case.alterations)
     examples = examples_of(library.path)
     curated = examples.evidence(knowledge.claims_on(genes))
-    alterations = judge(case.alterations, curated, knowledge.hotspots(genes))
+    alterations = judge(case.alterations, curated, knowledge.hotspots(genes), case.overruled)
     gathering = Gathering(case.understood_disease, alterations, case.dropped, knowledge.retracted)
     with literature_of(library, examples.papers_left_out) as literature:
         evidence = [each for each in gathering.evidence(curated, literature) if each.counts]
@@ -48,6 +51,8 @@ def report_on(library: Library, case: Case) -> CaseReport:
         comment=case.comment,
         disease=case.understood_disease,
         understood=[case.typed_disease, *case.typed_variants],
+        files=case.reading.results.files,
+        reading_notice=_reading_notice(case, alterations),
         alterations=alterations,
         therapies=therapies,
         new_papers=new_papers(therapies),
@@ -61,6 +66,12 @@ def report_on(library: Library, case: Case) -> CaseReport:
         library_papers=len(library),
         reliability=_reliability(library, findings_models),
     )
+
+
+def _reading_notice(case: Case, alterations: list[Alteration]) -> str:
+    if case.confirmed:
+        return read_otherwise(differences(case.confirmed, case.changed().reading))
+    return read_anew(changes_since_text_only(case.disease, alterations)) if case.id else ""
 
 
 def _reliability(library: Library, fingerprints: set[str]) -> str:

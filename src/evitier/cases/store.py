@@ -9,11 +9,14 @@ from sqlite3 import Connection
 
 import orjson
 
+from evitier.cases import stored_input
+from evitier.cases.answers import answered
 from evitier.cases.case import Case
 from evitier.cases.notes import add_notes
 from evitier.cases.report import report_on
 from evitier.errors import UsageError
 from evitier.evidence.regimen import typed_regimen
+from evitier.laboratory import LaboratoryReport
 from evitier.library import Library, case_papers
 from evitier.library.storage import copies, database
 from evitier.library.storage.erasing import erase_deleted
@@ -60,16 +63,25 @@ class Cases:
             row = db.execute(select, [_tidy(collection)]).fetchone()
             return _load(db, row[0]) if row else None
 
-    def add(self, name: str, disease: str, variants: Sequence[str], comment: str = "") -> Case:
-        """Store a case as it was typed. Its `questions` tell what was not understood.
+    def add(
+        self,
+        name: str,
+        disease: str,
+        variants: Sequence[str] = (),
+        comment: str = "",
+        *,
+        files: Sequence[LaboratoryReport] = (),
+    ) -> Case:
+        """Store a case as it was typed, with its reading. Its `questions` tell what was not understood.
 
         Args:
             name: A name that no other case has.
             disease: Such as `NSCLC`.
             variants: Each one variant, or a list pasted from a laboratory's report.
             comment: It heads the report.
+            files: What `laboratory.read_file` gave for each of the patient's files.
         """
-        case = Case(disease, variants, comment=comment)
+        case = Case(disease, variants, comment=comment, files=files)
         insert = "INSERT INTO cases VALUES (NULL, ?, ?, ?, ?, ?)"
         collect = "INSERT OR IGNORE INTO tags (kind, name, case_id) VALUES ('collection', ?, ?)"
         with self._writing() as db:
@@ -83,7 +95,8 @@ class Cases:
             while True:
                 added = _load(db, db.execute(insert, values).lastrowid or 0)
                 if db.execute(collect, (added.collection, added.id)).rowcount:
-                    return added
+                    stored_input.confirm(db, added.id or 0, case)
+                    return _load(db, added)
                 # Somebody's own collection has that name, so the case takes the next id.
                 db.execute("DELETE FROM cases WHERE id = ?", [added.id])
 
@@ -95,22 +108,40 @@ class Cases:
         disease: str | None = None,
         variants: Sequence[str] | None = None,
         comment: str | None = None,
+        files: Sequence[LaboratoryReport] | None = None,
     ) -> Case:
-        """Replace what is given, as in `add`, and keep the rest."""
+        """Replace what is given, as in `add`, and keep the rest. New input is read, with the rest, as of today."""
         with self._writing() as db:
             old = _load(db, case)
+            if is_read_again := (disease, variants, files) != (None, None, None):
+                old = old.changed(disease, variants, files)
             new = replace(
                 old,
                 name=old.name if name is None else _free_name(db, name, old.id),
-                disease=old.disease if disease is None else disease,
-                variants=old.variants if variants is None else variants,
                 comment=old.comment if comment is None else comment,
             )
             values = new.name, new.disease, to_json(new.variants), new.comment, new.id
             db.execute(
                 "UPDATE cases SET (name, disease, variants, comment) = (?, ?, ?, ?) WHERE id = ?", values
             )
-        return new
+            if is_read_again:
+                stored_input.confirm(db, new.id or 0, new)
+            return _load(db, new)
+
+    def answer(self, case: Reference, question: str, answer: str | None) -> Case:
+        """Put `answer` where the `text` of one of the case's `questions` stood; None ignores that piece."""
+        new = answered(self.get(case), question, answer)
+        return self.edit(new, disease=new.disease, variants=new.variants, files=new.files)
+
+    def confirm(self, case: Reference) -> Case:
+        """Read the case as this release does, and keep that reading."""
+        return self.edit(case, variants=self.get(case).variants)
+
+    def overrule(self, case: Reference, alteration: str, oncogenicity: str | None, reason: str = "") -> Case:
+        """Judge an alteration yourself, with a reason that the report prints; None undoes that."""
+        with self._writing() as db:
+            stored_input.overrule(db, _load(db, case), alteration, oncogenicity, reason)
+            return _load(db, case)
 
     def rename(self, case: Reference, name: str) -> Case:
         return self.edit(case, name=name)
@@ -218,7 +249,17 @@ def _load(db: Connection, case: Reference) -> Case:
     disease, variants, name, comment, id, created = row
     dropped = frozenset(key for key, is_dropped, _ in remarks if is_dropped)
     comments = {key: text for key, _, text in remarks if text}
-    return Case(disease, orjson.loads(variants), name, comment, id, created, dropped, comments)
+    return Case(
+        disease,
+        orjson.loads(variants),
+        name,
+        comment,
+        id,
+        created,
+        dropped,
+        comments,
+        **stored_input.load(db, id),
+    )
 
 
 def _names(db: Connection) -> dict[str, tuple[int, str]]:

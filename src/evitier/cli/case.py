@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evitier.cli.library_file import DEFAULT_DB, Database, open_library
+from evitier.cli import case_input
+from evitier.cli.case_input import Files, Name, Sample, open_cases, read_files, show
+from evitier.cli.library_file import DEFAULT_DB, Database
 from evitier.cli.options import Json, output_option
 from evitier.errors import UsageError
 
 if TYPE_CHECKING:
-    from evitier.cases import Case, Cases
+    from evitier.cases import Case
 
 logger = logging.getLogger(__name__)
 app = typer.Typer(name="case", help="Sum up the evidence for a patient, by therapy.", no_args_is_help=True)
+app.add_typer(case_input.app)
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The case's name, such as its number.")]
 _DISEASE = typer.Option(metavar="TEXT", help="Such as NSCLC.", show_default=False)
 _VARIANTS = typer.Option(
     metavar="TEXT",
@@ -28,12 +30,6 @@ _SUBJECT = "A therapy as the report names it, a row's key, or a paper's PMID."
 _MORE = typer.Argument(metavar="", hidden=True)
 
 
-def _open(db: Path, *, create: bool = False) -> "Cases":
-    from evitier.cases import Cases
-
-    return Cases(open_library(db, create=create))
-
-
 def _typed(variants: list[str] | None, more: list[str] | None) -> list[str]:
     if more and not variants:
         raise UsageError(f"{more[0]!r} is one argument too many. Put a name with spaces in quotes.")
@@ -42,37 +38,34 @@ def _typed(variants: list[str] | None, more: list[str] | None) -> list[str]:
 
 def _checked(case: "Case") -> "Case":
     """Ask about what was not understood, and go no further without any variant."""
+    from evitier.reports.case.input_words import file_line
     from evitier.reports.case.words import question
 
     questions = [question(each) for each in case.questions]
-    if not case.understood_variants:
+    if not case.understood_variants and not (case.alterations and not questions):
         none = "The case has no variant to match. Give one, such as --variant 'BRAF V600E'."
-        raise UsageError(" ".join([*questions, none]))
+        raise UsageError(" ".join([*map(file_line, case.reading.results.files), *questions, none]))
     for each in questions:
         logger.warning("%s", each)
     return case
-
-
-def _show(case: "Case") -> None:
-    from evitier.reports.case.terminal import print_understood
-
-    print_understood(case.name, [case.typed_disease, *case.typed_variants])
 
 
 @app.command()
 def add(
     name: Name,
     disease: Annotated[str, _DISEASE],
-    variant: Annotated[list[str], _VARIANTS],
+    variant: Annotated[list[str] | None, _VARIANTS] = None,
     more: Annotated[list[str] | None, _MORE] = None,
+    files: Files = None,
+    sample: Sample = None,
     comment: Annotated[str, _COMMENT] = "",
     db: Database = DEFAULT_DB,
 ) -> None:
     """Store a case, and show how its disease and variants were understood."""
     from evitier.cases import Case
 
-    case = _checked(Case(disease, _typed(variant, more)))
-    _show(_open(db, create=True).add(name, case.disease, case.variants, comment))
+    case = _checked(Case(disease, _typed(variant, more), files=read_files(files, sample)))
+    show(open_cases(db, create=True).add(name, case.disease, case.variants, comment, files=case.files))
 
 
 @app.command()
@@ -81,18 +74,26 @@ def edit(
     disease: Annotated[str | None, _DISEASE] = None,
     variant: Annotated[list[str] | None, _VARIANTS] = None,
     more: Annotated[list[str] | None, _MORE] = None,
+    files: Files = None,
+    sample: Sample = None,
+    no_files: Annotated[bool, typer.Option("--no-files", help="Remove what was read from files.")] = False,
     comment: Annotated[str | None, _COMMENT] = None,
     db: Database = DEFAULT_DB,
 ) -> None:
-    """Replace a case's disease, all its variants, or its comment."""
-    from evitier.cases import Case
-
-    if disease is None and not variant and comment is None:
-        raise UsageError("Give a --disease, a --variant or a --comment to put in place of the case's.")
-    cases = _open(db)
+    """Replace a case's disease, all its typed variants, all its files, or its comment."""
+    is_new_input = disease is not None or variant or files or no_files
+    if not is_new_input and comment is None:
+        raise UsageError(
+            "Give a --disease, a --variant, --from or a --comment to put in place of the case's."
+        )
+    cases = open_cases(db)
     old = cases.get(name)
-    new = _checked(Case(old.disease if disease is None else disease, _typed(variant, more) or old.variants))
-    _show(cases.edit(old, disease=new.disease, variants=new.variants, comment=comment))
+    typed, read = _typed(variant, more), read_files(files, sample)
+    if is_new_input:
+        new = _checked(old.changed(disease, typed or None, read if files or no_files else None))
+        show(cases.edit(old, disease=new.disease, variants=new.variants, files=new.files, comment=comment))
+    else:
+        show(cases.edit(old, comment=comment))
 
 
 @app.command("list")
@@ -100,16 +101,16 @@ def list_cases(db: Database = DEFAULT_DB, json: Json = False) -> None:
     """List the cases, the newest first; with --json, a line for each."""
     import orjson
 
+    from evitier.reports.case.words import some
     from evitier.text.display import for_terminal
 
-    cases = list(_open(db))
+    cases = list(open_cases(db))
     for case in cases:
         if json:
             sys.stdout.buffer.write(orjson.dumps(case.record(), option=orjson.OPT_APPEND_NEWLINE))
         else:
-            variants = [each.name for each in case.understood_variants] + [
-                f"{each.text}?" for each in case.questions
-            ]
+            variants = [f"{each.text}?" for each in case.questions]
+            variants = [*filter(None, [some([each.name for each in case.understood_variants])]), *variants]
             print(
                 for_terminal(
                     f"{case.name}\t{case.created}\t{case.understood_disease.name}\t{', '.join(variants)}"
@@ -124,13 +125,13 @@ def rename(
     name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")], db: Database = DEFAULT_DB
 ) -> None:
     """Give a case another name. All else stays."""
-    logger.info("The case is now %s.", _open(db).rename(name, new_name).name)
+    logger.info("The case is now %s.", open_cases(db).rename(name, new_name).name)
 
 
 @app.command()
 def delete(name: Name, db: Database = DEFAULT_DB) -> None:
     """Delete a case and its comments. Its papers stay in the library."""
-    _open(db).delete(name)
+    open_cases(db).delete(name)
     logger.info("Deleted the case %s.", name)
 
 
@@ -142,6 +143,8 @@ def report(
     ] = None,
     disease: Annotated[str | None, _DISEASE] = None,
     variant: Annotated[list[str] | None, _VARIANTS] = None,
+    files: Files = None,
+    sample: Sample = None,
     output: Annotated[Path | None, output_option("FILE", ".html, which prints, .xlsx or .json.")] = None,
     json: Json = False,
     everything: Annotated[
@@ -160,13 +163,19 @@ def report(
     # After --variant, further variants may follow without it.
     more = [each for each in words or () if variant and parse(each)]
     names = [each for each in words or () if each not in more]
-    if len(names) != (not variant) or (names and disease):
-        raise UsageError("Give either a stored case's NAME, or --disease and a --variant for each variant.")
+    if len(names) != (not variant and not files) or (names and (disease or sample)):
+        raise UsageError(
+            "Give either a stored case's NAME, or --disease with --from or a --variant for each variant."
+        )
     to_file = output is not None and str(output) != "-"
     if output and to_file and choose_format(output, None, FORMATS) != "json" and json:
         raise UsageError(f"{output} is no JSON file. Give either -o or --json.")
-    cases = _open(db)
-    case = cases.get(names[0]) if names else Case(disease or "", _typed(variant, more))
+    cases = open_cases(db)
+    case = (
+        cases.get(names[0])
+        if names
+        else Case(disease or "", _typed(variant, more), files=read_files(files, sample))
+    )
     found = cases.report(_checked(case), own_notes=own_notes)
     if output or json:
         for warning in found.warnings:
@@ -186,7 +195,7 @@ def drop(
     db: Database = DEFAULT_DB,
 ) -> None:
     """Leave rows or papers out of a case's report, which says so."""
-    cases = _open(db)
+    cases = open_cases(db)
     for key in cases.keys(name, subjects):
         cases.drop(name, key, not undo)
         logger.info("%s %s.", "Brought back" if undo else "Dropped", key)
@@ -202,7 +211,7 @@ def comment(
     db: Database = DEFAULT_DB,
 ) -> None:
     """Comment on a row of a case's report."""
-    cases = _open(db)
+    cases = open_cases(db)
     cases.comment(name, cases.keys(name, [row], papers=False)[0], text)
 
 
@@ -214,7 +223,7 @@ def note(
     db: Database = DEFAULT_DB,
 ) -> None:
     """Note a paper of the library for one case. No other case sees it."""
-    cases = _open(db)
+    cases = open_cases(db)
     cases.library.notes.write(cases.get(name).collection, cases.library.find(paper).id, text)
 
 
@@ -229,7 +238,7 @@ def search(
     db: Database = DEFAULT_DB,
 ) -> None:
     """Show a case's PubMed query. Nothing is sent without --run."""
-    cases = _open(db)
+    cases = open_cases(db)
     case = _checked(cases.get(name))
     pmids = cases.missing_abstracts(case) if cited else []
     if cited and not pmids:

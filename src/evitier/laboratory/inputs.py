@@ -41,13 +41,22 @@ _XML = re.compile(r"\s*<(?:\?xml|[\w:-]+[\s>])")
 _BINARY = re.compile(r"[\x00-\x08]")
 
 
-def read_text(texts: Sequence[str]) -> LaboratoryReport:
-    """The results in typed or pasted texts, and what each piece of them was taken for."""
+def read_text(texts: Sequence[str], files: Sequence[LaboratoryReport] = ()) -> LaboratoryReport:
+    """The results in typed or pasted texts, and what each piece of them was taken for.
+
+    Args:
+        texts: Each one result, or a laboratory's list, table or report.
+        files: What `read_file` gave for the same patient, to be joined with them.
+    """
+    check_length(texts)
+    return joined([*(read_pasted(text) if is_file(text) else read_lines(text) for text in texts), *files])
+
+
+def check_length(texts: Sequence[str]) -> None:
     if sum(len(text) for text in texts if not is_file(text)) > MOST_CHARACTERS:
         raise UsageError(
             f"Typed variants take up to {MOST_CHARACTERS:,} characters. Give a longer table as a file."
         )
-    return joined(read_pasted(text) if is_file(text) else read_lines(text) for text in texts)
 
 
 def is_file(text: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from evitier.evidence.alteration import Alteration
+from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
 from evitier.laboratory import vocabulary
 from evitier.laboratory.reading import named
@@ -20,20 +21,6 @@ _OPPOSITES = [
     ("MGMT Promoter Methylation", "MGMT Unmethylated"),
     (_AMPLIFIED_HER2, _LOW_HER2),
 ]
-
-
-@dataclass(frozen=True)
-class FileSummary:
-    """What became of a file's rows. It names neither the file nor a sample, as either may name a patient."""
-
-    kind: str
-    """`VCF`, `MAF`, `table`, `XML` or `text`."""
-    description: str
-    """Such as `VCF annotated by VEP`."""
-    rows: int
-    rows_read: int
-    left_aside: dict[str, int] = field(default_factory=dict)
-    """How many rows, by the reason."""
 
 
 @dataclass(frozen=True)

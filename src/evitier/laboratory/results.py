@@ -43,9 +43,11 @@ def read_statement(statement: Statement, section: Sequence[Token] = (), in_file:
     reading = _read(statement, in_file)
     if reading.question or not reading.alterations:
         return reading
-    if doubt := questions.doubt_about(statement, reading):
-        return doubt
     classes = statement.values("class") or [_BY_TIER[tier] for tier in statement.values("tier")]
+    if doubt := questions.doubt_about(statement, reading):
+        # The answer takes the place of the whole row, so it carries the row's class.
+        doubt.suggestions[0] += f" ({classes[0]})" if classes else ""
+        return doubt
     is_germline = "germline" in statement.values("origin") and "somatic" not in statement.values("origin")
     reading.alterations = [
         replace(

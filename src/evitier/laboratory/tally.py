@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from evitier.errors import InputError
 from evitier.evidence.alteration import Alteration
+from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
 from evitier.laboratory.reading import Reading
-from evitier.laboratory.report import FileSummary, LaboratoryReport, joined
+from evitier.laboratory.report import LaboratoryReport, joined
 
 OTHER_SAMPLE = "of another sample"
 OTHER_TRANSCRIPT = "the same variant on another transcript"

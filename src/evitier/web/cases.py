@@ -8,17 +8,20 @@ from fastapi.responses import RedirectResponse, Response
 from pydantic import BaseModel
 
 from evitier.cases import Case
-from evitier.cases.answering import answered
-from evitier.errors import UsageError
+from evitier.cases.answers import answered
+from evitier.errors import EvitierError, InputError, UsageError
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.library.readers.notes import tidy_note
 from evitier.reports.case import words as case_words
+from evitier.reports.case.input_words import file_line
+from evitier.web.cases_input import packed, unpacked
 from evitier.web.parameters import Text, TheCases, TheJobs, TheLibrary
 from evitier.web.responses import page
 
 router = APIRouter(prefix="/cases", include_in_schema=False)
 
 _SUGGESTED_DISEASES = 8
+_WORDS = {"words": case_words, "file_line": file_line, "packed": packed}
 _CHANGED = (
     "Someone changed this case while you were editing it, so yours is not saved yet. "
     "Theirs is shown below; save again to replace it."
@@ -34,11 +37,14 @@ class CaseForm(BaseModel):
     """The `_digest` of the stored case that the form began with."""
     answer: str = ""
     """A question's text and the suggestion that was picked, on two lines."""
+    ignore: str = ""
+    """The text of a question whose piece is to be ignored."""
+    files: list[str] = []
+    """What was read from each file, `packed`."""
 
     def case(self) -> Case:
-        case = Case(self.disease, [self.variants.replace("\r\n", "\n")], comment=self.comment)
-        question, _, answer = self.answer.replace("\r\n", "\n").partition("\n")
-        return answered(case, question, answer) if answer else case
+        case = Case(self.disease, [self.variants], comment=self.comment, files=unpacked(self.files))
+        return answered(case, *_reply(self.answer, self.ignore)) if self.answer or self.ignore else case
 
 
 Filled = Annotated[CaseForm, Form()]
@@ -65,18 +71,18 @@ def new_case() -> Response:
 @router.post("/new")
 def add_case(form: Filled, cases: TheCases) -> Response:
     try:
-        if form.answer:
+        if form.answer or form.ignore:
             return _answered_page(form)
         typed = _with_variants(form)
-        return _saved(cases.add(form.name, typed.disease, typed.variants, typed.comment))
-    except UsageError as error:
+        return _saved(cases.add(form.name, typed.disease, typed.variants, typed.comment, files=typed.files))
+    except (UsageError, InputError) as error:
         return _form_page(form, status=400, problem=str(error))
 
 
 @router.post("/understand")
 def understand(form: Filled) -> Response:
     """How a form would be understood, as it is being typed. Nothing is stored."""
-    return page("cases_understood.html", draft=form.case(), words=case_words)
+    return page("cases_understood.html", draft=form.case(), **_WORDS)
 
 
 @router.post("/diseases")
@@ -100,7 +106,7 @@ def edit_case(id: int, form: Filled, cases: TheCases) -> Response:
     except UsageError:
         return _form_page(form, status=404, problem="This case was deleted. Saving makes it a new one.")
     try:
-        if form.answer:
+        if form.answer or form.ignore:
             return _answered_page(form, stored=stored)
         if form.seen not in ("", _digest(stored)):
             form.seen = _digest(stored)
@@ -108,17 +114,21 @@ def edit_case(id: int, form: Filled, cases: TheCases) -> Response:
         typed = _with_variants(form)
         return _saved(
             cases.edit(
-                id, name=form.name, disease=typed.disease, variants=typed.variants, comment=typed.comment
+                id,
+                name=form.name,
+                disease=typed.disease,
+                variants=typed.variants,
+                comment=typed.comment,
+                files=typed.files,
             )
         )
-    except UsageError as error:
+    except (UsageError, InputError) as error:
         return _form_page(form, status=400, stored=stored, problem=str(error))
 
 
 @router.post("/{id}/answer")
-def answer_question(id: int, cases: TheCases, answer: Text) -> Response:
-    case = CaseForm(answer=answer, **_typed_fields(cases.get(id))).case()
-    return _saved(cases.edit(id, disease=case.disease, variants=case.variants))
+def answer_question(id: int, cases: TheCases, answer: Text = "", ignore: Text = "") -> Response:
+    return _saved(cases.answer(id, *_reply(answer, ignore)))
 
 
 @router.get("/{id}/delete")
@@ -135,35 +145,59 @@ def delete_case(id: int, cases: TheCases, jobs: TheJobs) -> Response:
     return RedirectResponse("/cases", 303)
 
 
+def _reply(answer: str, ignore: str) -> tuple[str, str | None]:
+    question, _, text = answer.replace("\r\n", "\n").partition("\n")
+    return (ignore, None) if ignore else (question, text)
+
+
 def _with_variants(form: CaseForm) -> Case:
-    if not (case := form.case()).variants:
-        raise UsageError("The case has no variant. Type one, such as BRAF V600E, or paste a list.")
+    if not (case := form.case()).variants and not case.files:
+        raise UsageError(
+            "The case has no variant. Type one, such as BRAF V600E, paste a list, or drop a file."
+        )
     return case
 
 
 def _saved(case: Case) -> Response:
     """Without a variant to match there is no report yet, only questions."""
-    return RedirectResponse(f"/cases/{case.id}{'' if case.understood_variants else '/edit'}", 303)
+    return RedirectResponse(
+        f"/cases/{case.id}{'' if case.understood_variants or (case.alterations and not case.questions) else '/edit'}",
+        303,
+    )
 
 
 def _answered_page(form: CaseForm, **context: Any) -> Response:
-    return _form_page(form.model_copy(update=_typed_fields(form.case()) | {"answer": ""}), **context)
+    return _form_page(
+        form.model_copy(update=_typed_fields(form.case()) | {"answer": "", "ignore": ""}), **context
+    )
 
 
 def _form_page(form: CaseForm, status: int = 200, **context: Any) -> Response:
     """The form with all that was typed in it, even if that is too much for a case."""
     try:
-        draft = form.model_copy(update={"answer": ""}).case()
-    except UsageError:
+        draft = form.model_copy(update={"answer": "", "ignore": ""}).case()
+    except EvitierError:
         draft = Case("", [])
     defaults = {"stored": None, "problem": "", "is_conflict": False}
-    return page("cases_form.html", status, form=form, draft=draft, words=case_words, **defaults | context)
+    return page("cases_form.html", status, form=form, draft=draft, **_WORDS | defaults | context)
 
 
-def _typed_fields(case: Case) -> dict[str, str]:
-    return {"disease": case.disease, "variants": "\n".join(case.variants)}
+def _typed_fields(case: Case) -> dict[str, Any]:
+    return {
+        "disease": case.disease,
+        "variants": "\n".join(case.variants),
+        "files": list(map(packed, case.files)),
+    }
 
 
 def _digest(case: Case) -> str:
-    typed = "\0".join([case.name or "", case.disease, case.comment, *map(tidy_note, case.variants)])
+    typed = "\0".join(
+        [
+            case.name or "",
+            case.disease,
+            case.comment,
+            *map(tidy_note, case.variants),
+            *map(packed, case.files),
+        ]
+    )
     return hashlib.sha256(typed.encode()).hexdigest()

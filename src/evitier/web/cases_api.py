@@ -11,6 +11,7 @@ from evitier.cases import Case
 from evitier.errors import UsageError
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.words import question
+from evitier.web.cases_input import unpacked
 from evitier.web.cases_report import ReportFormat, report_file, save_comment
 from evitier.web.cases_sources import USUAL_LIMIT, start_cited, start_search
 from evitier.web.jobs_api import JobState, job_state
@@ -29,7 +30,13 @@ class Strict(BaseModel):
 
 class Patient(Strict):
     disease: str = Field("", description="As typed, such as `NSCLC`. Empty stands for any cancer.")
-    variants: list[str] = Field(description="Each one variant, or a list pasted from a laboratory's report.")
+    variants: list[str] = Field(
+        [], description="Each one variant, or a list pasted from a laboratory's report."
+    )
+    files: list[str] = Field([], description="The `reading` of each file, from `POST /api/v1/cases/files`.")
+
+    def case(self) -> Case:
+        return _matchable(Case(self.disease, self.variants, files=unpacked(self.files)))
 
 
 class NewCase(Patient):
@@ -43,6 +50,7 @@ class CaseChanges(Strict):
     name: str | None = None
     disease: str | None = None
     variants: list[str] | None = None
+    files: list[str] | None = None
     comment: str | None = Field(None, max_length=_LONGEST_REMARK)
 
 
@@ -73,14 +81,14 @@ def list_cases(cases: TheCases) -> list[Record]:
 @router.post("/cases", status_code=201)
 def add_case(new: NewCase, cases: TheCases) -> Record:
     """Store a case. `understood` tells what each piece was taken for, and asks about the rest."""
-    typed = _matchable(Case(new.disease, new.variants))
-    return cases.add(new.name, typed.disease, typed.variants, new.comment).record()
+    typed = new.case()
+    return cases.add(new.name, typed.disease, typed.variants, new.comment, files=typed.files).record()
 
 
 @router.post("/cases/report", response_model=Record)
 def report_without_storing(patient: Patient, cases: TheCases, format: ReportFormat = "json") -> Response:
     """The report for a disease and variants. Nothing is stored."""
-    return _report(cases.report(_matchable(Case(patient.disease, patient.variants))), format)
+    return _report(cases.report(patient.case()), format)
 
 
 @router.get("/cases/{id}")
@@ -91,10 +99,11 @@ def get_case(id: int, cases: TheCases) -> Record:
 
 @router.patch("/cases/{id}")
 def edit_case(id: int, changes: CaseChanges, cases: TheCases) -> Record:
-    """Rename a case, or replace its disease, all its variants or its comment."""
-    if changes.variants is not None:
-        _matchable(Case("", changes.variants))
-    return cases.edit(id, **changes.model_dump()).record()
+    """Rename a case, or replace its disease, all its variants, all its files or its comment."""
+    files = None if changes.files is None else unpacked(changes.files)
+    if changes.variants is not None or files is not None:
+        _matchable(cases.get(id).changed(changes.disease, changes.variants, files))
+    return cases.edit(id, **changes.model_dump() | {"files": files}).record()
 
 
 @router.delete("/cases/{id}", status_code=204)
@@ -151,7 +160,7 @@ def fetch_cited_abstracts(id: int, cases: TheCases, jobs: TheJobs) -> JobState:
 
 
 def _matchable(case: Case) -> Case:
-    if not case.understood_variants:
+    if not case.understood_variants and not (case.alterations and not case.questions):
         none = "The case has no variant to match. Give one, such as 'BRAF V600E'."
         raise UsageError(" ".join([*map(question, case.questions), none]))
     return case

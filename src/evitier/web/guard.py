@@ -16,7 +16,7 @@ from evitier.web.responses import error_response, signed_in
 from evitier.web.signing_in import challenge, is_signed_in
 
 # Files wait on disk; any other request is read into memory.
-_UPLOAD_PATHS = ("/add/file", "/knowledge/add", "/api/v1/knowledge")
+_UPLOAD_PATHS = ("/add/file", "/knowledge/add", "/api/v1/knowledge", "/api/v1/cases/files")
 _OTHER_MEGABYTES = 20
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",

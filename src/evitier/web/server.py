@@ -29,6 +29,7 @@ from evitier.web import (
     browsing,
     cases,
     cases_api,
+    cases_input,
     cases_report,
     cases_sources,
     changes_api,
@@ -76,7 +77,7 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
     )
     app.state.library, app.state.jobs, app.state.access = library, Jobs(), access or Access()
     app.state.pager = Pager()
-    of_cases = cases, cases_report, cases_sources, cases_api
+    of_cases = cases, cases_input, cases_report, cases_sources, cases_api
     of_sources = knowledge, knowledge_api, jobs_api
     of_papers = browsing, reviewing, curating, collecting, adding, additions, ticks
     for routes in (signing_in, *of_papers, api, changes_api, findings_api, *of_cases, *of_sources):

@@ -7,10 +7,12 @@ from evitier.domain.findings import Term
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CitedPaper
 from evitier.evidence.claim import Claim
+from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
 from evitier.evidence.verdicts import Mention, NewPaper, PaperNote, Row
 from evitier.knowledge.states import SourceState
 from evitier.reports.case import records, words
+from evitier.reports.case.input_words import file_line
 
 
 @dataclass(kw_only=True)
@@ -22,6 +24,9 @@ class CaseReport:
     disease: Term
     understood: list[Typed]
     """What the diagnosis, and then each typed piece, was taken for."""
+    files: list[FileSummary] = field(default_factory=list)
+    reading_notice: str = ""
+    """Says so if the case's reading is not both confirmed and today's."""
     alterations: list[Alteration]
     """Every result that was read, passengers too."""
     therapies: list[Row] = field(default_factory=list)
@@ -52,6 +57,10 @@ class CaseReport:
         return [each.name for each in self.alterations if each.matches_classes]
 
     @property
+    def file_lines(self) -> list[str]:
+        return [file_line(each) for each in self.files]
+
+    @property
     def options(self) -> list[Row]:
         return [row for row in self.therapies if row.is_option]
 
@@ -61,15 +70,16 @@ class CaseReport:
 
     @property
     def warnings(self) -> list[str]:
-        return self.notices + words.source_warnings(self.sources)
+        return [*filter(None, [self.reading_notice]), *self.notices + words.source_warnings(self.sources)]
 
     def record(self) -> dict[str, Any]:
         """What `evitier case report --json` prints."""
-        plain = "name comment date variants civic_date library_papers reliability warnings"
+        plain = "name comment date variants civic_date library_papers reliability warnings reading_notice"
         return {
             **{name: getattr(self, name) for name in plain.split()},
             "disease": vars(self.disease),
             "understood": [vars(each) for each in self.understood],
+            "files": [vars(each) for each in self.files],
             "alterations": [records.of_alteration(each) for each in self.alterations],
             "therapies": [records.of_row(row) for row in self.therapies],
             "new_papers": [records.of_new_paper(each) for each in self.new_papers],

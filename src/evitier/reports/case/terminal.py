@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from evitier.evidence.case_evidence import CaseEvidence
+from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
 from evitier.reports.case import outline, records, rulings, words
+from evitier.reports.case.input_words import file_line
 from evitier.reports.case.outline import ReportLine, ReportSection
 from evitier.reports.case.report import CaseReport
 from evitier.reports.terminal import Columns, inert
@@ -15,7 +17,7 @@ from evitier.text.display import counted
 _STYLES = {"benefit": "green", "no benefit": "red", "conflicting": "red", "unclear": ""}
 
 
-def print_understood(name: str | None, pieces: Sequence[Typed]) -> None:
+def print_understood(name: str | None, pieces: Sequence[Typed], files: Sequence[FileSummary] = ()) -> None:
     """Print a case's name, and what each piece that was typed is taken for."""
     table = Columns()
     if name:
@@ -24,6 +26,8 @@ def print_understood(name: str | None, pieces: Sequence[Typed]) -> None:
         taken = typed.name if typed.status == "understood" else words.STATUS_NAMES[typed.status]
         note = typed.note if typed.status != "unknown" else ""
         table.line(inert(f"{typed.text or '(none)'} -> {taken}. {note}"))
+    for file in files:
+        table.line(inert(file_line(file)))
 
 
 def print_case(report: CaseReport, *, everything: bool = False) -> None:
@@ -35,6 +39,8 @@ def print_case(report: CaseReport, *, everything: bool = False) -> None:
     if report.comment:
         table.line(inert(report.comment, label="Comment: "))
     _print_alterations(table, report)
+    for line in report.file_lines:
+        table.line(inert(line))
     if none := outline.no_option(report):
         _print_heading(table, "Options")
         table.line(inert(none))

@@ -102,6 +102,7 @@ def _about(report: CaseReport) -> Iterator[list[Any]]:
     for typed in report.understood:
         taken = typed.name if typed.status == "understood" else words.STATUS_NAMES[typed.status]
         yield [f"Typed: {typed.text}", f"{taken}. {typed.note}".strip()]
+    yield from (["File", each] for each in report.file_lines)
     yield from (["Warning", each] for each in filter(None, [*report.warnings, outline.no_option(report)]))
     for new in report.new_papers:
         said = f"{words.citation(new.evidence.papers[0])}. {rulings.why_new(new)} “{new.evidence.quotation}”"

@@ -15,7 +15,7 @@ if (caseForm) {
   };
 
   const understand = async () => {
-    const patient = () => new URLSearchParams({ disease: fields.disease.value, variants: fields.variants.value });
+    const patient = () => new URLSearchParams([...typed()].filter(([name]) => ["disease", "variants", "files"].includes(name)));
     const body = patient();
     const answer = await ask("/cases/understand", { method: "POST", body });
     if (answer && String(body) === String(patient())) showUnderstanding(answer);
@@ -51,6 +51,55 @@ if (caseForm) {
     if (response.ok) (caseForm.querySelector(".guess") ?? caseForm.querySelector(".primary")).focus();
   };
 
+  // The server keeps nothing of a file: its results wait in the form until the case is saved.
+  const readFiles = async (files, sample = "") => {
+    const choice = byId("sample-choice");
+    choice.hidden = true;
+    complain("");
+    for (const [at, file] of files.entries()) {
+      const body = new FormData();
+      body.append("file", file);
+      body.append("sample", sample);
+      byId("announcer").textContent = "Reading the file…";
+      caseForm.ariaBusy = "true";
+      const response = await fetch("/api/v1/cases/files", { method: "POST", body }).catch(() => null);
+      const read = (await response?.json().catch(() => null)) ?? { detail: "The file could not be sent. It may be too large." };
+      caseForm.ariaBusy = null;
+      if (read.samples) {
+        choice.querySelector("span").textContent = `${file.name} holds ${read.samples.length} samples. Which is the patient’s tumour?`;
+        choice.querySelector("select").replaceChildren(new Option(""), ...read.samples.map((name) => new Option(name)));
+        choice.querySelector("button").onclick = () => readFiles(files.slice(at), choice.querySelector("select").value);
+        choice.hidden = false;
+        return choice.querySelector("select").focus();
+      }
+      if (!read.reading) return complain(read.detail + (files[at + 1] ? " The files after it were not read." : ""));
+      byId("understanding").append(Object.assign(document.createElement("input"), { type: "hidden", name: "files", value: read.reading }));
+      await understand();
+    }
+  };
+
+  byId("case-files").addEventListener("change", async ({ target }) => {
+    await readFiles([...target.files]);
+    target.value = "";
+  });
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    caseForm.classList.add("ready");
+  });
+  document.addEventListener("dragleave", () => caseForm.classList.remove("ready"));
+  document.addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    caseForm.classList.remove("ready");
+    readFiles([...event.dataTransfer.files]);
+  });
+  caseForm.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-remove-file]")) return;
+    target.closest("li").remove();
+    understand();
+  });
+
   caseForm.addEventListener("input", ({ target }) => {
     if (target === fields.disease) suggestDiseases();
     if (target !== fields.disease && target !== fields.variants) return;
@@ -60,7 +109,7 @@ if (caseForm) {
 
   caseForm.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (isSending) return;
+    if (isSending || caseForm.ariaBusy) return;
     isSending = true;
     await send(event.submitter).finally(() => (isSending = false));
   });

@@ -1,0 +1,65 @@
+"""How a case's diagnosis, text and files were read, and how two readings differ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evitier.domain.findings import Term
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.typed import Typed
+from evitier.laboratory import LaboratoryReport, read_text
+from evitier.laboratory.diagnosis import read_diagnosis
+
+
+@dataclass(frozen=True)
+class CaseReading:
+    diagnosis: Typed
+    disease: Term
+    results: LaboratoryReport
+
+
+def read_case(disease: str, variants: Sequence[str], files: Sequence[LaboratoryReport]) -> CaseReading:
+    read = read_diagnosis(disease)
+    if read.question:
+        diagnosis = Typed(read.text, "unknown", None, read.question, list(read.suggestions))
+    else:
+        diagnosis = Typed(
+            read.text, "understood", read.disease.name if read.text else "any cancer", read.note
+        )
+    return CaseReading(diagnosis, read.disease, read_text([*variants, *read.markers], files))
+
+
+def differences(confirmed: CaseReading, today: CaseReading) -> list[str]:
+    """What today's reader takes otherwise, where that bears on the report."""
+    was, now = (_states(each.results.alterations) for each in (confirmed, today))
+    found = [f"the disease as {today.disease.name}"] * (confirmed.disease != today.disease)
+    found += [f"{name} as {state}" for name, state in now.items() if was.get(name) != state]
+    return found + [f"no {name}" for name in was if name not in now]
+
+
+def changes_since_text_only(disease: str, judged: Sequence[Alteration]) -> list[str]:
+    """Where a case of library format 2 is taken otherwise than it may have been.
+
+    That format kept the text and not its reading. Its release matched every variant that it understood, under the
+    name as typed, and read neither measured values nor a diagnosis's markers, so these are the places to check.
+    """
+    markers = read_diagnosis(disease).markers
+    found = []
+    for each in judged:
+        if each.line in markers:
+            found.append(f"{each.name} is {each.status} by the diagnosis")
+        elif each.status != "present":
+            found.append(f"{each.name} is {each.status}")
+        elif not each.matches_classes and not each.reported_class:
+            found.append(f"{each.name} is {each.oncogenicity} and no longer matches its gene's evidence")
+        elif each.variant.written or each.cutoff:
+            found.append(f"“{each.line}” is {each.name}")
+    return found
+
+
+def _states(alterations: Sequence[Alteration]) -> dict[str, str]:
+    # Where a name has several results, the one that is present counts.
+    ordered = sorted(alterations, key=lambda each: each.status == "present")
+    return {
+        each.name: ", ".join(filter(None, [each.status, each.reported_class, "germline" * each.germline]))
+        for each in ordered
+    }
