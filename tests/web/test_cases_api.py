@@ -56,7 +56,7 @@ def test_a_case_from_adding_to_deleting(client, civic):
         ({"variants": ["something"]}, 400, "no variant to match"),
         ({"name": " "}, 400, "needs a name"),
         ({"name": "patient birch"}, 400, "already a case"),
-        ({"variants": ["BRAF V600E " * 5000]}, 400, "20,000 characters"),
+        ({"variants": ["BRAF V600E " * 30_000]}, 400, "300,000 characters"),
         ({"diagnosis": "melanoma"}, 422, "no such parameter"),
     ],
 )

@@ -5,13 +5,13 @@ import threading
 from urllib.parse import quote
 
 import pytest
-from evitier.cases.answering import answered
 from support.board import ONLY_ASH, PAPERS, SHARED, civic_items, readable, two_cases
 from support.pages import page_of, press, text_of
 from support.services import Record, civic, eutils  # noqa: F401
 
 from evitier import Paper
 from evitier.cases import Case, Cases
+from evitier.cases.answers import answered
 from evitier.library import Query
 
 FORM = {"name": "Patient Ash", "disease": "melanoma", "variants": "BRAF V600E", "comment": "Aged 61"}
@@ -107,7 +107,7 @@ def test_a_deleted_case_leaves_no_trace_in_the_file(client, library):
         ({"name": "patient birch"}, "already a case"),
         ({"name": ""}, "needs a name"),
         ({"variants": " "}, "no variant"),
-        ({"variants": "BRAF V600E\n" * 3000}, "20,000 characters"),
+        ({"variants": "BRAF V600E\n" * 30_000}, "300,000 characters"),
     ],
 )
 def test_a_refused_form_keeps_all_that_was_typed(client, library, changes, words):

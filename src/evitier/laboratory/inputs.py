@@ -7,7 +7,7 @@ from contextlib import closing
 from os import PathLike, fspath
 from pathlib import Path
 
-from evitier.errors import UsageError
+from evitier.errors import InputError, UsageError
 from evitier.formats import xlsx
 from evitier.formats.source import Readable, Source, check_exists, open_source
 from evitier.laboratory import vcf
@@ -64,8 +64,11 @@ def is_file(text: str) -> bool:
     return vcf.recognises(text[:200]) or bool(_XML.match(text) or re.match(r'\s*(?:\{\s*"|\[\s*\{)', text))
 
 
-def read_pasted(text: str, sample: str | None = None) -> LaboratoryReport:
-    return read_file(io.BytesIO(text.encode(errors="replace")), sample, "The pasted text")
+def read_pasted(text: str) -> LaboratoryReport:
+    try:
+        return read_file(io.BytesIO(text.encode(errors="replace")), name="The pasted text")
+    except InputError as error:
+        raise UsageError(str(error)) from None
 
 
 def read_file(file: Readable, sample: str | None = None, name: str | None = None) -> LaboratoryReport:

@@ -20,7 +20,7 @@ _ANYWHERE = re.compile(
 )
 _NAME_PART = r"[A-ZÀ-Þ](?:[^\W\d_]|['’-])*\.?"
 _NAME = re.compile(
-    rf"\s*{_NAME_PART},?(?: (?:van|von|de|der|{_NAME_PART})){{1,3}}(?=\s*$|\s\s|\t|,? ?[(\[|\d-])"
+    rf"\s*{_NAME_PART},?(?: (?:van|von|de|der|{_NAME_PART})){{1,3}}(?=\s*$|\s\s|\t|,? [(\[|\d-])"
 )
 _NUMBER_ALONE = re.compile(r"\s*#?[A-Z]{0,4}-?\d[\d -]{5,}\s*")
 _PART = re.compile(r"[^\W_]{3,}")
@@ -49,7 +49,7 @@ def without_personal(text: str) -> str:
             follows_label and not _label().match(line) and not _has_result(line) and not is_heading(line)
         ) or _NUMBER_ALONE.fullmatch(line):
             line = withheld(line)
-        elif (name := _NAME.match(line)) and _may_be_name(name[0]):
+        elif len(lines) > 1 and (name := _NAME.match(line)) and _may_be_name(name[0]):
             line = withheld(name[0]) + line[name.end() :]
         follows_label = not table and not _label().sub("", f"{line}:").strip(" \t:|")
         lines[at] = _ANYWHERE.sub(

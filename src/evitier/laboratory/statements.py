@@ -12,6 +12,8 @@ _CHANGES = ("protein", "dna", "exon", "codon")
 _SPREADING = ("result", "negation", "class", "tier", "origin", "kind", "degree", "method", "doubt", "further")
 _SILENT = ("filler", "column", "colon", "bracket", "joint", "stop", "aside", "plural", "transcript")
 _DOUBT = Token("doubt", "scope")
+EITHER = Token("doubt", "either")
+"""Marks the statements of `A or B`, which draw one question together."""
 
 
 @dataclass
@@ -210,16 +212,16 @@ def _spread_back(clause: list[Statement]) -> None:
             each.tokens += closing
             is_either = after.joint == "/" and {"mutation", "fusion"} & {*after.values("kind")}
             if is_either and not after.is_denied:
-                each.tokens.append(_DOUBT)
-                after.tokens.append(_DOUBT)
+                each.tokens.append(EITHER)
+                after.tokens.append(EITHER)
         elif is_verdict and not each.of("result", "negation", "measure", "class", "tier", "score", "degree"):
             if after.of("plural") or (after.joint in ("/", "or") and after.is_denied):
                 each.tokens += [token for token in closing if token.kind != "kind"]
             elif after.is_denied and _may_share_verdict(each, after):
                 each.tokens.append(_DOUBT)
         if after.joint == "or" and not each.is_denied:
-            each.tokens.append(_DOUBT)
-            after.tokens.append(_DOUBT)
+            each.tokens.append(EITHER)
+            after.tokens.append(EITHER)
 
 
 def _may_share_verdict(first: Statement, second: Statement) -> bool:

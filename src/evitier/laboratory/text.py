@@ -11,11 +11,11 @@ from evitier.laboratory.columns import Header
 from evitier.laboratory.layout import Section, cells_of, header_in, heading_of
 from evitier.laboratory.lines import Line, lines_of
 from evitier.laboratory.personal import WITHHELD, without_personal
-from evitier.laboratory.reading import Reading
+from evitier.laboratory.reading import Reading, asking
 from evitier.laboratory.report import LaboratoryReport, joined
 from evitier.laboratory.results import read_statement
 from evitier.laboratory.rows import statements_in_row
-from evitier.laboratory.statements import Statement, statements_of
+from evitier.laboratory.statements import EITHER, Statement, statements_of
 from evitier.laboratory.tokens import SUBJECTS, Token, tokens_of
 from evitier.lexicon.variants.regions import exons_of, form_of
 from evitier.text.display import printable
@@ -193,7 +193,16 @@ class TextReader:
                 # It may be a heading, and so end or begin a list of what the tumour lacks.
                 self.section = Section(tokens=(_DOUBT,))
         statements = _on_one_transcript(statements) or [Statement(tokens=[Token("word", shown, shown)])]
+        if either := [each for each in statements if EITHER in each.tokens and not row]:
+            choices = [name for each in either for name in read_statement(each).suggestions[:1]]
+            span = either[0].start, either[-1].end
+            asked = asking("Which of these does the tumour have?", choices)
+            yield self._in_mode(
+                Piece(line, " ".join(text[slice(*span)].split()), None, asked, span), either[0], section.mode
+            )
         for statement in statements:
+            if either and EITHER in statement.tokens:
+                continue
             statement.tokens += [_DOUBT] * line.is_ambiguous
             is_whole = bool(row) or len(statements) == 1
             piece = Piece(

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from evitier.cases import Case
 from evitier.cases.answers import answered
-from evitier.errors import EvitierError, InputError, UsageError
+from evitier.errors import UsageError
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.library.readers.notes import tidy_note
 from evitier.reports.case import words as case_words
@@ -75,7 +75,7 @@ def add_case(form: Filled, cases: TheCases) -> Response:
             return _answered_page(form)
         typed = _with_variants(form)
         return _saved(cases.add(form.name, typed.disease, typed.variants, typed.comment, files=typed.files))
-    except (UsageError, InputError) as error:
+    except UsageError as error:
         return _form_page(form, status=400, problem=str(error))
 
 
@@ -122,7 +122,7 @@ def edit_case(id: int, form: Filled, cases: TheCases) -> Response:
                 files=typed.files,
             )
         )
-    except (UsageError, InputError) as error:
+    except UsageError as error:
         return _form_page(form, status=400, stored=stored, problem=str(error))
 
 
@@ -176,7 +176,7 @@ def _form_page(form: CaseForm, status: int = 200, **context: Any) -> Response:
     """The form with all that was typed in it, even if that is too much for a case."""
     try:
         draft = form.model_copy(update={"answer": "", "ignore": ""}).case()
-    except EvitierError:
+    except UsageError:
         draft = Case("", [])
     defaults = {"stored": None, "problem": "", "is_conflict": False}
     return page("cases_form.html", status, form=form, draft=draft, **_WORDS | defaults | context)

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import JSONResponse, RedirectResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from evitier.errors import UsageError
+from evitier.errors import InputError, UsageError
 from evitier.evidence.alteration import Oncogenicity
 from evitier.laboratory import LaboratoryReport, read_file
 from evitier.laboratory.tally import SampleNeededError
@@ -64,6 +64,8 @@ def read_laboratory_file(file: UploadFile, sample: Annotated[str, Form()] = "") 
         found = read_file(file.file, sample or None, file.filename or "The file")
     except SampleNeededError as error:
         return JSONResponse({"detail": str(error), "samples": error.samples}, 400)
+    except InputError as error:
+        raise UsageError(str(error)) from None
     alterations = [records.of_alteration(each) for each in found.alterations]
     return JSONResponse({**asdict(found.files[0]), "alterations": alterations, "reading": packed(found)})
 
