@@ -35,7 +35,7 @@ MATCHES = {
     "PTEN loss of expression": ("Loss, Underexpression", "Expression, Mutation"),
     "ERBB2 IHC 3+": ("Amplification, Expression", "Low Expression, Mutation"),
     "ERBB2 amplification": ("Overexpression, Expression", "Low Expression, Gain"),
-    "ERBB2 low": ("Low Expression, Expression", "Amplification, Overexpression, Underexpression"),
+    "ERBB2 low": ("Low Expression, Expression", "Amplification, Overexpression, Serum Levels"),
     "ERBB2 gain": ("Gain", "Amplification, Overexpression, Alteration"),
     "MET overexpression": ("Expression", "Amplification"),
 }

@@ -45,6 +45,7 @@ _CLASSES = {
     f"ultra ?low(?: {_PRODUCT}expression)?": Variant(None, "expression", "Ultralow Expression"),
     f"(?:loss of|no|absent) {_PRODUCT}(?:expression|staining)": _UNSTAINED,
     f"{_PRODUCT}expression (?:loss|lost)|protein loss": _UNSTAINED,
+    "(?:serum|plasma) levels?": Variant(None, "expression", "Serum Level"),  # which no stain shows
     r"null \(large deletion\)?": classes.LOSS,
     "low level (?:copy (?:number )?)?gain|increased (?:gene )?copy number": classes.GAIN,
     "(?:he(?:tero|mi)zygous|shallow|(?:single|one) copy|mono ?allelic) (?:deletion|loss)": Variant(
