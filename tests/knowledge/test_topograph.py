@@ -58,7 +58,7 @@ def test_a_second_numbering_names_the_same_change(read):
     [
         ({"alteration": "V600E, Odd shape"}, "unknown alteration: BRAF Odd shape"),
         ({"alteration": "V600E and NOT Odd shape"}, "unknown alteration"),
-        ({"biomarker": "BRAF+MET", "alteration": "Amplification"}, "unknown alteration"),
+        ({"biomarker": "BRAF+MET", "alteration": "Amplification"}, "no one biomarker"),
         ({"disease": "Melanoma; Fictional growth"}, "unknown disease: Fictional growth"),
         ({"disease": "Solid tumours except Fictional growth"}, "unknown disease"),
         ({"drugs": "Examplinib + whatever helps"}, "unknown therapy: whatever helps"),
@@ -127,6 +127,6 @@ def test_the_real_table_is_understood(real_data):
     understood = sum(claim.grade in top for claim in snapshot.claims)
     left = sum(problem.row.partition(" ")[0] in top for problem in snapshot.problems)
     assert understood / (understood + left) >= 0.95
-    assert len(snapshot.claims) / snapshot.size >= 0.95
+    assert len(snapshot.claims) / len(snapshot.claims + snapshot.problems) >= 0.95
     assert not snapshot.cut_short
     assert all(leaf.variant for claim in snapshot.claims for leaf in read_profile(claim.profile).leaves())

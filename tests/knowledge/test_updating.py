@@ -5,7 +5,7 @@ from threading import Event
 
 import openpyxl
 import pytest
-from support.knowledge import hotspots_text, topograph_text, written
+from support.knowledge import hotspots_text, topograph_text, tsv, written
 from support.services import CUT, Reply, assertion, evidence_item
 from support.stored import civic_table
 
@@ -86,7 +86,7 @@ def test_a_stopped_update_asks_for_nothing_more(knowledge, services):
     [
         (topograph_text(40)[:-20], None, "cut short: line 41 breaks off", 39),
         (topograph_text(120), None, "cut short: it lacks its last rows", 120),
-        (topograph_text(10), None, "much smaller than the stored one: 10 rows against 40", 10),
+        (topograph_text(10), None, "much smaller than the stored one: 10 usable rows against 40", 10),
         (topograph_text(41), date(2020, 1, 1), "older than the stored one: 2020-01-01", 41),
         (topograph_text(34), None, "older than the stored one: it lacks the latest papers", 34),
     ],
@@ -98,6 +98,16 @@ def test_a_doubtful_table_is_refused_unless_the_user_insists(knowledge, tmp_path
         knowledge.add(written(tmp_path / "second.tsv", text), day=day)
     assert knowledge.source("topograph").claims == 40
     assert knowledge.add(tmp_path / "second.tsv", day=day, insist=True).claims == claims
+
+
+def test_house_rules_are_not_lost_to_another_own_table(knowledge, tmp_path):
+    def table(gene):
+        rows = [(f"{gene} G12{residue}", "Melanoma", "Examplinib", "benefit") for residue in "ACDRS"]
+        return written(tmp_path / "own.tsv", tsv(("profile", "disease", "therapy", "effect"), *rows))
+
+    knowledge.add(table("KRAS"))
+    with pytest.raises(RefusedTableError, match="would replace another table, of 5 rows"):
+        knowledge.add(table("NRAS"))
 
 
 def test_a_table_without_a_date_has_that_of_its_name_or_its_file(knowledge, tmp_path):
@@ -142,6 +152,14 @@ def test_an_unknown_value_in_civic_is_reported_and_its_paper_stays_marked(librar
     ]
     assert [claim.disease.id for claim in knowledge.claims_on(["BRAF"])] == ["DOID:1909"]
     assert [each.finding.significance for each in library.get(1).curated_findings] == ["synergy"]
+
+
+def test_the_real_tables(knowledge, real_data):
+    for name in ("civic/evidence.tsv", "knowledge/hotspots.tsv"):
+        assert knowledge.add(real_data / name).not_understood == 0
+    items = knowledge.claims_on(["NUP98", "KMT2A", "EWSR1", "BRAF"])
+    assert len(items) > 100
+    assert all(disease.id for item in items for disease in item.diseases)
 
 
 def test_only_a_change_of_civic_touches_the_papers(library, knowledge, tmp_path, monkeypatch):

@@ -36,7 +36,7 @@ def _doubt(source: KnowledgeSource, new: Snapshot, stored: Snapshot | None) -> s
     if not stored or (new.claims, new.hotspots) == (stored.claims, stored.hotspots):
         return None
     if new.size < _LEAST_SHARE * stored.size and stored.size - new.size >= _FEW_ROWS:
-        sizes = f"{new.size:,} rows against {stored.size:,}"
+        sizes = f"{new.size:,} usable rows against {stored.size:,}"
         return f"this table of {source.name} is much smaller than the stored one: {sizes}"
     if new.date < stored.date:
         return f"this table of {source.name} is older than the stored one: {new.date} against {stored.date}"
@@ -44,7 +44,13 @@ def _doubt(source: KnowledgeSource, new: Snapshot, stored: Snapshot | None) -> s
     newest = max(_pmids(new), default=None)
     if source.downloads and newest and sum(pmid > newest for pmid in _pmids(stored)) >= _FEW_ROWS:
         return f"this table of {source.name} is older than the stored one: it lacks the latest papers"
+    if not source.downloads and stored.size >= _FEW_ROWS and _profiles(new).isdisjoint(_profiles(stored)):
+        return f"this would replace another table, of {stored.size:,} rows, with which it shares no profile"
     return None
+
+
+def _profiles(snapshot: Snapshot) -> set[str]:
+    return {claim.profile for claim in snapshot.claims}
 
 
 def _pmids(snapshot: Snapshot) -> set[int]:

@@ -54,9 +54,9 @@ class Snapshot:
 
     @property
     def size(self) -> int:
-        """Its usable rows, but for those that await an editor, which CIViC's API has and its table lacks."""
-        accepted = sum(claim.trust != Trust.SUBMITTED for claim in self.claims if claim.profile)
-        return accepted + len(self.hotspots) + len(self.problems)
+        """Its usable rows, less those that await an editor, which CIViC's API has and its table lacks."""
+        usable = (claim for claim in self.claims if claim.profile and claim.level)
+        return sum(claim.trust != Trust.SUBMITTED for claim in usable) + len(self.hotspots)
 
 
 @dataclass(frozen=True)

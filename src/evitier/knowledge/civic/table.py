@@ -22,16 +22,12 @@ _REMEDY = "Give CIViC's clinical evidence summaries, or the evidence.tsv of `evi
 
 
 def is_evidence_table(path: Path) -> bool:
-    with open_source(path) as source:
-        lines = source.head.lower().replace(" ", "_").splitlines()
-    return any(all(name in line for name in REQUIRED) and not line.startswith("{") for line in lines[:20])
+    return (table := _table(path)) is not None and "abstract" not in table.columns
 
 
 def read_evidence(path: Path) -> Iterator[Claim]:
     """For training: the items as the curators wrote them, in order. One that has no level yet has ''."""
-    with open_source(path) as source:
-        table = read_named_rows(source, lambda header: REQUIRED if set(REQUIRED) <= set(header) else None)
-    if not table:
+    if not (table := _table(path)):
         raise InputError(path, f"there is no column {', '.join(REQUIRED)}", _REMEDY, "line 1")
     if table.cut_at:
         raise InputError(path, "the table is cut short", "Download the file again", table.cut_at)
@@ -95,6 +91,11 @@ def is_germline(row: Mapping[str, str]) -> bool:
 
 def is_true(cell: str) -> bool:
     return cell.lower() in ("true", "1")
+
+
+def _table(path: Path) -> NamedRows | None:
+    with open_source(path) as source:
+        return read_named_rows(source, lambda header: REQUIRED if set(REQUIRED) <= set(header) else None)
 
 
 def _whole(cell: str) -> str:

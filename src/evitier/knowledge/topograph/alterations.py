@@ -98,8 +98,9 @@ def _condition(text: str, markers: list[str]) -> _Condition:
     assert term  # every part of the pattern is optional
     variants = _variants(term["words"], [term["marker"].strip()] if term["marker"] else markers)
     if not variants:
-        name = text if term["marker"] or len(markers) != 1 else f"{markers[0]} {text}"
-        raise NotUnderstoodError(f"unknown alteration: {name}")
+        if not term["marker"] and len(markers) != 1:
+            raise NotUnderstoodError(f"no one biomarker is named for: {text}")
+        raise NotUnderstoodError(f"unknown alteration: {text if term['marker'] else f'{markers[0]} {text}'}")
     return _Condition(variants, bool(term["not"] or term["not_after"]), bool(_GERMLINE.search(text)))
 
 

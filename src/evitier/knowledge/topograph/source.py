@@ -26,6 +26,7 @@ class Topograph(KnowledgeSource):
     credit = "Lin et al. 2021; for research use, and CC BY-SA 4.0 if passed on"
 
     def read(self, table: NamedRows, path: Path | None) -> Snapshot:
+        table.rows = [(at, {name: html.unescape(row[name]) for name in row}) for at, row in table.rows]
         snapshot = Snapshot()
         snapshot.claims, snapshot.problems = read_rows(table, self.columns, self._claim)
         tiers = [row["tier"].upper() for _, row in table.rows]
@@ -37,8 +38,7 @@ class Topograph(KnowledgeSource):
     def download(self, watch: Watch) -> Snapshot:
         return download_table(self, _URL, "EVITIER_TOPOGRAPH_URL", watch)
 
-    def _claim(self, cells: dict[str, str]) -> Claim:
-        row = {name: html.unescape(cell) for name, cell in cells.items()}
+    def _claim(self, row: dict[str, str]) -> Claim:
         if (tier := row["tier"].upper()) not in _LEVELS:
             raise NotUnderstoodError(f"unknown tier: {tier}")
         profile, is_germline, is_somatic = read_alterations(row["biomarker"], row["alteration"])
