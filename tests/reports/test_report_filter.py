@@ -10,9 +10,9 @@ from evitier.reports.output import write_results
 TEXTS = {
     "one": "Treatment of ATM-deficient gastric cancer met its goal, as in follicular lymphoma.",
     "two": "Treatment is hard, and all are resistant. We found HER2 p.Leu755Ser in breast cancer.",
-    "three": "ERBB2 amplification and MET in non-small-cell lung cancer.",
+    "three": "ERBB2 amplification and MET in non-small-cell lung cancer: exon 14 in 20 patients.",
     "four": "EGFR exon 19 deletions in lung adenocarcinoma responded to osimertinib.",
-    "five": "Small cell lung cancer with an EML4-ALK fusion of anaplastic lymphoma kinase.",
+    "five": "Small cell lung cancer with an EML4-ALK fusion of anaplastic lymphoma kinase (exons 6 and 20).",
 }
 FOUND = {
     "ATM": "one",
@@ -26,6 +26,11 @@ FOUND = {
     "p.Leu755Ser": "two",
     "L755*": "two",
     "EGFR ex19del": "four",
+    "exon 20": "five",
+    "exon 1": "",
+    "EGFR exon 19": "four",
+    "EGFR exon 19 deletion": "four",
+    "EGFR inhibitor": "four",
     "ALK fusion": "five",
     "lymphoma": "one",
     "Tagrisso": "four",

@@ -39,7 +39,7 @@ def add_oncotree(draft: Draft) -> list[Concept]:
         is_own = code in chosen or (uses[title] == 1 and not _UNSPECIFIED.search(title))
         if known and is_placed and is_own and code not in organs | apart:
             draft.pairs["parents"].append((disease, wider))
-        if code not in organs and (code not in chosen or len(title.split()) > 2):
+        if code not in chosen or re.search("[ /]", title):
             draft.name(disease, [title], shown=False, at_best=NameTrust.DEFINED)
     return draft.concepts[before:]
 

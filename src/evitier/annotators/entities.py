@@ -8,7 +8,7 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.batch import Batch
 from evitier.domain.schema import own_keys
 from evitier.extraction.variants.mentions import with_variants
-from evitier.lexicon import load
+from evitier.lexicon import Lexicon, load
 from evitier.lexicon.mentions import MentionFinder
 
 _RULES_VERSION = 2
@@ -18,9 +18,9 @@ _RULES_VERSION = 2
 class Entities(Annotator):
     adds = own_keys("entities")
 
-    def __init__(self, names: str | PathLike[str] | None = None) -> None:
-        """`names` is a table of the user's own names."""
-        self.lexicon = load(names)
+    def __init__(self, names: str | PathLike[str] | Lexicon | None = None) -> None:
+        """`names` is a table of the user's own names, or a lexicon that has them."""
+        self.lexicon = names if isinstance(names, Lexicon) else load(names)
         self._finder = MentionFinder(self.lexicon)
         self.fingerprint = f"{_RULES_VERSION}-{self.lexicon.fingerprint}"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evitier.cli import library_additions, library_changes, library_findings
+from evitier.cli import library_additions, library_changes, library_findings, library_names
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.cli.options import (
     Format,
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 app = typer.Typer(name="library", help="Keep labelled papers in a searchable library.", no_args_is_help=True)
 app.add_typer(library_additions.app)
+app.add_typer(library_names.app)
 app.add_typer(library_changes.app)
 app.add_typer(library_findings.app)
 

@@ -42,7 +42,7 @@ _RESULT = re.compile(
     rf"(?<![\w.])(?P<denial>non-?|not |no |without )?(?P<names>{_NAME}(?:/{_NAME})*?)"
     rf"(?:[ -](?P<change>{_CHANGE})\b)?"
     rf"(?:[ :-]*(?<![a-z]{{2}})(?P<state>{_ANY_STATE})\b"
-    r"| ?\(?(?P<sign>\+|-(?![A-Za-z0-9]))\)?|(?(change)|(?!)))",
+    r"| ?\(?(?P<sign>\+|-(?![A-Za-z0-9]| (?:or|and) \w+-\w))\)?|(?(change)|(?!)))",
     re.IGNORECASE,
 )
 _RECEPTORS = {"ER", "PR", "HR", "HER2"}

@@ -19,7 +19,7 @@ def load(names: str | PathLike[str] | None = None) -> Lexicon:
         return _bundled()
     from evitier.lexicon.own_names import read_names
 
-    return Lexicon(LexiconFile(), read_names(names, _bundled()))
+    return _bundled().with_names(read_names(names, _bundled()))
 
 
 @cache

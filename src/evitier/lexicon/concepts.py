@@ -49,7 +49,8 @@ class Lexicon:
         self._numbers: dict[str, dict[str, int]] = {}
         self._own_names: dict[int, list[str]] = defaultdict(list)
         self.index: NameIndex = store.index()
-        self.fingerprint = store.digest(repr(own_names))
+        self.own_names = list(own_names)
+        self.fingerprint = store.digest(repr(sorted(map(repr, own_names))))
         """Changes with any name."""
         added: dict[Concept, int] = {}
         for name, concept in own_names:
@@ -62,6 +63,10 @@ class Lexicon:
             self.index = self.index.extended(
                 (name, NameTrust.OWN, number) for number, names in self._own_names.items() for name in names
             )
+
+    def with_names(self, own_names: Sequence[tuple[str, Concept]]) -> "Lexicon":
+        """The bundled lexicon with these names of a user's, each with what it stands for."""
+        return Lexicon(self._store, own_names)
 
     def __getitem__(self, number: int) -> Concept:
         """The concept that `index` knows by this number."""

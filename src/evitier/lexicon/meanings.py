@@ -105,16 +105,17 @@ def is_class(meaning: Meaning) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def wider(meaning: Meaning) -> tuple[Meaning, ...]:
-    """Itself and all that it is a case of: a disease's supertypes, or a change's codon, exon and class."""
+    """Itself and all that it is a case of: a disease's groups, a drug's classes, or a change's exon."""
     if meaning.kind == "variant" and (variant := _variant(meaning.name)):
         classes = _wider_variants(variant)
         names = dict.fromkeys(
             [meaning.name, *(each.name for each in classes), *(each.label for each in classes)]
         )
         return tuple(Meaning("variant", name) for name in names)
-    if meaning.kind != "disease" or not (concept := _concept(meaning)):
+    if meaning.kind == "gene" or not (concept := _concept(meaning)):
         return (meaning,)
-    return (meaning, *map(Meaning.of, (concept, *groups_of(concept))))
+    groups = groups_of(concept) if meaning.kind == "disease" else lexicon.load().classes(concept)
+    return tuple(dict.fromkeys([meaning, *map(Meaning.of, (concept, *groups))]))
 
 
 def _concept(meaning: Meaning) -> lexicon.Concept | None:

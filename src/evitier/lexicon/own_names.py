@@ -12,6 +12,9 @@ from evitier.lexicon.keys import bare
 from evitier.lexicon.scan import MOST_WORDS
 from evitier.text.normalise import plain, tokens
 
+OwnNames = list[tuple[str, Concept]]
+"""Each name with what it stands for."""
+
 MOST_NAMES = 20_000
 _KINDS = {
     "genes": "gene",
@@ -29,7 +32,7 @@ class _RowError(ValueError):
     """Its arguments are a problem and a remedy."""
 
 
-def read_names(path: str | PathLike[str], bundled: Lexicon) -> list[tuple[str, Concept]]:
+def read_names(path: str | PathLike[str], bundled: Lexicon) -> OwnNames:
     """Each name in the table with what it stands for: one of `bundled`'s concepts, or a new one."""
     names: dict[str, tuple[str, Concept]] = {}
     for place, row in _rows(path):

@@ -1,8 +1,10 @@
 """The models behind a library: loaded when first needed, and used by one thread at a time."""
 
 from collections.abc import Container, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from threading import Lock
 
 from evitier.annotators import ANNOTATORS
@@ -15,6 +17,7 @@ from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
 from evitier.labeler import Labeler
 from evitier.lexicon import Lexicon, load
+from evitier.library.own_names import RememberedNames
 from evitier.library.storage.records import Entry
 from evitier.models.base import Model
 
@@ -22,20 +25,33 @@ _TASKS_OF_FORMAT_1 = ("levels", "scope", "types", "roles")
 
 
 class Labelling:
-    def __init__(self, labeler: Labeler | None) -> None:
+    def __init__(self, path: Path, labeler: Labeler | None) -> None:
         self._given = labeler
+        self._with_names: dict[Lexicon, Labeler] = {}
+        self.own_names = RememberedNames(path, _lexicon_of(labeler) or load())
         # An encoder's tokenizer and gradients are not safe to share.
         self._turn = Lock()
 
-    @cached_property
+    @property
     def labeler(self) -> Labeler:
+        """With the names that the library remembers."""
+        known = self.lexicon
+        if _lexicon_of(self._plain_labeler) in (None, known):
+            return self._plain_labeler
+        if not (labeler := self._with_names.get(known)):
+            labeler = copy(self._plain_labeler)
+            labeler.annotators = labeler.annotators | {"entities": Entities(known)}
+            self._with_names = {known: labeler}
+        return labeler
+
+    @cached_property
+    def _plain_labeler(self) -> Labeler:
         return self._given or Labeler()
 
     @property
     def lexicon(self) -> Lexicon:
-        """With the user's own names, if the labeler has some."""
-        entities = self._given.annotators.get("entities") if self._given else None
-        return entities.lexicon if isinstance(entities, Entities) else load()
+        """With the user's own names."""
+        return self.own_names.lexicon
 
     def label(
         self, papers: Iterable[Paper], explain: Explain | None = None, only: Model | None = None
@@ -106,6 +122,11 @@ class Labelling:
             for assessment, split in zip(bare, labelled, strict=True):
                 assessment.sentences = split.sentences
         return entries
+
+
+def _lexicon_of(labeler: Labeler | None) -> Lexicon | None:
+    entities = labeler.annotators.get("entities") if labeler else None
+    return entities.lexicon if isinstance(entities, Entities) else None
 
 
 def _lacks(assessment: Assessment, annotator: Annotator) -> bool:

@@ -66,6 +66,7 @@ class Library(Searching, Reviewing, Curating, Collecting, Undoing):
             on_progress: Called with the number done so far.
             journal: Calls that share one are one addition, and are undone together. False keeps none.
         """
+        self.own_names.remember()
         kept = Journal() if journal is None else journal or None
         with database.connect(self.path) as db, progress("Adding papers") as advance:
             if isinstance(papers, BulkRun):
@@ -91,17 +92,19 @@ class Library(Searching, Reviewing, Curating, Collecting, Undoing):
 
     def relabel(self, *, on_progress: OnProgress = None) -> int:
         """Label the papers whose labels are outdated or damaged, and count them. Reviews stay."""
+        self.own_names.remember()
         ids, done = damage.to_relabel(self.path, self.outdated()), 0
         with database.connect(self.path) as db, progress("Relabelling", len(ids)) as advance:
             writer = Writer(db)
             for batch in batches(ids):
                 papers = {entry.id: entry.assessment.paper for entry in records.load(db, batch)}
                 assessments = dict(zip(papers, self.labelling.label(papers.values()), strict=True))
+                models = self.labeler.fingerprints
                 with writer.transaction():
                     # Read again: a reader may have reviewed a paper while it was being labelled.
                     for entry in records.load(db, papers):
                         if entry.assessment.paper == papers[entry.id]:
-                            entry.assessment, entry.models = assessments[entry.id], self.labeler.fingerprints
+                            entry.assessment, entry.models = assessments[entry.id], models
                             writer.save(entry)
                             writer.relist(entry)
                             done += 1

@@ -13,6 +13,7 @@ from evitier.library.adding.gaps import Gaps
 from evitier.library.adding.merges import Merge, merges_of
 from evitier.library.knowledge.knowledge import KnowledgeBases
 from evitier.library.labelling import Labelling
+from evitier.library.own_names import RememberedNames
 from evitier.library.readers.notes import Notes
 from evitier.library.storage import damage, database, records
 from evitier.library.storage.records import Entry
@@ -31,7 +32,7 @@ class Store:
         self.path = Path(path).expanduser().absolute()
         if not create and not self.path.exists():
             raise InputError(path, "there is no library here", "Start one with `evitier library add`")
-        self.labelling, self.gaps = Labelling(labeler), Gaps(self.path)
+        self.labelling, self.gaps = Labelling(self.path, labeler), Gaps(self.path)
         self.knowledge, self.notes = KnowledgeBases(self.path), Notes(self.path)
         if not database.prepare(self.path):
             upgrade(self.path, self.labelling)
@@ -39,6 +40,11 @@ class Store:
     @property
     def labeler(self) -> Labeler:
         return self.labelling.labeler
+
+    @property
+    def own_names(self) -> RememberedNames:
+        """Those of a labeler that added or relabelled papers here."""
+        return self.labelling.own_names
 
     def __len__(self) -> int:
         with database.reading(self.path) as db:

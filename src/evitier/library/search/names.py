@@ -20,7 +20,8 @@ from evitier.library.search.word_index import with_phrase
 from evitier.text.display import printable
 
 _LEAST_LIKENESS = 0.6
-_MOST_COMMAS = 20
+_BETWEEN_NAMES = re.compile(r",|\+(?= ?[a-z]{4})", re.IGNORECASE)
+_MOST_NAMES = 20
 _CANDIDATES = 20
 
 
@@ -81,12 +82,19 @@ class NameFilters:
         return [suggestion for _, suggestion in sorted(found)[:limit]]
 
     def _asked(self, query: Query) -> Iterator[tuple[str, str]]:
-        """Each filter's kind and value. Commas divide a value that is no name, such as `BRAF, KRAS`."""
+        """Each filter's kind and value. A value that is no name may list some, as `BRAF, KRAS` does."""
         for kind in TAG_KINDS:
             for text in query.names(kind):
-                parts = [part.strip() for part in text.split(",", _MOST_COMMAS) if part.strip()]
-                is_list = kind in NAME_KINDS and "," in text and parts and not self._meaning(kind, text)
-                yield from ((kind, part) for part in (parts if is_list else [text]))
+                parts = [part.strip() for part in _BETWEEN_NAMES.split(text, _MOST_NAMES) if part.strip()]
+                is_list = kind in NAME_KINDS and parts and not self._meaning(kind, text)
+                yield from ((self._kind_of(kind, part), part) for part in (parts if is_list else [text]))
+
+    def _kind_of(self, kind: str, text: str) -> str:
+        """People give a fusion or a change, such as `BCR-ABL`, where a gene is asked for."""
+        if kind != "gene" or self._meaning(kind, text):
+            return kind
+        variant = meanings.of_kind(text, "variant")
+        return "variant" if variant and meanings.implied(variant) else kind
 
     def _with_tag(self, kind: str, name: str) -> Papers:
         tags = ", ".join(map(str, self._tags_named(kind, name)))

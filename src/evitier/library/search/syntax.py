@@ -7,6 +7,7 @@ from functools import reduce
 from typing import TypeVar
 
 from evitier.errors import UsageError
+from evitier.library.search.identifiers import Identifiers, around_identifiers
 from evitier.library.search.paper_sets import Papers
 
 T = TypeVar("T")
@@ -37,12 +38,14 @@ def split(words: str) -> list[str]:
     """Words, phrases in their quotes, brackets, and operators in capitals. A costly query is refused."""
     if len(words) > _LONGEST_QUERY:
         raise UsageError(f"The query is longer than the limit of {_LONGEST_QUERY:,} characters. Shorten it.")
-    found = _PART.finditer(_FIELD_TAG.sub(" ", re.sub("[“”„]", '"', words)))
-    parts = ["NOT" if part[0] == "-" else part[0] for part in found if not part["dash"]]
+    parts = [part for each in around_identifiers(re.sub("[“”„]", '"', words)) for part in _parts(each)]
     for place, (before, part, after) in enumerate(zip(["(", *parts], parts, [*parts[1:], ")"], strict=False)):
         if part.isupper() or (before != "(" and after != ")"):
             parts[place] = _OPERATORS.get(part.upper(), part)
-    if sum(len(_WORD.findall(part)) for part in set(parts)) > _MOST_WORDS:
+    if (
+        sum(len(_WORD.findall(part)) for part in set(parts) if not isinstance(part, Identifiers))
+        > _MOST_WORDS
+    ):
         raise UsageError(f"The query has more than the limit of {_MOST_WORDS} words. Search in steps.")
     if sum(bool(_SHORT_PREFIX.search(part[-40:])) for part in parts) > _MOST_SHORT_PREFIXES:
         raise UsageError(
@@ -50,6 +53,13 @@ def split(words: str) -> list[str]:
             "Write at least three letters before each star."
         )
     return parts
+
+
+def _parts(words: str) -> list[str]:
+    if isinstance(words, Identifiers):
+        return [words]
+    found = _PART.finditer(_FIELD_TAG.sub(" ", words))
+    return ["NOT" if part[0] == "-" else part[0] for part in found if not part["dash"]]
 
 
 class _Group:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from evitier.lexicon import Lexicon, meanings
 from evitier.lexicon.meanings import Meaning
 from evitier.library.search import name_index, syntax
+from evitier.library.search.identifiers import Identifiers
 from evitier.library.search.name_index import Place
 from evitier.library.search.paper_sets import Papers, PaperSets
 from evitier.library.search.word_index import with_phrase
@@ -26,7 +27,7 @@ class Understood:
     synonyms: list[str] = field(default_factory=list)
     """The first few."""
     narrower: list[str] = field(default_factory=list)
-    """The library's other names that it finds: subtypes, a family's genes, or a class's variants."""
+    """The library's other names that it finds: subtypes, a family's genes, or a class's drugs or variants."""
 
     @property
     def details(self) -> str:
@@ -78,6 +79,8 @@ class WordSearch:
         return [explained(name.text, name.meaning, self._names_under(name.meaning)) for name in names]
 
     def _find(self, part: "str | _Name", in_title: bool) -> Papers | None:
+        if isinstance(part, Identifiers):
+            return part.papers(self._sets)
         if (part, in_title) not in self._found:
             self._found[part, in_title] = (
                 with_phrase(self._sets, part, in_title=in_title)
@@ -151,6 +154,8 @@ def _meaning_of(words: tuple[str, ...], known: Lexicon) -> Meaning | None:
     if not words or words[0] in syntax.SIGNS or words[-1] in syntax.SIGNS:
         return None
     if any(word in ("(", ")", "OR") or word.startswith('"') or word.endswith("*") for word in words):
+        return None
+    if any(isinstance(word, Identifiers) for word in words):
         return None
     text = " ".join(words)
     meaning = meanings.among_words(text, known)

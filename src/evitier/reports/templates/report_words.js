@@ -2,6 +2,10 @@
 const vocabulary = JSON.parse(document.getElementById("papers").dataset.vocabulary);
 const KINDS = { g: "gene", v: "variant", d: "disease", t: "therapy" };
 const LONGEST_NAME = 8;
+// A number belongs to the word that it counts, so "exon 20" is a phrase.
+const COUNTED = "exon|intron|codon|chromosome|trisomy|monosomy|phase|stage|grade|type|class";
+const NUMBERED = new RegExp(`^(${COUNTED})s?[\\s-]*(\\d+|[ivx]+)$`, "i");
+const WORD = new RegExp(`"[^"]*"?|(?:${COUNTED})s?\\s+(?:\\d+|[ivx]+)(?=\\s|$)|[^\\s"]+`, "gi");
 const AMINO_ACIDS = {
   ala: "a", arg: "r", asn: "n", asp: "d", cys: "c", gln: "q", glu: "e", gly: "g", his: "h", ile: "i",
   leu: "l", lys: "k", met: "m", phe: "f", pro: "p", ser: "s", thr: "t", trp: "w", tyr: "y", val: "v",
@@ -46,7 +50,12 @@ function nameOf(words) {
 function wordTest(word, isName) {
   const isWhole = !word.endsWith("*") && (isName || isCapitals(word) || /^".*"$/.test(word));
   const ending = isWhole ? "s?(?![\\p{L}\\p{N}])" : "";
-  const pattern = `(?<![\\p{L}\\p{N}])${tokens(word).join("[^\\p{L}\\p{N}]+")}${ending}`;
+  const [, noun, number] = word.match(NUMBERED) ?? [];
+  // "Exons 19 and 20" has exon 20 too.
+  const words = noun
+    ? `${noun}s?[\\s-]*(?:(?:\\d+|[ivx]+)(?:,? and |,? or |, ?|/))*${number}(?!${/\d/.test(number) ? "\\d" : "[ivx]"})`
+    : tokens(word).join("[^\\p{L}\\p{N}]+") + ending;
+  const pattern = `(?<![\\p{L}\\p{N}])${words}`;
   const expression = new RegExp(pattern, isCapitals(word) && isEveryday(word) ? "u" : "iu");
   return (paper) => expression.test(textOf(paper));
 }
@@ -84,7 +93,7 @@ function numbersOf(paper) {
 
 // The test that a paper must pass, and what the names among the words were taken for.
 function understand(typed) {
-  const words = (typed.replace(/[“”„]/g, '"').match(/"[^"]*"?|[^\s"]+/g) ?? []).filter(bare);
+  const words = (typed.replace(/[“”„]/g, '"').match(WORD) ?? []).filter(bare);
   const tests = [];
   const understood = [];
   while (words.length) {
