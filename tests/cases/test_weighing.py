@@ -57,10 +57,16 @@ def test_without_a_diagnosis_no_cancers_evidence_is_the_patients_own(report):
     ]
 
 
-def test_a_study_of_a_genes_mutations_in_general_needs_a_second_source(report, library):
-    found = report(item("KRAS Mutation"), item("KRAS Mutation"), variants="KRAS G12D")
-    assert found.therapies[0].tier == "early"
-    library.add([suggesting("KRAS Mutation")])
+@pytest.mark.parametrize(
+    ("profile", "disease", "alone"),
+    [("KRAS Mutation", "NSCLC", "early"), ("KRAS G12D", "solid", "other cancer")],
+)
+def test_a_study_of_mutations_or_cancers_in_general_needs_a_second_source(
+    report, library, profile, disease, alone
+):
+    found = report(item(profile, disease=disease), item(profile, disease=disease), variants="KRAS G12D")
+    assert found.therapies[0].tier == alone
+    library.add([suggesting(profile)])
     library.accept_finding(1, library.get(1).findings[0].key)
     assert report(variants="KRAS G12D").therapies[0].tier == "clinical"
 

@@ -125,14 +125,12 @@ def _tier(benefit: CaseEvidence, benefits: Evidence) -> Tier:
         return "standard"
     if benefit.level > "B" or (benefit.match.narrower and benefit.match.loose):
         return "early"
-    clinical = [each for each in benefits if each.level <= "B" and each.same_disease == benefit.same_disease]
-    if (
-        benefit.level == "B"
-        and _is_on_any_mutation(benefit)
-        and len({each.claim.source for each in clinical}) < 2
-    ):
+    clinical = (each for each in benefits if each.level <= "B" and each.same_disease == benefit.same_disease)
+    has_second_source = len({each.claim.source for each in clinical}) > 1
+    if benefit.level == "B" and _is_on_any_mutation(benefit) and not has_second_source:
         return "early"
-    return "other cancer" if benefit.relation in ("other", "general") else "clinical"
+    is_elsewhere = benefit.relation == "other" or (benefit.relation == "general" and not has_second_source)
+    return "other cancer" if is_elsewhere else "clinical"
 
 
 def _is_on_any_mutation(evidence: CaseEvidence) -> bool:

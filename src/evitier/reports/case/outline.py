@@ -92,7 +92,7 @@ def first_page(report: CaseReport) -> list[ReportSection]:
     room = max(_MOST_OPTIONS - len(standard), _LEAST_CLINICAL)
     sections = [
         _section("standard", "Options: approved or proven", standard, _MOST_OPTIONS),
-        _section("clinical", "Options: studies of patients with this disease", clinical, room),
+        _section("clinical", "Options: clinical studies", clinical, room),
         _section("avoid", "Avoid", avoid, _MOST_TO_AVOID),
     ]
     return [each for each in sections if each.lines]
