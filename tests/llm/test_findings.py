@@ -235,7 +235,7 @@ def test_a_case_report_never_borrows_the_bundled_models_reliability(run, train, 
     assert run("library", "add", source, "--db", path, "--model", folder).status == 0
     for models in ([folder], []):
         report = Cases(Library(path, labeler=Labeler(models))).report(Case("melanoma", ["BRAF V600E"]))
-        assert [each.confidence for row in report.therapies for each in row.evidence] == [None]
+        assert [each.claim.confidence for row in report.therapies for each in row.evidence] == [None]
         assert "has not been measured" in report.reliability
 
 
