@@ -85,13 +85,14 @@ def show(title, counts):
     found, wanted, _ = counts.sum(0)
     print(
         f"{title}: {found / wanted:.3f} ({low:.3f} to {high:.3f}) of {wanted} papers in {len(counts)} cases; "
-        f"mean of cases {np.mean(counts[:, 0] / counts[:, 1]):.3f}; returns {counts[:, 2].mean():.1f} on average"
+        f"mean of cases {np.mean(counts[:, 0] / counts[:, 1]):.3f}; "
+        f"returns {counts[:, 2].mean():.1f} on average"
     )
 
 
 def main(data, compared=None):
     abstracts = Abstracts(data)
-    with open(data / "civic/evidence.tsv", encoding="utf-8") as table:
+    with (data / "civic/evidence.tsv").open(encoding="utf-8") as table:
         items = [
             row | {"term": disease_named(row["disease"], row["doid"] and f"DOID:{row['doid']}")}
             for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)

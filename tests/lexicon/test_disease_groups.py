@@ -77,7 +77,7 @@ def test_a_sign_is_not_lost_in_a_name():
 
 
 def test_every_tumour_type_of_topograph_is_known(real_data):
-    with open(real_data / "knowledge/TOPOGRAPH-master.tsv", encoding="utf-8") as table:
+    with (real_data / "knowledge/TOPOGRAPH-master.tsv").open(encoding="utf-8") as table:
         cells = [row["Tumour Type"] for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)]
     names = {name.split(" except ")[0].strip() for cell in cells for name in cell.split(";")} - {""}
     assert {name for name in names if not disease_named(name).id} == set()

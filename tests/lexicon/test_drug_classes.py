@@ -1,5 +1,7 @@
 import csv
 import re
+import runpy
+from pathlib import Path
 
 import pytest
 
@@ -67,10 +69,17 @@ def test_a_regimen_equals_its_drugs(typed, drugs):
 
 
 def test_every_drug_with_a_generic_name_in_topograph_is_known(real_data):
-    with open(real_data / "knowledge/TOPOGRAPH-master.tsv", encoding="utf-8") as table:
+    with (real_data / "knowledge/TOPOGRAPH-master.tsv").open(encoding="utf-8") as table:
         cells = [row["Drugs"] for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)]
     names = {name.strip() for cell in cells for name in re.split(r"[;+]|, ", cell)}
     generic = {name for name in names if re.fullmatch(r"[A-Z][a-z]{5,}(?:[ -][a-z]+)?", name)}
     assert len(generic) > 300
     assert {name for name in generic if not lexicon.load().find(name, "therapy")} == set()
     assert not any(map(is_class, ["Nab-sirolimus", "Trastuzumab rezetecan"]))
+
+
+def test_classes_and_groups_agree_with_other_classifications(real_data):
+    measures = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/lexicon_groups.py"))
+    drugs, diseases = measures["drug_classes"](real_data), measures["disease_groups"](real_data)
+    assert sum(drugs.values()) > 0.88 * len(drugs) > 400
+    assert sum(diseases.values()) > 0.9 * len(diseases) > 600

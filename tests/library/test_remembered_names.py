@@ -4,6 +4,7 @@ import pytest
 from support.stored import titles
 
 from evitier import Labeler
+from evitier.cases import Cases
 from evitier.domain.paper import Paper
 from evitier.errors import UsageError
 from evitier.library import Library, Query
@@ -52,3 +53,13 @@ def test_names_can_be_forgotten(later):
     assert titles(later, "Zorbex") == []
     assert later.own_names.forget() == 6
     assert later.own_names.all() == []
+
+
+def test_cases_use_them(later):
+    cases = Cases(later)
+    case = cases.add("One", "metastatic LC9", ["HX2 L755S"])
+    assert (case.understood_disease.id, case.variants) == ("DOID:3908", ("HX2 L755S",))
+    assert [each.name for each in case.understood_variants] == ["ERBB2 L755S"]
+    case = cases.edit(case, disease="ZBS")
+    assert (case.understood_disease.id, case.questions) == ("LAB:7", [])
+    assert "zorb" not in case.pubmed_query

@@ -7,6 +7,7 @@ from evitier.errors import UsageError
 from evitier.evidence.typed import Typed
 from evitier.laboratory import LaboratoryReport
 from evitier.laboratory.editing import with_answer
+from evitier.lexicon.own_names import respelt
 
 
 def answered(case: Case, question: str, answer: str | None) -> Case:
@@ -22,7 +23,7 @@ def answered(case: Case, question: str, answer: str | None) -> Case:
     if case.typed_disease.status == "unknown" and case.typed_disease.text == question:
         return case.changed(disease=answer or "")
     for at, text in enumerate(case.variants):
-        if (edited := with_answer(text, question, answer)) is not None:
+        if (edited := with_answer(respelt(text, case.names, "gene"), question, answer)) is not None:
             return case.changed(variants=[*case.variants[:at], edited, *case.variants[at + 1 :]])
     files = [_without(file, question, answer) for file in case.files]
     if files == list(case.files):

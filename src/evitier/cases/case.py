@@ -14,6 +14,7 @@ from evitier.laboratory import LaboratoryReport
 from evitier.laboratory.inputs import check_length, is_file, read_pasted
 from evitier.laboratory.oncogenicity import judge
 from evitier.laboratory.text import storable
+from evitier.lexicon.own_names import OwnNames
 from evitier.lexicon.variants import Variant
 from evitier.library.case_papers import CaseCollection
 from evitier.text.display import printable
@@ -45,6 +46,8 @@ class Case:
     """The analyst's own judgement and its reason, by the name of an alteration."""
     confirmed: CaseReading | None = None
     """The reading that a stored case keeps. Change its input with `changed`, which lets go of this."""
+    names: OwnNames = field(default=(), compare=False, repr=False)
+    """The user's own names for genes, diseases and therapies: a library's `own_names.all()`."""
 
     def __post_init__(self) -> None:
         typed = [self.variants] if isinstance(self.variants, str) else self.variants
@@ -121,7 +124,7 @@ class Case:
     @cached_property
     def reading(self) -> CaseReading:
         """The confirmed one, or else today's."""
-        return self.confirmed or read_case(self.disease, self.variants, self.files)
+        return self.confirmed or read_case(self.disease, self.variants, self.files, self.names)
 
     def changed(
         self,

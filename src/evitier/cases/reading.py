@@ -8,6 +8,7 @@ from evitier.evidence.alteration import Alteration
 from evitier.evidence.typed import Typed
 from evitier.laboratory import LaboratoryReport, read_text
 from evitier.laboratory.diagnosis import read_diagnosis
+from evitier.lexicon.own_names import OwnNames, respelt
 
 
 @dataclass(frozen=True)
@@ -17,15 +18,21 @@ class CaseReading:
     results: LaboratoryReport
 
 
-def read_case(disease: str, variants: Sequence[str], files: Sequence[LaboratoryReport]) -> CaseReading:
-    read = read_diagnosis(disease)
+def read_case(
+    disease: str, variants: Sequence[str], files: Sequence[LaboratoryReport], names: OwnNames = ()
+) -> CaseReading:
+    read = read_diagnosis(disease, names)
     if read.question:
         diagnosis = Typed(read.text, "unknown", None, read.question, list(read.suggestions))
     else:
         diagnosis = Typed(
             read.text, "understood", read.disease.name if read.text else "any cancer", read.note
         )
-    return CaseReading(diagnosis, read.disease, read_text([*variants, *read.markers], files))
+    return CaseReading(
+        diagnosis,
+        read.disease,
+        read_text([*(respelt(each, names, "gene") for each in variants), *read.markers], files),
+    )
 
 
 def differences(confirmed: CaseReading, today: CaseReading) -> list[str]:

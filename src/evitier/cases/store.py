@@ -18,6 +18,7 @@ from evitier.errors import UsageError
 from evitier.evidence.regimen import typed_regimen
 from evitier.laboratory import LaboratoryReport
 from evitier.library import Library, case_papers
+from evitier.library.own_names import stored_names
 from evitier.library.storage import copies, database
 from evitier.library.storage.erasing import erase_deleted
 from evitier.library.storage.records import to_json
@@ -81,7 +82,7 @@ class Cases:
             comment: It heads the report.
             files: What `laboratory.read_file` gave for each of the patient's files.
         """
-        case = Case(disease, variants, comment=comment, files=files)
+        case = Case(disease, variants, comment=comment, files=files, names=self.library.own_names.all())
         insert = "INSERT INTO cases VALUES (NULL, ?, ?, ?, ?, ?)"
         collect = "INSERT OR IGNORE INTO tags (kind, name, case_id) VALUES ('collection', ?, ?)"
         with self._writing() as db:
@@ -183,7 +184,10 @@ class Cases:
 
         It has the case's notes on papers. `own_notes` adds the papers' own, which belong to no case.
         """
-        found = case if isinstance(case, Case) and not case.id else self.get(case)
+        if isinstance(case, Case) and not case.id:
+            found = replace(case, names=case.names or self.library.own_names.all())
+        else:
+            found = self.get(case)
         report = report_on(self.library, found)
         add_notes(report, self.library, found, own_notes=own_notes)
         return report
@@ -258,6 +262,7 @@ def _load(db: Connection, case: Reference) -> Case:
         created,
         dropped,
         comments,
+        names=stored_names(db),
         **stored_input.load(db, id),
     )
 

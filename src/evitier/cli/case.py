@@ -64,7 +64,8 @@ def add(
     """Store a case, and show how its disease and variants were understood."""
     from evitier.cases import Case
 
-    case = _checked(Case(disease, _typed(variant, more), files=read_files(files, sample)))
+    names = open_cases(db).library.own_names.all() if db.expanduser().exists() else ()
+    case = _checked(Case(disease, _typed(variant, more), files=read_files(files, sample), names=names))
     show(open_cases(db, create=True).add(name, case.disease, case.variants, comment, files=case.files))
 
 
@@ -174,7 +175,12 @@ def report(
     case = (
         cases.get(names[0])
         if names
-        else Case(disease or "", _typed(variant, more), files=read_files(files, sample))
+        else Case(
+            disease or "",
+            _typed(variant, more),
+            files=read_files(files, sample),
+            names=cases.library.own_names.all(),
+        )
     )
     found = cases.report(_checked(case), own_notes=own_notes)
     if output or json:

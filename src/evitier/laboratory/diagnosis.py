@@ -10,6 +10,7 @@ from evitier.laboratory.diagnosis_markers import split_markers
 from evitier.laboratory.diagnosis_words import best_disease, without_course
 from evitier.lexicon.concepts import LONGEST_NAME, Concept
 from evitier.lexicon.diseases import ANY_CANCER, groups_of
+from evitier.lexicon.own_names import OwnNames, respelt
 
 # OncoTree's codes that clinicians use for something else as often.
 _AMBIGUOUS = {
@@ -49,24 +50,31 @@ class Diagnosis:
     """The results that it states, as lines of a report: `ER positive`, `EGFR mutation`."""
 
 
-def read_diagnosis(text: str) -> Diagnosis:
-    """An empty text stands for any cancer. A word that might name another disease draws a question."""
-    if not (typed := text.strip()):
+def read_diagnosis(text: str, names: OwnNames = ()) -> Diagnosis:
+    """An empty text stands for any cancer. A word that might name another disease draws a question.
+
+    Args:
+        text: As typed.
+        names: The user's own, which come first.
+    """
+    if not (typed := respelt(text.strip(), names, "disease", "gene")):
         return Diagnosis(text, Term(ANY_CANCER, "cancer"), "No disease was given.")
     if len(typed) > LONGEST_NAME:
         return Diagnosis(text, Term(None, text), question=_QUESTION)
     if choices := _AMBIGUOUS.get(without_course(typed).strip(" ,.").upper()):
         return Diagnosis(text, Term(None, text), question=_QUESTION, suggestions=choices)
-    markers, unmarked = split_markers(typed)
-    named = _named(typed)
+    markers, unmarked = split_markers(without_course(typed))
+    own = (of for _, of in names if of.kind == "disease" and of.name in (typed, unmarked.strip(" ,;.")))
+    named = next(own, None) or _named(typed)
     disease, nearest = (named, None) if named else _described(typed, unmarked)
     if not disease:
-        suggestions = dict.fromkeys(
-            [*([nearest.name] if nearest else []), *_spelt_like(without_course(unmarked))]
-        )
-        return Diagnosis(text, Term(None, text), "", _QUESTION, tuple(suggestions)[:3], markers)
+        # The word that is not understood may deny a result, so none is taken.
+        suggestions = dict.fromkeys([*([nearest.name] if nearest else []), *_spelt_like(unmarked)])
+        return Diagnosis(text, Term(None, text), "", _QUESTION, tuple(suggestions)[:3])
     subtype = _by_receptors(disease, markers) or disease
     note = "" if subtype == named else f"It is matched as {subtype.name}."
+    if split_markers(typed)[0] != markers:
+        note += " The results in its history are not read; give them with the variants."
     return Diagnosis(text, Term(subtype.id, subtype.name), note, markers=markers)
 
 
@@ -86,10 +94,10 @@ def _described(typed: str, unmarked: str) -> tuple[Concept | None, Concept | Non
     # A code or an abbreviation after the name: `Lung Adenocarcinoma (LUAD)`.
     if (named := _named(outside)) and all(_named(each) == named for each in _BRACKETS.findall(typed)):
         return named, None
-    for spelling in (without_course(typed), without_course(unmarked)):
+    for spelling in (without_course(typed), unmarked):
         if named := _named(spelling.strip(" ,;.")):
             return named, None
-    return best_disease(without_course(unmarked))
+    return best_disease(unmarked)
 
 
 def _by_receptors(disease: Concept, markers: tuple[str, ...]) -> Concept | None:

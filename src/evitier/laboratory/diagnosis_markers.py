@@ -21,8 +21,9 @@ _LONG_NAMES = {
     r"progesterone[ -]receptor|PgR": "PR",
     r"hormone[ -]receptor": "HR",
     r"HER-?2(?:/neu|[ -]receptor)?|human epidermal growth factor receptor 2": "HER2",
+    r"mutation[ -]negative": "wild type",
     r"Philadelphia(?:[ -]chromosome)?": "Ph",
-    r"(mutated|mutant) ((?-i:[A-Z][A-Z0-9]{2,}))(?=$|[,;)])": r"\2-\1",
+    r"(?<=with )(mutated|mutant) (\w+)": r"\2-\1",
 }
 _STATES = {
     "positive": r"positive|pos|\+ve",
@@ -39,13 +40,14 @@ _NAME = r"[A-Za-z][A-Za-z0-9]*(?:-L?\d|\.\d|(?:::|-)(?-i:[A-Z][A-Z0-9]{2,}))??"
 _CHANGE = r"(?:p\.)?(?-i:[A-Z]\d{2,4}[A-Z]?)|ITD|TKD|exon ?\d+(?: (?:del|ins|skip)\w*)?|ex\d+(?:del|ins)"
 _ANY_STATE = "|".join(_STATES.values())
 _RESULT = re.compile(
-    rf"(?<![\w.])(?P<denial>non-?|not |no |without )?(?P<names>{_NAME}(?:/{_NAME})*?)"
+    rf"(?<![\w.])(?P<denial>non-?)?(?P<names>{_NAME}(?:/{_NAME})*?)"
     rf"(?:[ -](?P<change>{_CHANGE})\b)?"
     rf"(?:[ :-]*(?<![a-z]{{2}})(?P<state>{_ANY_STATE})\b"
     r"| ?\(?(?P<sign>\+|-(?![A-Za-z0-9]| (?:or|and) \w+-\w))\)?|(?(change)|(?!)))",
     re.IGNORECASE,
 )
 _RECEPTORS = {"ER", "PR", "HR", "HER2"}
+_GAP = "\0"
 _PAIRS = {"IDH", "BRCA"}
 _OTHER_TESTS = {"HRD", "PH", "HPV", "EBV"}
 
@@ -56,9 +58,9 @@ def split_markers(diagnosis: str) -> tuple[tuple[str, ...], str]:
     for pattern, name in _LONG_NAMES.items():
         text = re.sub(rf"(?i)\b(?:{pattern})\b", name, text)
     for pattern, results in _PHRASES.items():
-        for found in re.finditer(rf"(?i)\b(non-?|not )?(?:{pattern})\b", text):
+        for found in re.finditer(rf"(?i)\b(non-?)?(?:{pattern})\b", text):
             lines += () if found[1] else results
-            text = text.replace(found[0], " ") if found[0] else text
+            text = text.replace(found[0], _GAP) if found[0] else text
 
     def take(found: re.Match[str]) -> str:
         names = found["names"].split("/")
@@ -66,9 +68,9 @@ def split_markers(diagnosis: str) -> tuple[tuple[str, ...], str]:
             return found[0]
         if not found["denial"]:
             lines.extend(line for name in names for line in _lines(name.upper(), found))
-        return " "
+        return _GAP
 
-    rest = _RESULT.sub(take, text)
+    rest = re.sub(rf"{_GAP}(?:[ ,]*and +{_GAP})*", " ", _RESULT.sub(take, text))
     return tuple(dict.fromkeys(lines)), " ".join(re.sub(r"(?<!\w)/|/(?!\w)", " ", rest).split())
 
 

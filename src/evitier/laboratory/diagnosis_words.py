@@ -14,12 +14,13 @@ _COURSE = re.compile(
     | \bwith\ (?:(?!with\b)[\w,/-]+\ ){{0,8}}{_SPREAD}\b
     | (?<=[,;(])\ ?(?:[\w/-]+\ ){{1,3}}{_SPREAD}\b
     | ^(?:[\w-]+\ ){{0,3}}{_SPREAD}\ (?:of|from)\b
-    | (?<=\w)[\ ,;]+(?:s/p|status\ post|after|following|prior|previously|treated|progress(?:ed|ing|ion)|failed
-        |(?:resistant|refractory)\ to|post[\ -](?!transplant|polycyth|essential))\b.*
+    | (?<=\w)[\ ,;]+(?:s/p|status\ post|after|following|prior|previously|treated|progress(?:ed|ing|ion)
+        |failed|(?:resistant|refractory)\ to|post[\ -](?!transplant|polycyth|essential))\b.*
     | \b(?:FIGO|AJCC|ISS|Ann\ Arbor|BCLC)?\ ?stage\ (?:[0-4]|I{{1,3}}V?|[A-D])[a-c]?\d?\b | \bFIGO\ \w+
     | \b(?-i:[ycpr]{{0,2}}T[0-4x][a-d]?\ ?[cp]?N[0-3x][a-c]?(?:\ ?[cp]?M[01x][a-c]?)?)\b
     | \(NOS\) | \bGleason(?:\ score)?[\d\ +=()]+ | \b(?:ECOG|Ki-?67)[\d\ <>=%]+
-    | \b(?:extensive|limited|early|late)[\ -]stage | \b(?:in\ )?(?:chronic|accelerated|blast)[\ -](?:phase|crisis)
+    | \b(?:extensive|limited|early|late)[\ -]stage
+    | \b(?:in\ )?(?:chronic|accelerated|blast)[\ -](?:phase|crisis)
     | \b(?:platinum|hormone|castration|radioiodine|RAI|endocrine|chemo\w*|\w+nib|TKI)[\ -](?:sensitive|naive)
     | \b(?:platinum|radioiodine|RAI|endocrine|chemo\w*|\w+nib|TKI)[\ -](?:resistant|refractory)
     | \b(?:(?:locally\ )?advanced|(?:oligo|non-?)?metastatic|recurrent(?!\ genetic)|relapsed|r/r
@@ -53,8 +54,9 @@ _DESCRIBING = """
     poorly moderately well differentiated highgrade lowgrade intermediate grade grade1 grade2 grade3 grade4
     highrisk low standard favorable adverse risk left right bilateral sided upper middle lower lobe distal
     proximal head body tail ascending descending transverse sigmoid rectosigmoid antrum multifocal
-    back trunk arm leg thigh scalp shoulder foot extremity femur tibia pelvis retroperitoneum frontal temporal parietal
-    adult childhood pediatric sporadic hereditary familial germline secondary classic classical conventional acinar ductal lepidic luminal b
+    back trunk arm leg thigh scalp shoulder foot extremity femur tibia pelvis retroperitoneum frontal
+    temporal parietal adult childhood pediatric sporadic hereditary familial germline secondary
+    classic classical conventional acinar ductal lepidic luminal b
     keratinizing nonkeratinizing nodular superficial spreading origin diagnosis patient disease"""
 
 

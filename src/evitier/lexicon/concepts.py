@@ -2,17 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nsmallest
 from string import punctuation
 from typing import Literal, cast
 
-import numpy as np
-
 from evitier.lexicon.index import NameIndex, NameTrust
 from evitier.lexicon.keys import bare
+from evitier.lexicon.relations import Relations, walk
 from evitier.lexicon.store import LexiconFile, Lines
 from evitier.lexicon.typed import spellings, without_afterword
 
@@ -43,7 +42,7 @@ class Lexicon:
     """
 
     def __init__(self, store: LexiconFile, own_names: Sequence[tuple[str, Concept]] = ()) -> None:
-        self._store = store
+        self._store, self._links = store, Relations(store)
         self._lines = store.lines("concepts")
         self._concepts: dict[int, Concept] = {}
         self._numbers: dict[str, dict[str, int]] = {}
@@ -130,48 +129,41 @@ class Lexicon:
 
     def parents(self, concept: Concept | str) -> list[str]:
         """The ids of the diseases one step above this one."""
-        numbers = self._parents.get(number, ()) if (number := self._number(concept)) is not None else ()
+        numbers = self._links.parents.get(number, ()) if (number := self._number(concept)) is not None else ()
         return self._ids(numbers)
 
     def ancestors(self, concept: Concept | str) -> list[str]:
         """The ids of the diseases that this one is a kind of, the nearest first."""
-        return self._reached(concept, self._parents)
+        return self._ids(walk(self._number(concept), self._links.parents))
 
     def descendants(self, concept: Concept | str) -> list[str]:
         """The ids of a disease's subtypes, the nearest first."""
-        return self._reached(concept, self._children)
+        return self._ids(walk(self._number(concept), self._links.children))
 
     def twins(self, concept: Concept | str) -> list[str]:
         """The ids of the diseases that authors and curators use for this one: X cancer and X carcinoma."""
-        return self._reached(concept, self._twins)
+        return self._ids(walk(self._number(concept), self._links.twins))
 
     def same_disease(self, first: str, second: str) -> bool:
         """Whether two ids are one disease, or twins."""
         return first == second or second in self.twins(first)
 
     def within(self, disease: str) -> set[str]:
-        """The ids that a search for this disease should find: itself, its twins, and the subtypes of each."""
-        return {disease, *self._reached(disease, self._children, self._twins)}
+        """The ids of a disease, its twins, and the subtypes of each."""
+        return {disease, *self._ids(walk(self._number(disease), self._links.children, self._links.twins))}
 
     def wider(self, disease: Concept) -> list[Concept]:
-        """A disease's twins, and every group that it is in, with those twins of a group that fit its histology."""
-        if (start := self._number(disease)) is None:
-            return []
-        numbers = [start, *self._walk(start, self._twins)]
-        lineages = self._lineages_of(*numbers)
-        for number in numbers:
-            twins = (each for each in self._walk(number, self._twins) if lineages <= self._lineages_of(each))
-            numbers += sorted({*self._parents.get(number, ()), *twins}.difference(numbers))
-        return [self[number] for number in numbers[1:]]
+        """A disease's twins, and every group that it is in, the nearest first."""
+        return [] if (number := self._number(disease)) is None else self._all(self._links.wider(number))
 
-    def alike(self, disease: Concept, *, loosely: bool = False) -> list[Concept]:
-        """A disease's twins or, `loosely`, the diseases that overlap it, as astrocytoma does low-grade glioma."""
-        if (start := self._number(disease)) is None:
-            return []
-        return [
-            self[each]
-            for each in (self._overlaps.get(start, ()) if loosely else self._walk(start, self._twins))
-        ]
+    def alike(self, disease: Concept) -> list[Concept]:
+        """A disease's twins."""
+        return self._all(walk(self._number(disease), self._links.twins))
+
+    def overlapping(self, disease: Concept) -> list[Concept]:
+        """The diseases that share patients with it, as low-grade glioma does with astrocytoma."""
+        number = self._number(disease)
+        return [] if number is None else self._all(self._links.overlaps.get(number, ()))
 
     def concepts(self, kind: ConceptKind) -> list[Concept]:
         """All the bundled ones of a kind."""
@@ -185,7 +177,7 @@ class Lexicon:
     def parts(self, concept: Concept | str) -> list[Concept]:
         """The drugs of a regimen, or the genes of a family."""
         if (number := self._number(concept)) is not None:
-            return [self[part] for part in self._parts.get(number, ())]
+            return [self[part] for part in self._links.parts.get(number, ())]
         return self._combined(concept.name) if isinstance(concept, Concept) else []
 
     def is_class(self, concept: Concept | str) -> bool:
@@ -194,23 +186,19 @@ class Lexicon:
 
     def classes(self, concept: Concept | str) -> list[Concept]:
         """The kinds of treatment that a therapy belongs to, the narrowest first."""
-        numbers = [] if (start := self._number(concept)) is None else self._walk(start, self._parents)
-        return [self[each] for each in sorted(numbers, key=lambda n: len(self._walk(n, self._children)))]
+        numbers = walk(self._number(concept), self._links.parents)
+        return self._all(sorted(numbers, key=lambda each: len(walk(each, self._links.children))))
 
     def members(self, concept: Concept | str) -> list[Concept]:
         """The drugs and the narrower classes in a kind of treatment."""
-        start = self._number(concept)
-        return [] if start is None else [self[number] for number in self._walk(start, self._children)]
+        return self._all(walk(self._number(concept), self._links.children))
 
     def targets(self, concept: Concept | str) -> list[Concept]:
         """The genes that a targeted drug, or every drug of a class, acts on."""
-        therapies = (
-            [] if (start := self._number(concept)) is None else [start, *self._walk(start, self._parents)]
-        )
-        return [
-            self[gene]
-            for gene in sorted({gene for each in therapies for gene in self._targets.get(each, ())})
-        ]
+        if (number := self._number(concept)) is None:
+            return []
+        therapies = [number, *walk(number, self._links.parents)]
+        return self._all(sorted({gene for each in therapies for gene in self._links.targets.get(each, ())}))
 
     def is_well_known(self, concept: Concept | str) -> bool:
         """Whether oncology speaks of it often."""
@@ -230,28 +218,12 @@ class Lexicon:
         number = next(named, None)
         return self._number(concept.id) if number is None and concept.id else number
 
-    def _reached(self, concept: Concept | str, *steps: Mapping[int, list[int]]) -> list[str]:
-        if (start := self._number(concept)) is None:
-            return []
-        return self._ids(self._walk(start, *steps))
+    def _all(self, numbers: Iterable[int]) -> list[Concept]:
+        return [self[number] for number in numbers]
 
     def _ids(self, numbers: Iterable[int]) -> list[str]:
         """Without the ids that diseases outside the ontology share with their parents."""
         return [id for each in numbers if (id := self[each].id) and self._number(id) == each]
-
-    @staticmethod
-    def _walk(start: int, *steps: Mapping[int, list[int]]) -> list[int]:
-        queue, seen = [start], {start}
-        for number in queue:
-            fresh = sorted({other for step in steps for other in step.get(number, ())} - seen)
-            queue += fresh
-            seen.update(fresh)
-        return queue[1:]
-
-    def _lineages_of(self, *numbers: int) -> set[int]:
-        return {
-            each for number in numbers for each in (number, *self._walk(number, self._parents))
-        } & self._lineages
 
     def _numbers_in(self, source: str) -> dict[str, int]:
         """The number of each id of one source, such as DOID. Labelling needs only that one."""
@@ -271,39 +243,11 @@ class Lexicon:
         return Lines(self._synonyms.text.lower().translate(None, f"{punctuation} ".encode()))
 
     @cached_property
-    def _parents(self) -> dict[int, list[int]]:
-        return _grouped(self._store.array("parents").tolist())
-
-    @cached_property
-    def _children(self) -> dict[int, list[int]]:
-        return _grouped(np.fliplr(self._store.array("parents")).tolist())
-
-    @cached_property
-    def _twins(self) -> dict[int, list[int]]:
-        return _both_ways(self._store.array("twins").tolist())
-
-    @cached_property
-    def _overlaps(self) -> dict[int, list[int]]:
-        return _both_ways(self._store.array("overlaps").tolist())
-
-    @cached_property
-    def _lineages(self) -> set[int]:
-        return set(self._store.array("lineages").tolist())
-
-    @cached_property
     def _codes(self) -> dict[str, int]:
         return {
             code: int(number)
             for code, number in map(str.split, self._store.lines("codes").text.decode().splitlines())
         }
-
-    @cached_property
-    def _parts(self) -> dict[int, list[int]]:
-        return _grouped(self._store.array("parts").tolist())
-
-    @cached_property
-    def _targets(self) -> dict[int, list[int]]:
-        return _grouped(self._store.array("targets").tolist())
 
     @cached_property
     def _classes(self) -> set[int]:
@@ -312,14 +256,3 @@ class Lexicon:
     @cached_property
     def _well_known(self) -> set[int]:
         return set(self._store.array("well_known").tolist())
-
-
-def _both_ways(pairs: Sequence[Sequence[int]]) -> dict[int, list[int]]:
-    return _grouped([*pairs, *(pair[::-1] for pair in pairs)])
-
-
-def _grouped(pairs: Iterable[Sequence[int]]) -> dict[int, list[int]]:
-    groups: dict[int, list[int]] = {}
-    for first, second in pairs:
-        groups.setdefault(first, []).append(second)
-    return groups

@@ -88,7 +88,7 @@ def _between(own: Concept, cited: Concept) -> Relation:
         return "general" if is_general(cited) else "parent"
     if own == _CANCER or (own in groups_of(cited) and not _is_other_histology(cited, own)):
         return "subtype"
-    overlapping = (other for each in (own, *known.alike(own)) for other in known.alike(each, loosely=True))
+    overlapping = (other for each in (own, *known.alike(own)) for other in known.overlapping(each))
     return "subtype" if {cited, *known.alike(cited)} & set(overlapping) else "other"
 
 

@@ -1,7 +1,7 @@
 """A user's own table of names, with the columns `kind`, `name` and, if wanted, `synonyms` and `id`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from os import PathLike
 
 from evitier import formats
@@ -12,7 +12,7 @@ from evitier.lexicon.keys import bare
 from evitier.lexicon.scan import MOST_WORDS
 from evitier.text.normalise import plain, tokens
 
-OwnNames = list[tuple[str, Concept]]
+OwnNames = Sequence[tuple[str, Concept]]
 """Each name with what it stands for."""
 
 MOST_NAMES = 20_000
@@ -49,6 +49,18 @@ def read_names(path: str | PathLike[str], bundled: Lexicon) -> OwnNames:
     if not names:
         raise InputError(path, "this has no names", _LAYOUT)
     return list(names.values())
+
+
+def respelt(text: str, names: OwnNames, *kinds: ConceptKind) -> str:
+    """The text with the preferred name in place of each of the user's names of these kinds."""
+    folded = text.lower()
+    used = {name.lower(): of.name for name, of in names if of.kind in kinds and name.lower() in folded}
+    pattern = "|".join(map(re.escape, sorted(used, key=len, reverse=True)))
+    return (
+        re.sub(rf"(?ia)(?<!\w)(?:{pattern})(?!\w)", lambda found: used.get(found[0].lower(), found[0]), text)
+        if used
+        else text
+    )
 
 
 def _rows(path: str | PathLike[str]) -> Iterator[tuple[str, dict[str, str]]]:

@@ -23,7 +23,7 @@ class RememberedNames:
         with database.reading(self._path) as db:
             version = db.execute("SELECT count(*), max(position) FROM own_names").fetchone()
             if version != self._latest[0]:
-                names = _merged(_stored(db), self._given.own_names)
+                names = _merged(stored_names(db), self._given.own_names)
                 is_given = dict(names) == dict(self._given.own_names)
                 self._latest = version, self._given if is_given else load().with_names(names)
         return self._latest[1]
@@ -31,13 +31,13 @@ class RememberedNames:
     def all(self) -> OwnNames:
         """Each stored name with what it stands for."""
         with database.reading(self._path) as db:
-            return _stored(db)
+            return stored_names(db)
 
     def remember(self) -> None:
         """Store the given names."""
         if self._given.own_names:
             with database.connect(self._path) as db, database.writing(db):
-                if len(names := _merged(stored := _stored(db), self._given.own_names)) > MOST_NAMES:
+                if len(names := _merged(stored := stored_names(db), self._given.own_names)) > MOST_NAMES:
                     raise UsageError(
                         f"The library would have more than {MOST_NAMES:,} of your own names. "
                         "Forget the old ones first, with: evitier library names --forget-all"
@@ -48,7 +48,7 @@ class RememberedNames:
     def forget(self, *names: str) -> int:
         """Forget these, or else all, and count them. A preferred name takes its synonyms with it."""
         with database.connect(self._path) as db, database.writing(db):
-            stored, unwanted = _stored(db), set(map(bare, names))
+            stored, unwanted = stored_names(db), set(map(bare, names))
             if unknown := [each for each in names if bare(each) not in {bare(name) for name, _ in stored}]:
                 raise UsageError(f"The library remembers no name {unknown[0]!r}. See: evitier library names")
             kept = [(name, of) for name, of in stored if names and not {bare(name), bare(of.name)} & unwanted]
@@ -63,7 +63,7 @@ def _merged(stored: OwnNames, given: OwnNames) -> OwnNames:
     return list({bare(name): (name, of) for name, of in (*kept, *given)}.values())
 
 
-def _stored(db: Connection) -> OwnNames:
+def stored_names(db: Connection) -> OwnNames:
     rows = db.execute("SELECT name, concept, kind, preferred FROM own_names ORDER BY position")
     return [(name, Concept(*concept)) for name, *concept in rows]
 

@@ -3,7 +3,7 @@
 import hashlib
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form
+from fastapi import APIRouter, Depends, Form
 from fastapi.responses import RedirectResponse, Response
 from pydantic import BaseModel
 
@@ -11,6 +11,7 @@ from evitier.cases import Case
 from evitier.cases.answers import answered
 from evitier.errors import UsageError
 from evitier.lexicon.concepts import LONGEST_NAME
+from evitier.lexicon.own_names import OwnNames
 from evitier.library.readers.notes import tidy_note
 from evitier.reports.case import words as case_words
 from evitier.reports.case.input_words import file_line
@@ -41,13 +42,24 @@ class CaseForm(BaseModel):
     """The text of a question whose piece is to be ignored."""
     files: list[str] = []
     """What was read from each file, `packed`."""
+    _names: OwnNames = ()
 
     def case(self) -> Case:
-        case = Case(self.disease, [self.variants], comment=self.comment, files=unpacked(self.files))
+        case = Case(
+            self.disease, [self.variants], comment=self.comment, files=unpacked(self.files), names=self._names
+        )
         return answered(case, *_reply(self.answer, self.ignore)) if self.answer or self.ignore else case
 
+    def knowing(self, names: OwnNames) -> "CaseForm":
+        self._names = names
+        return self
 
-Filled = Annotated[CaseForm, Form()]
+
+def _filled(form: Annotated[CaseForm, Form()], cases: TheCases) -> CaseForm:
+    return form.knowing(cases.library.own_names.all())
+
+
+Filled = Annotated[CaseForm, Depends(_filled)]
 
 
 @router.get("")
@@ -96,7 +108,7 @@ def suggest_diseases(library: TheLibrary, typed: Text = "") -> list[str]:
 def edit_page(id: int, cases: TheCases) -> Response:
     case = cases.get(id)
     form = CaseForm(name=case.name or "", comment=case.comment, seen=_digest(case), **_typed_fields(case))
-    return _form_page(form, stored=case)
+    return _form_page(form.knowing(case.names), stored=case)
 
 
 @router.post("/{id}/edit")

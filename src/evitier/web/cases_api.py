@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from evitier.cases import Case
+from evitier.cases import Case, Cases
 from evitier.errors import UsageError
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.words import question
@@ -35,8 +35,9 @@ class Patient(Strict):
     )
     files: list[str] = Field([], description="The `reading` of each file, from `POST /api/v1/cases/files`.")
 
-    def case(self) -> Case:
-        return _matchable(Case(self.disease, self.variants, files=unpacked(self.files)))
+    def case(self, cases: Cases) -> Case:
+        names = cases.library.own_names.all()
+        return _matchable(Case(self.disease, self.variants, files=unpacked(self.files), names=names))
 
 
 class NewCase(Patient):
@@ -81,14 +82,14 @@ def list_cases(cases: TheCases) -> list[Record]:
 @router.post("/cases", status_code=201)
 def add_case(new: NewCase, cases: TheCases) -> Record:
     """Store a case. `understood` tells what each piece was taken for, and asks about the rest."""
-    typed = new.case()
+    typed = new.case(cases)
     return cases.add(new.name, typed.disease, typed.variants, new.comment, files=typed.files).record()
 
 
 @router.post("/cases/report", response_model=Record)
 def report_without_storing(patient: Patient, cases: TheCases, format: ReportFormat = "json") -> Response:
     """The report for a disease and variants. Nothing is stored."""
-    return _report(cases.report(patient.case()), format)
+    return _report(cases.report(patient.case(cases)), format)
 
 
 @router.get("/cases/{id}")

@@ -91,7 +91,7 @@ class NameFilters:
 
     def _kind_of(self, kind: str, text: str) -> str:
         """People give a fusion or a change, such as `BCR-ABL`, where a gene is asked for."""
-        if kind != "gene" or self._meaning(kind, text):
+        if kind != "gene" or text.isalnum() or self._meaning(kind, text):
             return kind
         variant = meanings.of_kind(text, "variant")
         return "variant" if variant and meanings.implied(variant) else kind
