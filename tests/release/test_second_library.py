@@ -128,5 +128,6 @@ def test_the_old_file_is_kept_and_named_when_a_case_in_it_is_deleted(run):
     Path(taken).unlink()
     assert kept in run("case", "delete", "Fictional Alder", "--db", OLD).err
     assert b"Alder" not in Path(OLD).read_bytes()
+    assert kept in run("library", "collection", "delete", "Lung board", "--db", OLD).err
     command(f"case add Later --disease melanoma --variant 'BRAF V600E' --db {OLD}")
     assert kept not in run("case", "delete", "Later", "--db", OLD).err

@@ -1,6 +1,5 @@
 """The cases of a library."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,14 +18,12 @@ from evitier.evidence.regimen import typed_regimen
 from evitier.laboratory import LaboratoryReport
 from evitier.library import Library, case_papers
 from evitier.library.own_names import stored_names
-from evitier.library.storage import copies, database
+from evitier.library.storage import database
 from evitier.library.storage.erasing import erase_deleted
 from evitier.library.storage.records import to_json
 from evitier.reports.case import outline
 from evitier.reports.case.report import CaseReport
 from evitier.text.display import printable
-
-logger = logging.getLogger(__name__)
 
 Reference = Case | int | str
 """A stored case, its id, or its name in any letter case."""
@@ -156,14 +153,7 @@ class Cases:
             found = _load(db, case)
             case_papers.forget(db, found.id or 0)
             db.execute("DELETE FROM cases WHERE id = ?", [found.id])
-        warnings = erase_deleted(self.library.path) + [
-            f"The case is still in {copy}, the copy from before the library was upgraded. "
-            "Delete that file to erase it."
-            for copy in copies.having_case(self.library.path, found.id)
-        ]
-        for warning in warnings:
-            logger.warning("%s", warning)
-        return warnings
+        return erase_deleted(self.library.path, "cases", found.id)
 
     def drop(self, case: Reference, key: str, dropped: bool = True) -> Case:
         """Leave a row or a paper out of this case's report.

@@ -46,8 +46,6 @@ def _open_for(query: "Query", db: Path, models: list[Path] | None, names: Path |
     for gap in library.gaps.of(query.collection):
         source = "One of its files or searches" if gap.case_id and not query.collection else gap.source
         logger.warning("The collection %s is incomplete. %s: %s", gap.collection, source, gap.reason)
-    if lacking := len(library.gaps.abstracts(library.ids(query))):
-        logger.info(f"Papers that lack an abstract: {lacking:,}. `evitier library abstracts` asks PubMed.")
     for name in library.understood(query):
         logger.info("Understood %s.", name)
     return library
@@ -148,6 +146,8 @@ def search(
         results = library.search(query, limit=_SHOWN if limit is None else limit, own_notes=own_notes)
         shown = list(_explained(library, results.entries)) if explain else results.entries
         print_cards(shown, results.tally, levels_model=library.labelling.levels_model_of(shown))
+        if lacking := len(library.gaps.abstracts(results.ids.tolist())):
+            logger.info(f"Papers that lack an abstract: {lacking:,}. `evitier library abstracts` gets them.")
 
 
 def _explained(library: "Library", entries: Iterable["Entry"]) -> Iterator["Entry"]:

@@ -1,5 +1,7 @@
 """The option that names a library, and opening it."""
 
+import logging
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +10,8 @@ import typer
 if TYPE_CHECKING:
     from evitier.library import Library
 
+logger = logging.getLogger(__name__)
+
 DEFAULT_DB = Path("~/.evitier/library.sqlite")
 Database = Annotated[
     Path, typer.Option("--db", envvar="EVITIER_DB", metavar="FILE", help="The library's file.")
@@ -15,9 +19,19 @@ Database = Annotated[
 
 
 def open_library(
-    db: Path, models: list[Path] | None = None, names: Path | None = None, *, create: bool = False
+    db: Path,
+    models: list[Path] | None = None,
+    names: Path | None = None,
+    *,
+    create: bool = False,
+    on_upgrade: Callable[[str], object] = logger.info,
 ) -> "Library":
     from evitier.labeler import Labeler
     from evitier.library import Library
 
-    return Library(db, Labeler(models or (), names=names) if models or names else None, create=create)
+    return Library(
+        db,
+        Labeler(models or (), names=names) if models or names else None,
+        create=create,
+        on_upgrade=on_upgrade,
+    )

@@ -34,4 +34,6 @@ def serve(
     from evitier.web.server import run
 
     access = Access(host, token, tuple(allow_host or ()), max_upload)
-    run(open_library(db, model, names, create=True), access, port, open_browser=browser)
+    notices: list[str] = []
+    library = open_library(db, model, names, create=True, on_upgrade=notices.append)
+    run(library, access, port, open_browser=browser, notices=notices)

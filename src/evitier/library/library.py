@@ -45,6 +45,7 @@ class Library(Searching, Reviewing, Curating, Collecting, Undoing):
         path: The file.
         labeler: What labels new papers. Default: the bundled models.
         create: Whether to start a library where there is none.
+        on_upgrade: Is told what was done to a file of an earlier format. Default: that is logged.
     """
 
     def add(

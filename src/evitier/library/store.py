@@ -1,7 +1,7 @@
 """The open library, and its papers one at a time. Each of the library's jobs builds on this."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -27,7 +27,12 @@ class NoSuchPaperError(UsageError):
 
 class Store:
     def __init__(
-        self, path: str | PathLike[str], labeler: Labeler | None = None, *, create: bool = True
+        self,
+        path: str | PathLike[str],
+        labeler: Labeler | None = None,
+        *,
+        create: bool = True,
+        on_upgrade: Callable[[str], object] | None = None,
     ) -> None:
         self.path = Path(path).expanduser().absolute()
         if not create and not self.path.exists():
@@ -35,7 +40,7 @@ class Store:
         self.labelling, self.gaps = Labelling(self.path, labeler), Gaps(self.path)
         self.knowledge, self.notes = KnowledgeBases(self.path), Notes(self.path)
         if not database.prepare(self.path):
-            upgrade(self.path, self.labelling)
+            upgrade(self.path, self.labelling, on_upgrade)
 
     @property
     def labeler(self) -> Labeler:

@@ -31,7 +31,8 @@ def rename(library: TheLibrary, jobs: TheJobs, collection: Text, name: Text = ""
 @router.post("/delete")
 def delete(library: TheLibrary, jobs: TheJobs, collection: Text, papers: bool = Form(False)) -> Response:
     jobs.check_not_filling(collection)
-    return _listed(library, done=str(library.delete_collection(collection, papers=papers)))
+    deleted = library.delete_collection(collection, papers=papers)
+    return _listed(library, done=" ".join([str(deleted), *deleted.warnings]))
 
 
 def _listed(library: Library, status: int = 200, **texts: str) -> Response:

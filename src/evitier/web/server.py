@@ -5,6 +5,7 @@ import logging
 import socket
 import sys
 import webbrowser
+from collections.abc import Sequence
 from threading import Thread
 
 import uvicorn
@@ -44,7 +45,7 @@ from evitier.web import (
     ticks,
 )
 from evitier.web.guard import Access, Guard
-from evitier.web.jobs import Jobs
+from evitier.web.jobs import Job, Jobs
 from evitier.web.paging import Pager
 from evitier.web.responses import UNFORESEEN, error_response
 
@@ -86,8 +87,10 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
     return app
 
 
-def run(library: Library, access: Access, port: int, *, open_browser: bool = False) -> None:
-    """Serve until interrupted."""
+def run(
+    library: Library, access: Access, port: int, *, open_browser: bool = False, notices: Sequence[str] = ()
+) -> None:
+    """Serve until interrupted. The `notices` follow the address, and greet the browser that is opened."""
     library.labeler  # noqa: B018 - a model that cannot be loaded should stop the command, not a page
     family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
     try:
@@ -100,10 +103,15 @@ def run(library: Library, access: Access, port: int, *, open_browser: bool = Fal
     name = socket.gethostname() if access.host in ("", "0.0.0.0", "::") else access.host
     address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
     logger.info("The library %s is at %s (Ctrl+C stops it).", library.path, address)
+    app = create_app(library, access)
+    for notice in notices:
+        logger.info("%s", notice)
+    if notices:
+        address += f"?job={app.state.jobs.tell(Job('Opening the library', notes=list(notices))).id}"
     if open_browser and sys.stdout.isatty():
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     # No access log: addresses hold what people search for.
-    config = uvicorn.Config(create_app(library, access), log_level="warning", access_log=False, ws="none")
+    config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
     with listener, contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -1,6 +1,5 @@
 """Collections, and deleting papers."""
 
-import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,8 +12,6 @@ from evitier.library.storage import database
 from evitier.library.storage.erasing import erase_deleted
 from evitier.library.store import Store
 from evitier.text.display import counted
-
-logger = logging.getLogger(__name__)
 
 _CASE = "LEFT JOIN cases ON cases.id = tags.case_id"
 _COLLECTIONS = f"tags JOIN tagged ON tag = tags.id AND kind = 'collection' {_CASE}"
@@ -56,6 +53,8 @@ class DeletedPapers:
     name: str
     deleted: int
     kept: int
+    warnings: tuple[str, ...] = ()
+    """Where its name and notes can still be read."""
 
     def __str__(self) -> str:
         with_papers = f", with {counted(self.deleted, 'paper')} that nothing else held" * bool(self.deleted)
@@ -146,9 +145,8 @@ class Collecting(Store):
             db.execute("DELETE FROM tags WHERE id = ?", [tag])
             db.execute("DELETE FROM gaps WHERE collection = ?", [name])
         # A collection may be named after a patient.
-        for warning in erase_deleted(self.path):
-            logger.warning("%s", warning)
-        return DeletedPapers(name, len(doomed), len(held) - len(doomed))
+        warnings = erase_deleted(self.path, "tags", tag)
+        return DeletedPapers(name, len(doomed), len(held) - len(doomed), tuple(warnings))
 
 
 def _named(db: Connection, name: str) -> list[tuple[int, str, str | None]]:

@@ -25,17 +25,17 @@ def keep(path: Path, version: int) -> Path:
         return draft.replace(target)
 
 
-def having_case(path: Path, case_id: int | None) -> list[Path]:
-    """The copies in which a case can still be read."""
+def having(path: Path, table: str, id: int | None) -> list[Path]:
+    """The copies that have a row with this id, or cannot be asked."""
     path = path.resolve()
     kept = sorted(path.parent.glob(f"{glob.escape(path.name)}.format-*.bak"))
-    return [copy for copy in kept if _has_case(copy, case_id)]
+    return [copy for copy in kept if _has(copy, table, id)]
 
 
-def _has_case(copy: Path, case_id: int | None) -> bool:
+def _has(copy: Path, table: str, id: int | None) -> bool:
     try:
         with closing(sqlite3.connect(database.address(copy, "mode=ro&immutable=1"), uri=True)) as db:
-            has_cases = database.format_of(db) > 1
-            return has_cases and bool(db.execute("SELECT 1 FROM cases WHERE id = ?", [case_id]).fetchone())
+            has_table = db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone()
+            return bool(has_table and db.execute(f"SELECT 1 FROM {table} WHERE id = ?", [id]).fetchone())
     except sqlite3.Error:
         return True

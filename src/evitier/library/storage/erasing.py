@@ -1,18 +1,33 @@
 """Leaving no trace of a deleted case or collection in the library's files."""
 
+import logging
 from pathlib import Path
 
 from evitier.errors import InputError
-from evitier.library.storage import database
+from evitier.library.storage import copies, database
+
+logger = logging.getLogger(__name__)
 
 _WAIT_MILLISECONDS = 5000
 
 
-def erase_deleted(path: Path) -> list[str]:
-    """Write the file afresh and empty its write-ahead log. If that fails, returns what to tell the user.
+def erase_deleted(path: Path, table: str, id: int | None) -> list[str]:
+    """Call this after deleting the row of `cases` or `tags` that has this id.
 
-    Overwriting deleted rows is not enough: SQLite leaves stale copies behind when it moves rows about.
+    Returns a warning, which is also logged, for each file in which it can still be read.
     """
+    warnings = _rewrite(path) + [
+        f"What was deleted is still in {copy}, the copy from before the library was upgraded. "
+        "Delete that file to erase it."
+        for copy in copies.having(path, table, id)
+    ]
+    for warning in warnings:
+        logger.warning("%s", warning)
+    return warnings
+
+
+def _rewrite(path: Path) -> list[str]:
+    """Overwriting deleted rows is not enough: SQLite leaves stale copies behind when it moves rows about."""
     try:
         with database.connect(path) as db:
             db.execute("PRAGMA temp_store = FILE")

@@ -6,12 +6,13 @@ its step, and every paper is indexed again. The copy stays, for the evitier that
 
 import logging
 import pkgutil
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 
-from evitier.library.adding.adder import batches
+from evitier.library.adding.adder import BATCH, batches
 from evitier.library.labelling import Labelling
 from evitier.library.storage import copies, database, records, schema, steps
 from evitier.library.storage.writer import Writer
@@ -25,8 +26,8 @@ _BUNDLED_NAMES_OF_FORMAT_2 = "1-26f7f5261485b371"
 """The fingerprint of the lexicon that came with that format."""
 
 
-def upgrade(path: Path, labelling: Labelling) -> None:
-    """Bring a library to today's format. Levels, and all that people wrote or decided, stay."""
+def upgrade(path: Path, labelling: Labelling, tell: Callable[[str], object] | None = None) -> None:
+    """Bring a library to today's format, and `tell` or log what was done."""
     if database.is_read_only(path):
         logger.warning(
             "%s is read-only and from an earlier evitier, so a temporary copy is upgraded each time. "
@@ -47,19 +48,16 @@ def upgrade(path: Path, labelling: Labelling) -> None:
         if (version := database.format_of(db)) == schema.FORMAT_VERSION:
             return
         database.make_private(path)
-        old = copies.keep(path, version)
-        logger.info(
-            "Upgrading %s from format %d to %d, once: %s will be indexed again under today's names, and "
-            "all that people wrote or decided stays. From now on only your account can read it. "
-            "It is safe to interrupt. The old file is kept as %s; delete that when you no longer need "
-            "it. For levels and findings from today's models, run `evitier library relabel`.",
-            path,
-            version,
-            schema.FORMAT_VERSION,
-            counted(db.execute("SELECT count(*) FROM listing").fetchone()[0], "paper"),
-            old.name,
-        )
-        _rebuild(writer, old, labelling)
+        (papers,) = db.execute("SELECT count(*) FROM listing").fetchone()
+        if papers > BATCH:
+            logger.info("Upgrading the library's %s papers, once. It is safe to interrupt.", f"{papers:,}")
+        _rebuild(writer, old := copies.keep(path, version), labelling)
+    (tell or logger.warning)(
+        f"Upgraded {path} from format {version} to {schema.FORMAT_VERSION}, and indexed its "
+        f"{counted(papers, 'paper')} again under today's names. All that people wrote or decided stays. "
+        f"Only your account can read it now. The old file is kept beside it as {old.name}; delete that when "
+        "you no longer need it. For levels and findings from today's models, run `evitier library relabel`."
+    )
 
 
 def _without_cascades(db: Connection) -> Writer:
