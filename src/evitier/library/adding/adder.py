@@ -12,7 +12,7 @@ from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
 from evitier.library.adding import merges
 from evitier.library.adding.added import MOST_NAMED, Added, Joined
-from evitier.library.adding.journal import Effect, Journal, PaperState, note_fusion
+from evitier.library.adding.journal import Journal, JournalLine, PaperState, note_fusion
 from evitier.library.adding.merges import Merge
 from evitier.library.adding.twins import Twins, disown, find_twins
 from evitier.library.case_papers import CaseCollection, tag_to_fill
@@ -84,7 +84,7 @@ class Adder:
             while self._fused:
                 note_fusion(self._db, self._fused.pop())
             if tag:
-                self._writer.tag(tag, (effect.paper for effect in stored))
+                self._writer.tag(tag, (line.paper for line in stored))
 
     def _is_usable(self, paper: Paper) -> bool:
         if not paper.problem and (paper.pmid or paper.doi or paper.title.strip() or paper.abstract.strip()):
@@ -106,7 +106,7 @@ class Adder:
             assessments = self._labelling.label(wanted.values())
             labelled.update(given(assessments, self._labelling.labeler.fingerprints))
 
-    def _store(self, record: Paper, aliases: list[str], origin: str, labelled: Labelled) -> Effect:
+    def _store(self, record: Paper, aliases: list[str], origin: str, labelled: Labelled) -> JournalLine:
         disown(self._writer, record)
         twins = self._find(record, aliases)
         aliases = aliases + twins.borrowed(record)
@@ -128,7 +128,7 @@ class Adder:
         if len(twins.entries) > 1:
             self._fused.append(entry.id)
         self._count_status(entry, origin)
-        return Effect.on(entry, before, is_new=not twins.entries)
+        return JournalLine.on(entry, before, is_new=not twins.entries)
 
     def _write(self, entry: Entry, earlier: Paper, twins: Twins) -> None:
         paper, added = twins.whole, self.added

@@ -50,7 +50,7 @@ def digest(entry: Entry) -> str:
     return hashlib.sha256(to_json(state).encode()).hexdigest()[:16]
 
 
-class Effect(NamedTuple):
+class JournalLine(NamedTuple):
     """What one record did to its paper."""
 
     paper: int
@@ -61,7 +61,7 @@ class Effect(NamedTuple):
     """The `digest` after it."""
 
     @classmethod
-    def on(cls, entry: Entry, earlier: PaperState | None, *, is_new: bool) -> "Effect":
+    def on(cls, entry: Entry, earlier: PaperState | None, *, is_new: bool) -> "JournalLine":
         if earlier is None:
             return cls(entry.id, is_new, None, None)
         return cls(entry.id, is_new, msgspec.json.encode(earlier).decode(), digest(entry))
@@ -75,14 +75,14 @@ class Journal:
         self.sources = list(sources)
         self._waiting: list[tuple[Any, ...]] = []
 
-    def write(self, db: Connection, tag: int | None, effects: Iterable[Effect]) -> None:
+    def write(self, db: Connection, tag: int | None, lines: Iterable[JournalLine]) -> None:
         """In a batch's transaction, before its papers join the collection that has this tag."""
         joined = "SELECT 1 FROM tagged WHERE tag = ? AND paper = ?"
         has_changed = False
-        for effect in effects:
-            joins = bool(tag) and not db.execute(joined, (tag, effect.paper)).fetchone()
-            has_changed |= joins or effect.is_new or effect.earlier is not None
-            self._waiting.append((*effect, joins))
+        for line in lines:
+            joins = bool(tag) and not db.execute(joined, (tag, line.paper)).fetchone()
+            has_changed |= joins or line.is_new or line.earlier is not None
+            self._waiting.append((*line, joins))
         if not (has_changed or self.id):
             return
         self._open(db, tag)
