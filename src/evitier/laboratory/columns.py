@@ -1,21 +1,17 @@
-"""A table's header, and the tokens that each cell stands for under it."""
+"""A table's header: which of its columns holds what."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 
 from evitier.laboratory import vocabulary
-from evitier.laboratory.tokens import SUBJECTS, Token, number_in, tokens_of
+from evitier.laboratory.tokens import SUBJECTS, number_in, tokens_of
 
 _NAMING = frozenset(["gene", "first gene", "fusion", "variant"])
-_MEASURES = ("frequency", "population", "copies", "fold", "log2", "tps", "cps")
 _REMARK = re.compile(r"\(s\)|\([^)]*\)|\[[^\]]*\]")
 _EMPTY = frozenset(["", ".", "-", "–", "—", "na", "n/a", "nan", "null", "--"])
-_YES = frozenset(["yes", "y", "true", "1", "+", "ja"])
-_NO = frozenset(["no", "n", "false", "0", "nein"])
-_PASSED = frozenset(["pass", "passed", "ok", "somatic"])
 _LONGEST_NAME = 7
 
 
@@ -30,9 +26,8 @@ class Header:
     @cached_property
     def is_matrix(self) -> bool:
         """Whether it is GISTIC's or cBioPortal's table of copy-number calls, with a column for each sample."""
-        return vocabulary.plain(self.names[0]) in ("hugo symbol", "gene symbol") and self.places.keys() - {
-            "other"
-        } == {"gene", ""}
+        is_named_so = vocabulary.plain(self.names[0]) in ("hugo symbol", "gene symbol")
+        return is_named_so and self.places.keys() - {"other"} == {"gene", ""}
 
     def of_sample(self, sample: str | None) -> "Header":
         if not self.is_matrix or sample not in self.names:
@@ -41,7 +36,9 @@ class Header:
 
     def cells(self, row: Sequence[str], role: str) -> list[str]:
         """The row's cells of a role that are not empty."""
-        cells = (row[place].strip() for place in self.places.get(role, ()) if place < len(row))
+        if role not in self.places:
+            return []
+        cells = (row[place].strip() for place in self.places[role] if place < len(row))
         return [cell for cell in cells if cell.lower() not in _EMPTY]
 
     def cell(self, row: Sequence[str], role: str) -> str:
@@ -60,21 +57,18 @@ def header_of(cells: Sequence[str]) -> Header | None:
     for place, cell in enumerate(cells):
         role, rank = _role(cell)
         ranked[role].append((rank, place))
-    known = len(cells) - len(ranked.get("", ()))
+    unknown = [cells[place] for _, place in ranked.get("", ())]
     if not _NAMING & ranked.keys() or len(cells) < 2:
         return None
-    unknown = [cells[place] for _, place in ranked.get("", ())]
-    if known < 4 and any(
-        token.kind in (*SUBJECTS, "protein")
-        for cell in unknown
-        for token in tokens_of(cell)
-        if known > 1 or token.kind != "protein" or "gene" not in ranked
+    # `Gene  EGFR` is a field of a record, but the column of a sample may be called S12.
+    results = SUBJECTS if "gene" in ranked else (*SUBJECTS, "protein")
+    if len(cells) - len(unknown) < 4 and any(
+        each.kind in results for cell in unknown for each in tokens_of(cell)
     ):
         return None
     places = {role: [place for _, place in sorted(each)] for role, each in ranked.items()}
-    return Header(
-        list(cells), places, {at for at, cell in enumerate(cells) if re.search("%|percent", cell.lower())}
-    )
+    in_percent = {at for at, cell in enumerate(cells) if re.search("%|percent", cell.lower())}
+    return Header(list(cells), places, in_percent)
 
 
 def names_in(line: str) -> list[str]:
@@ -90,76 +84,12 @@ def names_in(line: str) -> list[str]:
     return names if len(names) - unknown >= max(2, 2 * unknown) else []
 
 
-def detail_tokens(header: Header, row: Sequence[str]) -> Iterator[Token]:
-    """What a row says of every variant in it: whether it is there, its class, its measurements."""
-    for role in ("class", "tier", "origin", "method"):
-        for cell in header.cells(row, role):
-            yield from _graded(role, cell)
-    for role in _MEASURES:
-        yield from _measurement(header, row, role)
-    if percent := header.cell(row, "percent"):
-        yield from tokens_of(percent if "%" in percent else f"{percent}%")
-    reads, others = (number_in(header.cell(row, role)) for role in ("variant reads", "reference reads"))
-    if reads is not None and others is not None and reads + others:
-        yield Token("measure", "frequency", number=reads / (reads + others))
-    if header.cell(row, "germline").lower() in _YES | {"germline"}:
-        yield Token("origin", "germline")
-    if detected := header.cell(row, "detected"):
-        yield from tokens_of("absent" if detected.lower() in _NO else detected)
-    if (verdict := header.cell(row, "filter")) and verdict.lower() not in _PASSED | _YES:
-        yield Token("result", "filtered", verdict)
-    least, most = (number_in(header.cell(row, role)) for role in ("copies", "most copies"))
-    if least is not None and most is not None and least < 0.5 <= most:
-        yield Token("flag", "Only part of the gene is deleted.")
-    if header.cell(row, "confidence").lower() == "low":
-        yield Token("flag", "The caller's confidence in it is low.")
-    for cell in header.cells(row, "comment"):
-        if any(each.kind == "doubt" or each.value in ("absent", "filtered") for each in tokens_of(cell)):
-            yield Token("doubt", "comment")
+def is_empty(cell: str) -> bool:
+    return cell.strip().lower() in _EMPTY
 
 
-def _graded(role: str, cell: str) -> Iterator[Token]:
-    if role in ("class", "tier") and re.fullmatch(r"[1-5][A-D]?|I{1,3}[A-D]?|IV|V", cell):
-        # In a column of classes, a Roman numeral is AMP's tier and a digit is ACMG's class.
-        cell = (
-            f"{'class' if role == 'class' and cell[0] in '345V' else 'tier'} {cell}"
-            if role == "tier" or cell[0] not in "12"
-            else "benign"
-        )
-    kinds = {"origin": ("origin",), "method": ("method",)}.get(
-        role, ("class", "tier", "origin", "negation", "result")
-    )
-    cell = {
-        "lp": "likely pathogenic",
-        "p": "pathogenic",
-        "lb": "likely benign",
-        "b": "benign",
-        "unknown": "VUS",
-    }.get(cell.lower(), cell)
-    tokens = [token for token in tokens_of(cell) if token.kind in kinds]
-    is_result = any(token.kind == "result" for token in tokens)
-    yield from (token for token in tokens if token.kind != "negation" or is_result)
-
-
-def _measurement(header: Header, row: Sequence[str], role: str) -> Iterator[Token]:
-    places = [place for place in header.places.get(role, ()) if place < len(row)]
-    for place in [place for place in places if row[place].strip().lower() not in _EMPTY][:1]:
-        cell = row[place].strip()
-        percent = "%" if place in header.in_percent and "%" not in cell else ""
-        try:
-            yield Token("measure", role, cell + percent, number=float(cell.replace(",", ".")))
-            continue
-        except ValueError:
-            pass
-        for token in tokens_of(cell):
-            if token.kind == "measure" and not token.value:
-                yield token._replace(value=role, text=token.text + percent)
-            elif token.kind in ("measure", "result", "negation"):
-                yield token
-
-
-def is_column_name(cell: str) -> bool:
-    return bool(_role(cell)[0])
+def role_of_column(name: str) -> str:
+    return _role(name)[0]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -173,6 +103,6 @@ def _role(name: str) -> tuple[str, int]:
 def _roles() -> dict[str, tuple[str, int]]:
     return {
         name.replace(" ", ""): (role, rank)
-        for role, names in vocabulary.table("columns").items()
+        for role, names in vocabulary.table("columns")["names"].items()
         for rank, name in enumerate(vocabulary.phrases(names))
     }

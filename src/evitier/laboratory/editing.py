@@ -1,7 +1,8 @@
 """Put the answer to a question into the text that drew it."""
 
 from evitier.errors import UsageError
-from evitier.laboratory.text import Piece, pieces_of
+from evitier.laboratory.pieces import Piece
+from evitier.laboratory.text import pieces_of
 
 
 def with_answer(text: str, question: str, answer: str | None) -> str | None:

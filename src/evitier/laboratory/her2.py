@@ -9,6 +9,21 @@ from evitier.laboratory.tokens import Token
 _KINDS = frozenset(["amplification", "expression", "overexpression"])
 _CHOICES = ("HER2 positive", "HER2 low", "HER2 negative")
 _LOW, _OVEREXPRESSED, _AMPLIFIED = "ERBB2 Low Expression", "ERBB2 Overexpression", "ERBB2 Amplification"
+_LEVELS = ("negative", "low", "equivocal", "positive")
+"""By the score of the stain."""
+_NEGATIVE: dict[str, ResultStatus] = {_OVEREXPRESSED: "absent", _AMPLIFIED: "absent"}
+_RESULTS: dict[str, dict[str, ResultStatus]] = {
+    "positive": {_OVEREXPRESSED: "present", _AMPLIFIED: "present"},
+    "equivocal": {_LOW: "not assessed"},
+    "low": {_LOW: "present", **_NEGATIVE},
+    "ultralow": {"ERBB2 Ultralow Expression": "present", **_NEGATIVE},
+    "negative": _NEGATIVE,
+    "not assessed": {_OVEREXPRESSED: "not assessed"},
+}
+_FLAGS: dict[tuple[str, str], tuple[str, ...]] = {
+    (_LOW, "not assessed"): ("Equivocal: ISH decides between low and positive.",),
+    (_AMPLIFIED, "present"): ("Taken from the HER2 status; no ISH result was given.",),
+}
 
 
 def is_her2_test(statement: Statement) -> bool:
@@ -31,58 +46,37 @@ def is_her2_test(statement: Statement) -> bool:
 def read_her2(statement: Statement) -> Reading:
     overall, stained, hybridised = _by_method(statement)
     score, amplified = _score(stained, overall), _amplified(hybridised)
-    said = verdict_of(overall) or (verdict_of(stained) if score is None else "")
-    degrees = statement.values("degree")
-    if "high" in degrees or ("overexpression" in statement.values("kind") and not said and score is None):
-        said = said or "present"
-    is_low = "low" in degrees and not amplified
-    value = ", ".join(
-        filter(None, [f"IHC {score}{'+' * bool(score)}" * (score is not None), _ish(hybridised, amplified)])
-    )
-    is_positive = amplified or score == 3
+    by_word = _level_by_word(statement, verdict_of(overall) or verdict_of(stained))
+    by_score = None if score is None else _LEVELS[score]
+    is_called_negative = verdict_of(overall) == "absent" or by_word in ("low", "ultralow")
     if (
-        "conflicting" in (said, verdict_of(hybridised))
+        "conflicting" in (by_word, verdict_of(hybridised))
+        or (is_called_negative and (amplified or score == 3))
         or (
-            is_positive
-            and (said == "absent" or (is_low and score == 3))
-            and verdict_of(overall) != "present"
-            and not stained.tokens[:1] * (score is None)
+            by_word == "positive"
+            and not amplified
+            and (score in (0, 1) or (score == 2 and amplified is False))
         )
-        or (said == "present" and not amplified and (score in (0, 1) or (score == 2 and amplified is False)))
     ):
         return asking("These HER2 results disagree. Which holds?", _CHOICES)
-    results: dict[str, ResultStatus] = {}
+    level = by_word if by_word in ("positive", "low", "ultralow") else by_score or by_word
+    if level == "equivocal" and (amplified is False or verdict_of(overall) == "absent"):
+        level = "low"
+    results = dict(_RESULTS.get(level, {}))
+    if amplified or (level == "equivocal" and amplified is not None):
+        results.pop(_LOW, None)
+    if level == "positive" and score is None and "overexpression" in statement.values("kind"):
+        del results[_AMPLIFIED]
     if amplified is not None:
         results[_AMPLIFIED] = "present" if amplified else "absent"
-    elif hybridised.tokens and verdict_of(hybridised):
-        results[_AMPLIFIED] = "not assessed"
-    if score == 3 or (said == "present" and not is_low):
-        is_only_protein = "overexpression" in statement.values("kind") and score is None
-        results = {
-            _OVEREXPRESSED: "present",
-            **({} if is_only_protein else {_AMPLIFIED: "present"}),
-            **results,
-        }
-    elif "ultralow" in degrees:
-        results = {"ERBB2 Ultralow Expression": "present", _OVEREXPRESSED: "absent", **results}
-    elif not amplified and (
-        is_low or score == 1 or (score == 2 and (amplified is False or said == "absent"))
-    ):
-        results = {_LOW: "present", _OVEREXPRESSED: "absent", **results}
-    elif not amplified and (score == 2 or said == "equivocal"):
-        flags = ("Equivocal: ISH decides between low and positive.",)
-        others = [Alteration(variant=named(name), status=status) for name, status in results.items()]
-        return Reading(
-            [Alteration(variant=named(_LOW), status="not assessed", value=value, flags=flags), *others]
-        )
-    elif score == 0 or said == "absent":
-        results = {_OVEREXPRESSED: "absent", **({} if stained.tokens else {_AMPLIFIED: "absent"}), **results}
-    elif said == "not assessed":
-        results.setdefault(_OVEREXPRESSED, "not assessed")
+    elif verdict_of(hybridised):
+        results.setdefault(_AMPLIFIED, "not assessed")
     if not results:
         return asking("What is the HER2 result?", _CHOICES)
+    stain = "" if score is None else f"IHC {score}{'+' * bool(score)}"
+    value = ", ".join(filter(None, [stain, _ish(hybridised, amplified)]))
     cutoff = vocabulary.table("markers")["her2"]["cutoff"] if value else ""
-    inferred = ("Taken from the HER2 status; no ISH result was given.",) if amplified is None else ()
+    flags = _FLAGS if amplified is None else {}
     return Reading(
         [
             Alteration(
@@ -90,11 +84,20 @@ def read_her2(statement: Statement) -> Reading:
                 status=status,
                 value=value,
                 cutoff=cutoff,
-                flags=inferred if (name, status) == (_AMPLIFIED, "present") else (),
+                flags=flags.get((name, status), ()),
             )
             for name, status in results.items()
         ]
     )
+
+
+def _level_by_word(statement: Statement, verdict: str) -> str:
+    degrees = statement.values("degree")
+    if said := next((degree for degree in degrees if degree in ("low", "ultralow")), ""):
+        return said if "amplification" not in statement.values("kind") or statement.is_denied else ""
+    if not verdict and ("high" in degrees or "overexpression" in statement.values("kind")):
+        return "positive"
+    return {"present": "positive", "absent": "negative"}.get(verdict, verdict)
 
 
 def _by_method(statement: Statement) -> tuple[Statement, Statement, Statement]:
@@ -134,11 +137,8 @@ def _amplified(hybridised: Statement) -> bool | None:
         next((each.number for each in hybridised.measures(label)), None) for label in ("ratio", "copies")
     )
     if ratio is None:
-        return (
-            None
-            if copies is None or limits["copies_with_ratio"] <= copies < limits["copies_alone"]
-            else copies >= limits["copies_alone"]
-        )
+        is_clear = copies is not None and not limits["copies_with_ratio"] <= copies < limits["copies_alone"]
+        return (copies or 0) >= limits["copies_alone"] if is_clear else None
     if copies is None or (ratio >= limits["ratio"]) == (copies >= limits["copies_with_ratio"]):
         return bool(ratio >= limits["ratio"])
     # The guideline leaves the other groups to the pathologist.

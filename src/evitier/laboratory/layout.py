@@ -1,41 +1,41 @@
-"""What a line of a report is by its form: a heading, a table's header, a row of cells."""
+"""A table in a text: its header, and the cells of its rows."""
 
 import csv
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from evitier.laboratory import vocabulary
 from evitier.laboratory.columns import Header, header_of, names_in
+from evitier.laboratory.headings import heading_of
+from evitier.laboratory.rows import statements_in_row
+from evitier.laboratory.statements import Statement
 from evitier.laboratory.tokens import SUBJECTS, Token, tokens_of
 
 _DELIMITERS = ("\t", "|", "  ", ";", ",")
-_OF_A_SECTION = ("fusion", "amplification", "deletion", "loss", "gain", "copy number", "splice")
-_NO_HEADING = ("gene", "fusion", "variant", "protein", "dna", "exon", "score")
-_LONGEST_HEADING = 160
-
-
-@dataclass(frozen=True)
-class Section:
-    mode: str = "results"
-    """Or a key of `[sections]` in `headings.toml`."""
-    tokens: tuple[Token, ...] = ()
-    """What the heading says of each result under it."""
-
-    @property
-    def verdict(self) -> tuple[Token, ...]:
-        return tuple(
-            token for token in self.tokens if token.kind in ("result", "class", "tier", "origin", "doubt")
-        )
+_DESCRIBING = (
+    "gene",
+    "protein",
+    "dna",
+    "variant",
+    "result",
+    "fusion",
+    "first gene",
+    "second gene",
+    "partner",
+)
+_GRADING = ("kind", "class", "tier", "detected", "comment", "")
+_NUMERIC = frozenset(["frequency", "copies", "fold"])
 
 
 def cells_of(line: str, delimiter: str) -> list[str]:
     if delimiter.startswith(" "):
         return re.split(r" {2,}" if delimiter == "  " else " ", line.strip())
-    if '"' not in line and delimiter != "|":
-        return [cell.strip() for cell in line.split(delimiter)]
-    line = line.strip().removeprefix("|").removesuffix("|") if delimiter == "|" else line
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+    if delimiter == "|":
+        line = line.strip().removeprefix("|").removesuffix("|")
+    rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+    # A quote that is never closed would swallow the cells after it.
+    is_quoted = '"' in line and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit()
+    return [cell.strip() for cell in (next(rows) if is_quoted else line.split(delimiter))]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -43,85 +43,84 @@ def header_in(line: str) -> tuple[Header, str] | None:
     """The header that a line is, and what divides its columns."""
     for delimiter in _DELIMITERS:
         if delimiter in line.strip() and (header := header_of(cells_of(line, delimiter))):
-            is_named = len(header.names) - len(header.places.get("", ())) > 1
-            if is_named or (
-                delimiter != ","
-                and "gene" in header.places
-                and header.names[0].lower() not in ("test", "assay")
-            ):
+            has_two_names = len(header.names) - len(header.places.get("", ())) > 1
+            # `Test  Oncomine` is a label with its value.
+            is_label = delimiter == "," or heading_of(header.names[0]) != heading_of("Gene")
+            if has_two_names or not is_label:
                 return header, delimiter
-    is_header = ":" not in line and (header := header_of(names_in(line))) and len(header.places) > 1
-    is_title = (
-        is_header
-        and header
-        and len(header.names) == 2
-        and heading_of(line)
-        and not {"protein", "dna"} & header.places.keys()
+    header = None if ":" in line else header_of(names_in(line))
+    if not header or len(header.places) < 2:
+        return None
+    # `Copy number alterations` and `Gene fusions detected` are made of columns' names too.
+    has_values = header.places.keys() & {"protein", "dna", "frequency", "transcript"}
+    has_more = (len(header.names) > 2 and "result" in header.places) or header.places.keys() & {
+        "class",
+        *_NUMERIC,
+    }
+    is_title = not has_values and not ("gene" in header.places and has_more)
+    is_statement = any(token.kind in (*SUBJECTS, "negation", "class") for token in tokens_of(line))
+    return None if is_title or is_statement else (header, " ")
+
+
+@dataclass
+class PastedTable:
+    header: Header
+    delimiter: str
+    gene_above: str = ""
+
+    def statements_in(self, line: str) -> list[Statement]:
+        """Those of a line that is one of the table's rows, cell for cell."""
+        header, cells = self.header, cells_of(line, self.delimiter)
+        # A spreadsheet leaves out a row's last cells if they are empty.
+        is_short = self.delimiter in "\t;," and 1 < len(cells) < len(header.names)
+        is_whole = len(cells) == len(header.names)
+        if not ((is_whole and self.delimiter in "\t;|") or ((is_whole or is_short) and self._fits(cells))):
+            return []
+        if gene := header.cell(cells, "gene"):
+            self.gene_above = gene
+        elif (place := header.places.get("gene", [len(cells)])[0]) < len(cells) and sum(map(bool, cells)) > 1:
+            cells[place] = self.gene_above  # a cell that spans several rows
+        header.note_scale([cells])
+        statements = statements_in_row(header, cells)
+        return statements if any(each.subject for each in statements) else []
+
+    def hinted(self, tokens: list[Token]) -> list[Token]:
+        """The tokens of a row that cannot be cut into its cells, with what the header tells of them."""
+        roles = self.header.places
+        numbers = [at for at, token in enumerate(tokens) if token.kind == "measure" and not token.value]
+        if len(labels := roles.keys() & _NUMERIC) == 1 and not any("%" in tokens[at].text for at in numbers):
+            label = min(labels)
+            decimals = [at for at in numbers if not tokens[at].text.strip().isdigit()]
+            is_last = roles[label][0] == len(self.header.names) - 1
+            for at in (decimals or (numbers[::-1] if is_last or len(numbers) == 1 else []))[:1]:
+                percent = "%" * (roles[label][0] in self.header.in_percent)
+                tokens[at] = tokens[at]._replace(value=label, text=tokens[at].text + percent)
+        for at, token in enumerate(tokens) if roles.keys() & {"germline", "therapy"} else ():
+            speaks_of_next = any(
+                each.kind in ("result", "kind", *SUBJECTS) for each in tokens[at + 1 : at + 2]
+            )
+            if token.text.lower() in ("yes", "no", "none") and not speaks_of_next:
+                is_germline = token.text.lower() == "yes" and "germline" in roles
+                tokens[at] = token._replace(kind="origin" if is_germline else "filler", value="germline")
+        return tokens
+
+    def _fits(self, cells: list[str]) -> bool:
+        """Whether no result stands in a column that is not read for one, as it would after a missing cell."""
+        describing, grading = (
+            {place for role in roles for place in self.header.places.get(role, ())}
+            for roles in (_DESCRIBING, _GRADING)
+        )
+        for place, cell in enumerate(cells):
+            stray = {"protein", "dna", "fusion"} | (
+                set() if place in grading else {"kind", "class", "tier", "result"}
+            )
+            if place not in describing and stray & {token.kind for token in tokens_of(cell)}:
+                return False
+        return self.delimiter != " " or all(map(_is_one_cell, cells))
+
+
+def _is_one_cell(word: str) -> bool:
+    """`Not` and `Likely` begin a cell of two words, so the count of words fits the header only by chance."""
+    return word.count("(") == word.count(")") and not any(
+        each.kind in ("negation", "word") for each in tokens_of(word)
     )
-    return (
-        (header, " ")
-        if is_header
-        and header
-        and not is_title
-        and not any(each.kind in (*SUBJECTS, "negation") for each in tokens_of(line))
-        else None
-    )
-
-
-def is_heading(line: str) -> bool:
-    return heading_of(line) is not None
-
-
-@lru_cache(maxsize=1 << 12)
-def heading_of(line: str) -> Section | None:
-    """The section that a line opens, if all its words are those of a heading."""
-    if len(line) > _LONGEST_HEADING:
-        return None
-    words = vocabulary.plain(re.sub(r"\(.*\)|^\W*\d+[.)]", "", line))
-    for part in (words, *words.split(" and ")):
-        if mode := _modes().get(part) or _modes().get(part.removesuffix("s")):
-            return Section(mode)
-    tokens = tokens_of(line)
-    if re.fullmatch(r"\s*\[[^\]]+\]\s*", line) and {token.kind for token in tokens} <= {
-        "marker",
-        "label",
-        "bracket",
-        "column",
-    }:
-        return Section()
-    unknown = [token.text.lower() for token in tokens if token.kind == "word"]
-    if not words or any(token.kind in _NO_HEADING or token.kind == "marker" for token in tokens):
-        return None
-    if not all(word in _heading_words() or word.removesuffix("s") in _heading_words() for word in unknown):
-        return None
-    if any(token.kind == "measure" and not token.text.strip().isdigit() for token in tokens):
-        return None
-    return Section("results", tuple(token._replace(text="", start=0, end=0) for token in _said(tokens)))
-
-
-def _said(tokens: tuple[Token, ...]) -> list[Token]:
-    said = [token for token in tokens if token.kind in ("tier", "origin", "doubt")]
-    results = [token.value for token in tokens if token.kind == "result" and token.value != "present"]
-    classes = [token for token in tokens if token.kind == "class"]
-    if results or any(token.kind == "negation" for token in tokens):
-        # `Variants without approved therapies` denies no variant.
-        denies_therapy = any(token.text.lower().startswith("therap") for token in tokens) and not results
-        said += [] if denies_therapy else [Token("result", results[0] if results else "absent")]
-    else:
-        said += classes[-1:]
-    kinds = {token.value for token in tokens if token.kind == "kind"} - {"variant"}
-    if len(kinds) == 1 and (kind := kinds.pop()) in (*_OF_A_SECTION, "mutation"):
-        said.append(Token("kind", kind))
-    return said + [token for token in tokens if token.kind == "method"][:1]
-
-
-@cache
-def _modes() -> dict[str, str]:
-    sections = vocabulary.table("headings")["sections"]
-    return {phrase: mode for mode, listed in sections.items() for phrase in vocabulary.phrases(listed)}
-
-
-@cache
-def _heading_words() -> frozenset[str]:
-    lists = [vocabulary.table("headings")["results"], *vocabulary.table("columns").values()]
-    return frozenset(vocabulary.plain(" ".join(lists)).split())

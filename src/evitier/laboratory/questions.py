@@ -21,6 +21,9 @@ def doubt_about(statement: Statement, reading: Reading) -> Reading | None:
     words = [each.text for each in statement.of("word")]
     first = reading.alterations[0]
     is_doubtful = statement.of("doubt") or _has_loose_negation(statement) or not all(map(_is_harmless, words))
+    # `BRAF V600E test` and a row with an empty result name what was looked for.
+    is_answered = statement.of("result", "negation", "measure", "score", "degree", "class", "tier")
+    is_doubtful = is_doubtful or (statement.of("test") and not is_answered)
     if is_doubtful and any(each.status == "present" for each in reading.alterations):
         return present_or_absent(first.name)
     if is_doubtful and (statement.of("doubt") or len(words) > 2 or _has_loose_negation(statement)):
@@ -38,6 +41,10 @@ def about_gene(statement: Statement) -> Reading:
     if statement.of("result", "degree", "measure") and not words:
         classes = [f"{name} mutation", f"{name} amplification", f"{name} IHC positive"]
     return asking(f"Which change of {name} is this?", (readable or classes)[:_MOST_SUGGESTIONS])
+
+
+def about_arm(arm: str) -> Reading:
+    return asking(f"Is {arm} lost or gained?", [f"{arm} deletion", f"{arm} gain"])
 
 
 def without_gene(statement: Statement) -> Reading:

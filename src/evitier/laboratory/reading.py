@@ -8,6 +8,11 @@ from evitier.laboratory.statements import Statement
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.description import described
 
+NO_PROTEIN_CHANGE = "changes no protein"
+UNCLEAR = ("not assessed", "equivocal", "filtered")
+"""The verdicts that leave a marker without a result."""
+ORDINARY_COPIES = "ordinary copy number"
+
 
 @dataclass
 class Reading:
@@ -42,6 +47,6 @@ def verdict_of(statement: Statement) -> str:
     if "wild type" in results:
         denies_wild_type = negations and not statement.of("kind") and "present" not in results
         return "conflicting" if denies_wild_type else "wild type"
-    if negations:
+    if negations and results != {"present", "absent"}:
         return "absent"
     return "conflicting" if len(results) > 1 else next(iter(results), "")

@@ -1,5 +1,6 @@
 """Group a line's tokens into statements, each on one gene, fusion or marker."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +11,9 @@ STRUCTURAL = frozenset(["fusion", "amplification", "gain", "deep deletion", "sha
 """The kinds that are no change of sequence."""
 _CHANGES = ("protein", "dna", "exon", "codon")
 _SPREADING = ("result", "negation", "class", "tier", "origin", "kind", "degree", "method", "doubt", "further")
-_SILENT = ("filler", "column", "colon", "bracket", "joint", "stop", "aside", "plural", "transcript")
+_SILENT = ("filler", "column", "colon", "bracket", "joint", "stop", "aside", "plural", "transcript", "test")
+_NEAR_CODONS = 20
+_PROSE_WORDS = 3
 _DOUBT = Token("doubt", "scope")
 EITHER = Token("doubt", "either")
 """Marks the statements of `A or B`, which draw one question together."""
@@ -42,8 +45,18 @@ class Statement:
         return is_named and all(token.kind in _SILENT for token in self.tokens)
 
     @property
+    def description(self) -> str:
+        """Its words for the grammar of variants."""
+        return " ".join(each.text or each.value for each in self.of(*_CHANGES, "kind", "word"))
+
+    @property
     def is_denied(self) -> bool:
         return bool(self.of("negation")) or any(value != "present" for value in self.values("result"))
+
+    def with_words_read(self) -> "Statement":
+        """Note that the grammar of variants knew the words that the vocabulary does not."""
+        self.tokens = [each._replace(kind="filler") if each.kind == "word" else each for each in self.tokens]
+        return self
 
     def add(self, token: Token) -> None:
         if token.kind not in ("column", "stop", "joint"):
@@ -67,10 +80,13 @@ def statements_of(tokens: Sequence[Token]) -> list[Statement]:
         for token in phrase:
             _add(statements, token)
     statements = [each for each in statements if each.end]
+    if statements and tokens[-1].kind == "colon":
+        statements[-1].tokens.append(Token("test", "without a result"))
     starts = [at for at, each in enumerate(statements) if at == 0 or each.joint in (";", ".", "but")]
     for start, end in zip(starts, [*starts[1:], len(statements)], strict=False):
         _spread_forward(statements[start:end])
         _spread_back(statements[start:end])
+        _doubt_prose(statements[start:end])
     return [each for each in statements if each.end]
 
 
@@ -115,8 +131,18 @@ def _continues(last: Statement, joint: str, phrase: list[Token]) -> bool:
         return "negation" not in kinds or "kind" not in kinds or last.is_bare
     if "negation" in kinds or joint not in (",", ";") or last.of(*kinds & {*_CHANGES}):
         return False
+    if not _is_one_change([*last.tokens, *phrase]):
+        return False
     is_whole = last.of("exon") and last.of("kind") and not last.of("dna")
     return not (is_whole and "dna" not in kinds and not any(each.text.startswith("p.") for each in phrase))
+
+
+def _is_one_change(tokens: list[Token]) -> bool:
+    """Whether a protein change and a DNA change lie at about the same codon, if there are both."""
+    places = {token.kind: int(found[0]) for token in tokens if (found := re.search(r"\d{1,6}", token.text))}
+    return (
+        not {"protein", "dna"} <= places.keys() or abs(places["dna"] / 3 - places["protein"]) < _NEAR_CODONS
+    )
 
 
 def _add(statements: list[Statement], token: Token) -> None:
@@ -177,14 +203,16 @@ def _spread_forward(clause: list[Statement]) -> None:
     for at, each in enumerate(clause):
         before = [token for token in each.tokens if each.subject and 0 < token.end <= each.subject.start]
         before = before or [token for token in each.tokens[:1] if token.kind == "negation"]
-        is_bare = all(token.kind in _SILENT for token in each.tokens[len(before) :])
+        is_bare = all(
+            token.kind in _SILENT or token.value == "expression" for token in each.tokens[len(before) :]
+        )
         if spreading := [token for token in before if token.kind in _SPREADING]:
             opening = spreading
             is_sure = any(token.kind in ("colon", "plural") or token.value == "list" for token in before)
             is_sure = is_sure or any(later.joint == "or" for later in clause[at + 1 : at + 50])
         elif opening and each.subject and not (each.of("result", "score", "degree") and not was_bare):
             if is_sure or is_bare or was_bare:
-                each.tokens += [token for token in opening if token.kind != "kind" or not each.of("kind")]
+                each.tokens += [token for token in opening if token.kind != "kind" or not _kinds(each)]
             elif any(token.kind == "negation" for token in opening):
                 each.tokens.append(_DOUBT)
         was_bare = is_bare
@@ -198,6 +226,8 @@ def _spread_back(clause: list[Statement]) -> None:
         if not each.subject or not after.subject:
             continue
         closing = [token for token in after.tokens if token.kind in (*_SPREADING, "plural")]
+        if _kinds(each) == _kinds(after) == {"loss"}:
+            each.tokens += [token for token in closing if token.value in ("expression", "ihc")]
         is_verdict = after.is_denied or after.of("class", "tier")
         if not each.of("kind", "measure", "score", "degree", *_CHANGES) and each.subject.kind in (
             "gene",
@@ -222,6 +252,19 @@ def _spread_back(clause: list[Statement]) -> None:
         if after.joint == "or" and not each.is_denied:
             each.tokens.append(EITHER)
             after.tokens.append(EITHER)
+
+
+def _doubt_prose(clause: list[Statement]) -> None:
+    """In a sentence with words that are not understood, a list may be one of examples."""
+    words = sum(token.text.isalpha() and token.text.islower() for each in clause for token in each.of("word"))
+    if words >= _PROSE_WORDS or any(token.text for each in clause for token in each.of("doubt")):
+        for each in clause:
+            each.tokens += [_DOUBT] * (not each.of("result", "measure", "score"))
+
+
+def _kinds(statement: Statement) -> set[str]:
+    """Less those that only complete another, as in `loss of A and B expression`."""
+    return {*statement.values("kind")} - {"expression", "variant"}
 
 
 def _may_share_verdict(first: Statement, second: Statement) -> bool:

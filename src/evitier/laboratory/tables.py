@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from evitier.laboratory import mane
-from evitier.laboratory.columns import Header, is_column_name
-from evitier.laboratory.layout import Section, cells_of, header_in
+from evitier.laboratory.columns import Header, role_of_column
+from evitier.laboratory.details import MOST_COLUMNS_TO_GUESS
+from evitier.laboratory.headings import Section
+from evitier.laboratory.layout import cells_of, header_in
 from evitier.laboratory.lines import lines_of
-from evitier.laboratory.reading import Reading
+from evitier.laboratory.reading import ORDINARY_COPIES, Reading
 from evitier.laboratory.report import LaboratoryReport
-from evitier.laboratory.results import ORDINARY_COPIES, read_statement
-from evitier.laboratory.rows import MOST_COLUMNS_TO_GUESS, statements_in_row
+from evitier.laboratory.results import read_statement
+from evitier.laboratory.rows import statements_in_row
 from evitier.laboratory.tally import OTHER_SAMPLE, OTHER_TRANSCRIPT, Tally, chosen_sample
-from evitier.laboratory.text import TextReader, storable
+from evitier.laboratory.text import TextReader, storable, without_titles
 from evitier.laboratory.tokens import SUBJECTS, Token, number_in, tokens_of
 from evitier.lexicon.variants.symbols import gene_named
 
@@ -46,7 +48,7 @@ def blocks_of(lines: Iterable[tuple[str, str]]) -> Iterator[Block]:
         width = len(block.header.names) if block.header else 0
         filled = [cell for cell in cells if cell]
         is_row = len(filled) > 1 and not any(cells[width:]) and (len(cells) >= width or len(cells) > 2)
-        table = None if is_row and not is_column_name(filled[0]) else header_in(line.rstrip(" \t,;"))
+        table = None if is_row and not role_of_column(filled[0]) else header_in(line.rstrip(" \t,;"))
         if table and not table[1].startswith(" "):
             yield block
             block, delimiter = Block(header=table[0]), table[1]
@@ -70,12 +72,13 @@ def read_blocks(file: str, blocks: list[Block], sample: str | None) -> Laborator
         header.names[place] for header, _ in tables if header.is_matrix for place in header.places[""]
     }
     sample = chosen_sample(file, samples, sample)
-    tally, reader = Tally(), TextReader(has_lines=True, in_file=True)
+    tally, reader = Tally(), TextReader(has_lines=True, in_preamble=True)
     kind, description = _kind([header for header, _ in tables], blocks)
     for block in blocks:
         _read_text(block.lines, reader, tally, description)
         if block.header and block.rows:
-            section, reader.is_section_empty = reader.section_of_table(block.header), False
+            reader.begin_table(block.header)
+            section, reader.outline.is_empty = reader.outline.section, False
             _read_rows(
                 block.header.of_sample(sample),
                 _of_sample(block.header, block.rows, sample, tally),
@@ -103,8 +106,12 @@ def _kind(headers: list[Header], blocks: list[Block]) -> tuple[str, str]:
 
 
 def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: Tally, description: str) -> None:
-    for line in lines_of(storable("\n".join(text for _, text in lines))):
-        if pieces := [piece for piece in reader.read(line) if piece.status != "heading"]:
+    read = [
+        (line, list(reader.read(line))) for line in lines_of(storable("\n".join(text for _, text in lines)))
+    ]
+    without_titles([piece for _, pieces in read for piece in pieces])
+    for line, pieces in read:
+        if any(piece.status != "heading" for piece in pieces):
             readings = [piece.reading for piece in pieces if not piece.status]
             words = _quoted(tokens_of(line.text))
             # A line that names nothing may be a person's name, so it is counted and not quoted.

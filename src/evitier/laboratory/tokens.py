@@ -31,7 +31,7 @@ _RESIDUE = "(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|T
 _ARM = r"(?:chr)?(?:\d\d?|X)[pq]"
 # Of two matches the longer wins, and then the first.
 _SHAPES = {
-    "column": r"\t[\t ]*| {2,}| ?\| ?",
+    "column": r"\t[\t ]*| {2,}| ?\| ?| ?(?:\.{2,}|_{3,}|-{3,}|…+) ?",
     "transcript": r"(?:[NX][MPRGC]_ ?|ENS[TPG]|LRG_|CCDS)\d+(?:\.\d+|t\d)?",
     "genomic": r"(?:(?:chr)?(?:\d\d?|[XY]):(?:g\.)?|g\.)\d[\d,]{3,}[\w>/:-]*(?: [ACGT]+>[ACGT]+)?",
     "tier": r"tier[ :_]*(?P<value>IV|I{1,3}|[1-4])(?:[ -]?[A-D])?" + _END,
@@ -45,22 +45,23 @@ _SHAPES = {
         rf"|(?-i:[A-Z]\d\d?[:;] ?[A-Z]\d\d?|e\d\d?(?:::|a)e?\d\d?){_END}|\(s\)"
     ),
     "dna": (
-        r"(?:c\. ?[-*(]?|(?=\d[\d_+-]*(?-i:[ACGT]+>|(?:del|ins)[ACGT]+\b)))\d[\w+*-]*(?: ?(?-i:[ACGT]*) ?> ?[ACGT]+)?"
+        r"(?:c\. ?[-*(]?|(?:(?<![^ (])-)?(?=\d[\d_+-]*(?-i:[ACGT]+>|(?:del|ins)[ACGT]+\b)))\d[\w+*-]*(?: ?(?-i:[ACGT]*) ?> ?[ACGT]+)?"
         r"(?: (?:del|ins|dup)(?-i:[ACGT]*)\b)?"
     ),
     "protein": (
-        rf"p\. ?\([\w*=?>]+\)|p\. ?[\w*=?][\w*=?>]*|{_RESIDUE}\d+[\w*=?]+"
+        rf"non-?[A-Z]\d+[A-Z]?|p\. ?\([\w*=?>]+\)|p\. ?[\w*=?][\w*=?>]*|{_RESIDUE}\d+[\w*=?]+"
         r"|[A-Z]\d+(?:[_-][A-Z]\d+ ?(?=del|ins|dup|>)|_)?[A-Z*=?>][\w*>]*|(?-i:[A-Z]\d{2,4})" + _END
     ),
     "exon": rf"(?:exons?|ex)[. _]{{0,2}}{_NUMBERS}",
     "codon": rf"codons? {_NUMBERS}",
-    "arm": rf"{_ARM}(?: ?[/-] ?{_ARM})?(?:\d[\d.]*)?{_END}|del\({_ARM}[\d.]*\)|(?:tri|mono)somy \d\d?",
+    "arm": rf"{_ARM}(?: ?[/-] ?{_ARM})?(?:\d[\d.]*)?{_END}|del\({_ARM}[\d.]*\)|(?:tri|mono)somy \d\d?|chromosome \d\d?(?= (?:gain|loss))",
+    "variant": r"HLA-[ABC](?: [ABC])?\*\d\d:\d\d",
     "score": r"(?P<value>[0-3]) ?\+(?: ?(?:/|-|or|to) ?[23]\+)?|\+{2,3}",
     "number": (
         rf"(?:[<>]=?|[≥≤~]|less than|more than|greater than)? ?(?:(?<![\w)%] )(?<![\w)%])-)?(?:{NUMBER})"
         rf"(?: ?%? ?- ?\d+(?= ?%))?(?:/\d+)?(?: ?%| ?(?:m|muts?|mutations?) ?(?:/|per) ?(?:Mb|megabase)|x?{_END})"
     ),
-    "sign": r"\([+-]\)|(?<=\w)[+-]ve\b|(?<=\w)[+-](?=$|[\s,;/)])|(?<=\w )[+-](?=$|[,;/)])|(?<=[A-Z]R)[+-]|< ?LO[DQ]\b",
+    "sign": r"\([+-]\)|(?<=\w)[+-]ve\b|(?<=\w)[+-](?=$|[\s,;/)])|(?<=\w )[+-](?=$|[,;/)])|(?<=\b[EPH]R)[+-](?=[EP]R|HER)|< ?LO[DQ]\b",
     "joint": r"[,/&+]",
     "stop": r";|\.(?=\s|$)",
     "colon": r"[:=]| - ",
@@ -150,7 +151,7 @@ def _series(text: str, first: Token) -> Iterator[Token]:
             if not (symbol := gene_in_text(first.text[:-1] + text[at + 1])):
                 return
             yield Token("joint", "/", "/", at, at + 1)
-            yield Token("gene", symbol, text[at + 1], at + 1, at + 2)
+            yield Token("gene", symbol, symbol, first.start, at + 2)
 
 
 def _spelt_out(token: Token) -> list[Token]:

@@ -10,11 +10,12 @@ from urllib.parse import unquote
 from evitier.formats.source import Source
 from evitier.laboratory import mane
 from evitier.laboratory.changes import protein_from_columns
+from evitier.laboratory.classes import CHANGING
 from evitier.laboratory.genes import gene_in_column
 from evitier.laboratory.genotypes import allele_frequency, carries, tumour_and_normal
-from evitier.laboratory.reading import Reading
+from evitier.laboratory.reading import NO_PROTEIN_CHANGE, Reading
 from evitier.laboratory.report import LaboratoryReport
-from evitier.laboratory.results import CHANGING, NO_PROTEIN_CHANGE, read_statement
+from evitier.laboratory.results import read_statement
 from evitier.laboratory.statements import Statement
 from evitier.laboratory.tally import Tally
 from evitier.laboratory.tokens import Token, number_in, tokens_of
