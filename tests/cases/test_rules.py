@@ -98,6 +98,21 @@ class TestTheMostSpecificEvidenceDecides:
         )
         assert verdicts(found) == [("Examplinib", *expected)]
 
+    @pytest.mark.parametrize(("level", "tier"), [("A", "early"), ("B", "standard")])
+    def test_a_driver_with_a_standard_therapy_outranks_a_stain(self, report, level, tier):
+        found = report(
+            item("EGFR L858R", level=level),
+            item("EGFR L858R", "Pembrolizumab", "resistance", "D"),
+            item("CD274 Expression", "Pembrolizumab", level="A"),
+            item("CD274 Expression", "Pembrolizumab,Pemetrexed", level="A"),
+            variants="EGFR L858R\nPD-L1 TPS 80%",
+        )
+        assert [row.tier for row in found.therapies if "pembrolizumab" in row.names] == [tier, tier]
+
+    def test_a_trial_of_the_codon_answers_a_cell_line_with_the_change(self, report):
+        items = item("EGFR G719"), item("EGFR S768I"), item("EGFR G719S", claim="resistance", level="D")
+        assert report(*items, variants="EGFR G719S, EGFR S768I").therapies[0].tier == "clinical"
+
     def test_a_claim_on_the_combination_stands_above_one_on_a_part(self, report):
         joint = item("EGFR L858R AND MET Amplification", "Osimertinib,Savolitinib", level="A")
         alone = [item("EGFR L858R", "Osimertinib", level="A") for _ in range(3)]

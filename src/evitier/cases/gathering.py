@@ -10,7 +10,7 @@ from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
 from evitier.evidence.claim import Citation, Claim
 from evitier.evidence.profile_matching import Panel, genes_to_look_up
 from evitier.evidence.regimen import Regimen
-from evitier.lexicon.diseases import ANY_CANCER, Relation, relation
+from evitier.lexicon.diseases import Relation, concept_of, is_general, relation
 from evitier.library.literature import Literature
 
 _NEAREST_FIRST: tuple[Relation, ...] = ("same", "parent", "subtype", "general", "other")
@@ -34,6 +34,8 @@ class Gathering:
         self.panel = Panel(alterations, rules.only_a_driver_matches_a_class)
         self.papers: dict[str, CitedPaper] = {}
         self._dropped, self._retracted = dropped, retracted
+        # Most cancers are subtypes of "cancer" or "carcinoma", and none is then known to be the patient's.
+        self._is_unspecified = (concept := concept_of(disease)) is not None and is_general(concept)
 
     def evidence(self, curated: Iterable[Claim], literature: Literature) -> list[CaseEvidence]:
         """All that matches, whether its papers count or not."""
@@ -54,8 +56,7 @@ class Gathering:
             (each, relation(self.disease, each)) for each in diseases
         ]
         disease, kind = min(related or [(None, "other")], key=lambda pair: _NEAREST_FIRST.index(pair[1]))
-        # Every cancer is a subtype of "cancer", so without a diagnosis none is known to be the patient's.
-        return disease, "other" if self.disease.id == ANY_CANCER and kind == "subtype" else kind
+        return disease, "other" if kind == "subtype" and self._is_unspecified else kind
 
     def paper(self, citation: Citation) -> CitedPaper:
         key = citation.key

@@ -61,7 +61,8 @@ def _support(row: Row) -> Place:
     in_patients = [each for each in row.deciding if each.is_in_patients]
     alike = [each for each in row.deciding if each.level == lead.level]
     is_on_absence = all(part.cited.alteration == "wild type" for each in alike for part in each.parts)
-    fit = -_drivers_named(alike), is_on_absence, lead.relation in ("subtype", "general")
+    is_on_driver = any(each.is_driver for each in row.verdict.on)
+    fit = not is_on_driver, -_drivers_named(alike), is_on_absence, lead.relation in ("subtype", "general")
     sources = -len({each.claim.source for each in alike})
     return *fit, sources, lead.match.loose, -len(alike), -len(in_patients), len(row.names), row.key
 

@@ -30,6 +30,10 @@ def therapy_rows(evidence: Iterable[CaseEvidence], excepted: set[Regimen]) -> li
         _set_solid_tumours_apart(groups[regimen])
     classes = {regimen: found for regimen, found in groups.items() if regimen.is_class}
     rows = [_row(regimen, found + _of_its_class(regimen, classes)) for regimen, found in groups.items()]
+    standards = (row for row in rows if row.tier == "standard" and not row.withdrawal)
+    treatable = {each for row in standards for each in row.verdict.on if each.is_driver}
+    for row in rows:
+        row.verdict = weighing.beside_drivers(row, treatable)
     defeated = list(filter(weighing.is_defeated, rows))
     for row in rows:
         row.verdict = weighing.with_resisted_drugs(row, defeated)

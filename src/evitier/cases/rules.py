@@ -54,6 +54,17 @@ def resists_in_patients(resistance: CaseEvidence, benefits: Evidence) -> bool:
     return all(_shares_alteration(resistance, each) and outranks(resistance, each) for each in benefits)
 
 
+def resisting_driver(
+    resistances: Evidence, benefits: Evidence, treatable: Collection[Alteration]
+) -> CaseEvidence | None:
+    """A driver with a standard therapy of its own is more specific than a protein's mere expression, so its
+    resistance overrules a benefit that rests on that alone."""
+    if any(each.variant.alteration != "expression" for benefit in benefits for each in benefit.alterations):
+        return None
+    own = (each for each in resistances if each.same_disease and not each.match.narrower)
+    return next((each for each in own if not set(each.match.alterations).isdisjoint(treatable)), None)
+
+
 def relies_on(change: Alteration, benefits: Evidence) -> bool:
     """Whether a combination falls with a drug that `change` defeats: it has no evidence of its own with the
     change, and was not chosen for a driver in another gene alone."""
@@ -119,7 +130,9 @@ def _is_sure_change(resistance: CaseEvidence, part: MatchedPart) -> bool:
 def _answers(benefit: CaseEvidence, resistance: CaseEvidence, resisting: MatchedPart) -> bool:
     """Whether a benefit is on the resisting change itself, and is standard or else as close and as strong."""
     own = [part for part in benefit.parts if part.alteration == resisting.alteration and part.is_alone]
-    is_as_close = any(part.distance <= resisting.distance for part in own)
+    is_as_close = any(
+        part.distance <= resisting.distance or part.fit == VariantMatch("codon") for part in own
+    )
     return bool(own) and benefit.level <= resistance.level and (is_as_close or is_standard(benefit))
 
 

@@ -1,11 +1,12 @@
 """A regimen's verdict, from applying `rules` in turn to its evidence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from evitier.cases import rules
 from evitier.cases.rules import Evidence
 from evitier.domain.significance import ClinicalEffect
+from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.regimen import Regimen, classes_of, targets_of
 from evitier.evidence.verdicts import TIERS, Row, RowVerdict, Ruling, Tier
@@ -16,7 +17,9 @@ _DOUBTS = (
     ClinicalEffect.REDUCED_SENSITIVITY,
     ClinicalEffect.NO_BENEFIT_FOUND,
 )
-_DEFEATS = (Ruling.SECOND_CHANGE, Ruling.RESISTANCE_IN_PATIENTS, Ruling.STANDARD_RESISTANCE)
+# These need not lie in the gene of the benefit: RAS defeats an antibody to EGFR.
+_BYPASSES = (Ruling.STANDARD_RESISTANCE, Ruling.DRIVER_RESISTS)
+_DEFEATS = (Ruling.SECOND_CHANGE, Ruling.RESISTANCE_IN_PATIENTS, *_BYPASSES)
 
 
 def strongest_first(evidence: Iterable[CaseEvidence]) -> list[CaseEvidence]:
@@ -44,6 +47,15 @@ def weigh(regimen: Regimen, evidence: Evidence) -> RowVerdict:
     return offer
 
 
+def beside_drivers(row: Row, treatable: Collection[Alteration]) -> RowVerdict:
+    """An option's verdict, once it is known which drivers have a standard therapy."""
+    resistances = rules.resistances_in(strongest_first(rules.vouched_for(row.evidence)))
+    if row.is_option and (lead := rules.resisting_driver(resistances, row.deciding, treatable)):
+        drivers = tuple(each for each in lead.match.alterations if each in treatable)
+        return RowVerdict("early", lead.effect, Ruling.DRIVER_RESISTS, lead, drivers, row.lead)
+    return row.verdict
+
+
 def with_resisted_drugs(row: Row, defeated: Sequence[Row]) -> RowVerdict:
     """A regimen's verdict, once it is known which other drugs the tumour resists."""
     verdict, regimen = row.verdict, row.regimen
@@ -51,7 +63,9 @@ def with_resisted_drugs(row: Row, defeated: Sequence[Row]) -> RowVerdict:
         return verdict
     bearing = [other for other in defeated if _bears_on(other.verdict, row.deciding)]
     if part := next((each for each in bearing if each.regimen and each.regimen.is_within(regimen)), None):
-        return _following(part.verdict, verdict, Ruling.RELIES_ON_DRUG, "avoid" if row.is_option else "early")
+        return _following(
+            part.verdict, verdict, Ruling.RELIES_ON_DRUG, part.tier if row.is_option else "early"
+        )
     for kind in (kind for drug in regimen.drugs if targets_of(drug) for kind in classes_of(drug)[:1]):
         alike = [each for each in bearing if [classes_of(drug)[:1] for drug in each.names] == [(kind,)]]
         if len(alike) > 1:
@@ -88,8 +102,7 @@ def cautions(row: Row) -> list[CaseEvidence]:
 
 
 def _bears_on(resisted: RowVerdict, benefits: Evidence) -> bool:
-    # A standard resistance, as of RAS to an EGFR antibody, need not lie in the gene of the benefit.
-    is_bypass = resisted.ruling is Ruling.STANDARD_RESISTANCE and not any(
+    is_bypass = resisted.ruling in _BYPASSES and not any(
         each in benefit.alterations for each in resisted.on for benefit in benefits
     )
     return is_bypass or any(rules.relies_on(each, benefits) for each in resisted.on)
@@ -123,7 +136,8 @@ def _offer(vouched: Evidence) -> RowVerdict | None:
 def _tier(benefit: CaseEvidence, benefits: Evidence) -> Tier:
     if rules.is_standard(benefit):
         return "standard"
-    if benefit.level > "B" or (benefit.match.narrower and benefit.match.loose):
+    # That an alteration is absent selects a therapy only where that is the standard of care.
+    if benefit.level > "B" or not benefit.match.parts or (benefit.match.narrower and benefit.match.loose):
         return "early"
     clinical = (each for each in benefits if each.level <= "B" and each.same_disease == benefit.same_disease)
     has_second_source = len({each.claim.source for each in clinical}) > 1

@@ -35,6 +35,7 @@ class Ruling(Enum):
     COMBINATION = auto()
     SECOND_CHANGE = auto()
     RESISTANCE_IN_PATIENTS = auto()
+    DRIVER_RESISTS = auto()
     RELIES_ON_DRUG = auto()
     CLASS_RESISTED = auto()
     DISPUTED = auto()

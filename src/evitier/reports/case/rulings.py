@@ -11,6 +11,7 @@ _RULES = {
     Ruling.COMBINATION: "Evidence on the combination {on} shows benefit{where}.",
     Ruling.SECOND_CHANGE: "Resistance of a second change, {on}, overrules the benefit with {opposed}.",
     Ruling.RESISTANCE_IN_PATIENTS: "The most specific evidence on {on} is resistance in patients.",
+    Ruling.DRIVER_RESISTS: "Resistance of the driver {on} overrules the benefit with {opposed}.",
     Ruling.RELIES_ON_DRUG: "It relies on a drug that {on} resists, and has no evidence with that change.",
     Ruling.CLASS_RESISTED: "{on} resists other drugs of its class, and it has no evidence with that change.",
     Ruling.DISPUTED: "Evidence on {on} disagrees: benefit ({opposed_grade}), {effect} ({grade}).",
