@@ -6,8 +6,8 @@ import pytest
 from findings.hard_forms import CASES
 
 from evitier.domain.paper import Paper
+from evitier.extraction.findings.drafts import MOST_FINDINGS
 from evitier.labeler import Labeler
-from evitier.models.findings.drafting import MOST_FINDINGS
 
 WORDS = [word for case in CASES for word in case.abstract.split()]
 MARKS = [".", ". .", "(", ")", ";", "-", "/", "+", "0 of", "2 of 60", "RESULTS:", "not", "of", "\n\n", "²"]

@@ -5,8 +5,8 @@ from findings.hard_forms import CASES
 
 import evitier
 from evitier.domain.paper import Paper
+from evitier.extraction.findings.drafts import MOST_FINDINGS
 from evitier.labeler import Labeler
-from evitier.models.findings.drafting import MOST_FINDINGS
 
 PAPERS = [Paper(case.abstract, title=case.title) for case in CASES]
 

@@ -38,6 +38,10 @@ class Finding:
     """For several therapies: `combination`, `substitutes` or `sequential`."""
     effect: Effect | None = None
     """The result in the patients who have this profile, if the abstract gives one."""
+    rule: str | None = None
+    """The name of the rule that read its direction in the text, if one did."""
+    doubt: str | None = None
+    """The check, if any, that keeps a suggestion from being firm, or its confidence below one half."""
 
     @property
     def claim(self) -> str:

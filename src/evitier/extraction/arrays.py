@@ -49,9 +49,9 @@ def covered(starts: Indices, ends: Indices, length: int) -> Flags:
     return inside
 
 
-def is_any(codes: NDArray[np.integer], symbols: str) -> Flags:
-    """Which of the codes are those of any of the symbols."""
+def is_any(codes: NDArray[np.uint8], characters: str) -> Flags:
+    """Which of the codes are those of any of the characters."""
     found = np.zeros(codes.shape, bool)
-    for code in symbols.encode():
-        found |= codes == code
+    for character in characters:
+        found |= codes == ord(character)
     return found

@@ -6,10 +6,10 @@ The rules are data, in `rules.toml`. Variants, study facts and findings all read
 from pathlib import Path
 
 from evitier.domain.batch import Batch
-from evitier.extraction.context.marks import Context, Mark
+from evitier.extraction.context.marks import Context, ContextMark
 from evitier.extraction.context.rules import ContextRule, ContextRules
 
-__all__ = ["RULES", "Context", "ContextRule", "ContextRules", "Mark", "context_of"]
+__all__ = ["RULES", "Context", "ContextMark", "ContextRule", "ContextRules", "context_of"]
 
 RULES = ContextRules(Path(__file__).with_name("rules.toml"))
 

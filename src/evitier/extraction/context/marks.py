@@ -16,7 +16,7 @@ from evitier.text.prose import Indices
 from evitier.text.sentences import Span
 
 
-class Mark(NamedTuple):
+class ContextMark(NamedTuple):
     """The words that a cue applies to. Offsets index the batch's `prose.text`."""
 
     rule: ContextRule
@@ -42,9 +42,9 @@ class Context:
         self._cues = dict(zip(self._rules, _cues(batch, rules), strict=True))
         self._scopes: dict[ContextRule, TokenRanges] = {}
         self._edges: dict[str, Indices] = {}
-        self._marks: dict[tuple[str, ...], dict[int, list[Mark]]] = {}
+        self._marks: dict[tuple[str, ...], dict[int, list[ContextMark]]] = {}
 
-    def marks(self, piece: int, *categories: str) -> list[Mark]:
+    def marks(self, piece: int, *categories: str) -> list[ContextMark]:
         """The marks of these categories (or of all) in a piece of the batch's prose, in order of cue."""
         if categories not in self._marks:
             marks = self.all_marks(*categories)
@@ -54,19 +54,23 @@ class Context:
                 by_piece.setdefault(number, []).append(mark)
         return self._marks[categories].get(piece, [])
 
-    def all_marks(self, *categories: str) -> list[Mark]:
+    def all_marks(self, *categories: str) -> list[ContextMark]:
         """The whole batch's marks of these categories (or of all), in order of cue."""
-        tokens, marks = self._batch.tokens, []
+        tokens, marks = self._batch.tokens, list[ContextMark]()
         for rule in self._rules_of(categories):
             ranges = np.array([*self._scope(rule), *self._cues[rule]])
             firsts, afters, cue_firsts, cue_afters = ranges[:, ranges[0] < ranges[1]]
             cues = zip(tokens.starts[cue_firsts].tolist(), tokens.ends[cue_afters - 1].tolist(), strict=True)
             marks += map(
-                Mark, repeat(rule), tokens.starts[firsts].tolist(), tokens.ends[afters - 1].tolist(), cues
+                ContextMark,
+                repeat(rule),
+                tokens.starts[firsts].tolist(),
+                tokens.ends[afters - 1].tolist(),
+                cues,
             )
         return sorted(marks, key=attrgetter("cue"))
 
-    def covering(self, start: int, end: int, *categories: str) -> Mark | None:
+    def covering(self, start: int, end: int, *categories: str) -> ContextMark | None:
         """The first mark of these categories that overlaps a stretch of the batch's prose."""
         piece = int(self._batch.prose.piece_starts.searchsorted(start, "right")) - 1
         marks = self.marks(piece, *categories)
@@ -86,6 +90,10 @@ class Context:
         """For each token of the batch, whether a cue of these categories applies to it."""
         scopes = _joined([self._scope(rule) for rule in self._rules_of(categories)])
         return covered(*scopes, len(self._batch.tokens))
+
+    def bracketed_tokens(self) -> NDArray[np.bool_]:
+        """For each token, whether it stands in round brackets. One that is not closed ends with its sentence."""
+        return covered(*self._brackets, len(self._batch.tokens))
 
     def _rules_of(self, categories: tuple[str, ...]) -> list[ContextRule]:
         if unknown := set(categories) - {rule.category for rule in self._rules}:
@@ -129,7 +137,9 @@ class Context:
         """Leaves out the commas and points inside numbers."""
         places = np.flatnonzero(self._characters == ord(character))
         tokens = self._batch.tokens
-        return places[tokens.starts.searchsorted(places) == tokens.ends.searchsorted(places, "right")]
+        return np.compress(
+            tokens.starts.searchsorted(places) == tokens.ends.searchsorted(places, "right"), places
+        )
 
     @cached_property
     def _characters(self) -> NDArray[np.uint8]:

@@ -89,13 +89,14 @@ def tie_by_context(passages: list[Passage]) -> None:
 
 def move_to_driver(passages: list[Passage]) -> None:
     """Give a fusion's driver the changes of a partner that is never named alone: F317L BCR-ABL is in ABL1."""
-    fusions = [variant for each in passages for *_, variant in each.found if variant.partner]
-    for fusion in set(fusions):
-        named = sum(gene.name == fusion.partner for each in passages for gene in each.genes)
-        for mention in chain.from_iterable(each.mentions for each in passages):
-            is_change = not mention.changes[0].partner
-            if is_change and mention.gene == fusion.partner and named <= fusions.count(fusion):
-                mention.gene = fusion.gene
+    drivers = {found.partner: found.gene for each in passages for *_, found in each.found if found.partner}
+    for passage in passages if drivers else ():
+        for gene in passage.genes:
+            if passage.even[gene.end : gene.end + 1] not in ("-", "/", ":"):
+                drivers.pop(gene.name, None)
+    for mention in chain.from_iterable(each.mentions for each in passages):
+        if mention.gene in drivers and not mention.changes[0].partner:
+            mention.gene = drivers[mention.gene]
 
 
 class _Context:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evitier.domain.entities import Entity
-from evitier.extraction.context import Mark
+from evitier.extraction.context import ContextMark
 from evitier.lexicon.variants.spelling import evened, folded
 from evitier.lexicon.variants.variant import Variant
 
@@ -48,5 +48,5 @@ class Passage:
         self.mentions: list[VariantMention] = []
         self.edges: set[int] = set()
         """Where each of `mentions` starts and ends."""
-        self.negations: list[Mark] = []
+        self.negations: list[ContextMark] = []
         self.found: list[Found] = []

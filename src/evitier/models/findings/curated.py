@@ -8,8 +8,7 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.significance import takeaway
 from evitier.evidence.claim import Claim
 from evitier.evidence.profile import read_profile
-from evitier.models.dataset import Example
-from evitier.models.findings.subjects import (
+from evitier.extraction.findings.subjects import (
     ANY_CANCER,
     CHANGED,
     EXPRESSED,
@@ -19,6 +18,7 @@ from evitier.models.findings.subjects import (
     state_of,
     subject_of,
 )
+from evitier.models.dataset import Example
 
 _CONTRARIES = {"benefit": "no benefit", "better outcome": "poor outcome"}
 _CONTRARIES |= {second: first for first, second in _CONTRARIES.items()}

@@ -5,29 +5,22 @@ from functools import cached_property
 import numpy as np
 
 from evitier.extraction.arrays import below_best, group_max, join
+from evitier.extraction.findings.candidates import Candidates
+from evitier.extraction.findings.claims import TYPE_CLAIMS
+from evitier.extraction.findings.evidence import FAINT_WEIGHT, Relation
+from evitier.extraction.findings.pairs import Pair, pairs_of
+from evitier.extraction.findings.reading import BatchReading
 from evitier.models.decision import Matrix
-from evitier.models.findings import cues
-from evitier.models.findings.evidence import (
-    AKIN,
-    ITSELF,
-    NO_THERAPY,
-    OPPOSITE,
-    OTHER,
-    evidence_for,
-    pairs_of,
-    tally,
-)
-from evitier.models.findings.knowledge import OTHER_CLAIMS, TOPICS, TYPE_CLAIMS, Knowledge, gene_state
-from evitier.models.findings.reading import BatchReading, Candidates
+from evitier.models.findings.pretrained import OTHER_CLAIMS, TOPICS, Pretrained, gene_state
+from evitier.models.findings.prominence import STATES
 from evitier.models.findings.regression import Features
-from evitier.models.findings.subjects import EXPRESSED, FUSED, LOWERED, PROFILE, RAISED, THERAPY, WILD
 from evitier.models.findings.wording import wording_counts
 from evitier.models.light.features import paper_counts
 from evitier.models.light.scorer import Scorer
 from evitier.text.prose import Indices
 
-_RELATION_NAMES = ("itself", "akin", "opposite", "unsaid", "other")
-_STATES = {"fused": FUSED, "raised": RAISED, "expressed": EXPRESSED, "lowered": LOWERED, "wild": WILD}
+# Saved models know the features by these names.
+_RELATION_NAMES = ("itself", "akin", "opposite", "unsaid", "other", "background", "lesser")
 _BAD, _NONE, _GOOD = range(3)
 _RESULTS: dict[str | None, int] = {"positive": 1, "negative": -1}
 
@@ -38,34 +31,40 @@ class PairTable:
     def __init__(
         self,
         reading: BatchReading,
-        knowledge: Knowledge,
-        traits: tuple[Features, Features],
-        scores: tuple[Matrix, Matrix],
+        pretrained: Pretrained,
+        therapy_features: Features,
+        profile_scores: Matrix,
+        therapy_scores: Matrix,
     ) -> None:
-        self.reading, self._knowledge = reading, knowledge
-        self._profile_scores, self._therapy_scores = scores
-        self.profiles, self.therapies = reading.candidates(PROFILE), reading.candidates(THERAPY)
-        self.pairs = pairs_of(reading, *scores)
-        self.evidence = evidence_for(reading, self.pairs)
-        self.tally = tally(self.evidence, len(self.pairs))
-        self.treated = np.flatnonzero(self.pairs.therapies != NO_THERAPY)
-        self.untreated = np.flatnonzero(self.pairs.therapies == NO_THERAPY)
-        self.profile_traits, self.therapy_traits = traits
+        self.reading, self._pretrained, self._therapy_features = reading, pretrained, therapy_features
+        self._profile_scores, self._therapy_scores = profile_scores, therapy_scores
+        self.pairs = pairs_of(reading, profile_scores, therapy_scores)
+        self.profiles = np.array([pair.profile.row for pair in self.pairs], np.intp)
+        self.therapies = np.array([pair.therapy.row if pair.therapy else -1 for pair in self.pairs], np.intp)
+        """Each pair's rows among the candidates."""
+        self.papers = reading.profiles.papers.take(self.profiles)
+        self.treated, self.untreated = np.flatnonzero(self.therapies >= 0), np.flatnonzero(self.therapies < 0)
+        self._tally = _tally(self.pairs)
         results = (each.study.result if each.study else None for each in reading.assessments)
         self.trial_results = np.array([_RESULTS.get(result, 0) for result in results])
-        self._topics = knowledge.topics.logits(reading.batch.shared(paper_counts))
+        self._topics = pretrained.topics.logits(reading.batch.shared(paper_counts))
 
     @cached_property
     def treatment(self) -> tuple[Features, Features]:
         """For the treated pairs: the features of being a finding, and those of a benefit."""
-        rows, priors = self.treated, self._knowledge.priors
-        papers, profiles, therapies = (each.take(rows) for each in vars(self.pairs).values())
-        traits, drugs = self.profiles.traits.take(profiles), self.therapies.traits["key"].take(therapies)
+        rows, priors = self.treated, self._pretrained.priors
+        papers, profiles, therapies = (
+            each.take(rows) for each in (self.papers, self.profiles, self.therapies)
+        )
+        traits, drugs = (
+            self.reading.profiles.traits.take(profiles),
+            self.reading.therapies.traits["key"].take(therapies),
+        )
         link, claim = self._shared(rows)
         link["therapy"] = self._therapy_scores.take(therapies)
         link["therapy behind"] = below_best(papers, link["therapy"])
         link["therapy chance"] = -np.logaddexp(0, -link["therapy"])
-        both = self.profiles.sentences.take(profiles) & self.therapies.sentences.take(therapies)
+        both = self.reading.profiles.pieces.take(profiles) & self.reading.therapies.pieces.take(therapies)
         link["together"] = np.log1p(np.bitwise_count(both).astype(float))
         link["together behind"] = below_best(therapies, link["together"])
         link["never together"], link["together in title"] = both == 0, both & np.uint64(1)
@@ -89,11 +88,11 @@ class PairTable:
             "title",
             "added to",
         ):
-            claim[name] = self.therapy_traits[name].take(therapies)
+            claim[name] = self._therapy_features[name].take(therapies)
         claim["trial result"] = self.trial_results.take(papers)
-        wording = self._wording(self._knowledge.treatment_wording, self.therapies, papers)
-        claim["wording"] = self._mean(wording, papers, self.therapies.sentences.take(therapies))
-        claim["wording of profile"] = self._mean(wording, papers, self.profiles.sentences.take(profiles))
+        wording = self._wording(self._pretrained.treatment_wording, self.reading.therapies, papers)
+        claim["wording"] = self._mean(wording, papers, self.reading.therapies.pieces.take(therapies))
+        claim["wording of profile"] = self._mean(wording, papers, self.reading.profiles.pieces.take(profiles))
         # What the paper says as a whole matters less where it speaks of this pair.
         for name in ("wording", "wording of profile"):
             claim[f"{name}, if unsaid"] = claim[name] * (claim["unopposed of it"] == 0)
@@ -104,13 +103,13 @@ class PairTable:
     @cached_property
     def other(self) -> tuple[Features, Features]:
         """For the untreated pairs: the features of being a finding, and those of its claim."""
-        rows, priors = self.untreated, self._knowledge.priors
-        papers, profiles = self.pairs.papers.take(rows), self.pairs.profiles.take(rows)
+        rows, priors = self.untreated, self._pretrained.priors
+        papers, profiles = self.papers.take(rows), self.profiles.take(rows)
         link, claim = self._shared(rows)
-        best = group_max(self.therapies.papers, self._therapy_scores, len(self.reading.batch), -6)
+        best = group_max(self.reading.therapies.papers, self._therapy_scores, len(self.reading.batch), -6)
         link["best therapy"], link["no therapy"] = best.take(papers), best.take(papers) == -6
         claim |= {topic: self._topic(topic, papers) for topic in ("prognostic", *OTHER_CLAIMS)}
-        traits = self.profiles.traits.take(profiles)
+        traits = self.reading.profiles.traits.take(profiles)
         counts = priors.counts(gene_state(traits))
         link["curated untreated"] = np.log1p(counts[:, 2:].sum(axis=1)) - np.log1p(counts[:, :2].sum(axis=1))
         claim |= {
@@ -118,42 +117,42 @@ class PairTable:
             for name, column in zip(OTHER_CLAIMS, counts.T[2:], strict=True)
         }
         wording = self._wording(
-            self._knowledge.outcome_wording, self.profiles, papers, cues.SURVIVAL + cues.PROGRESSES
+            self._pretrained.outcome_wording, self.reading.profiles, papers, "survival progression"
         )
-        claim["wording"] = self._mean(wording, papers, self.profiles.sentences.take(profiles))
+        claim["wording"] = self._mean(wording, papers, self.reading.profiles.pieces.take(profiles))
         claim["outcome said"] = link["said of itself"] + link["said of akin"]
         return link, claim
 
     def _shared(self, rows: Indices) -> tuple[Features, Features]:
-        papers, profiles = self.pairs.papers.take(rows), self.pairs.profiles.take(rows)
-        traits, scores = self.profiles.traits.take(profiles), self._profile_scores.take(profiles)
-        by_plainness = self.tally.take(rows, axis=-1)
+        papers, profiles = self.papers.take(rows), self.profiles.take(rows)
+        traits, scores = self.reading.profiles.traits.take(profiles), self._profile_scores.take(profiles)
+        by_plainness = self._tally.take(rows, axis=-1)
         weights, plain = by_plainness.sum(axis=2), by_plainness[:, :, 1]
         link = {"profile": scores, "profile behind": below_best(papers, scores)}
         link["profile chance"] = -np.logaddexp(0, -scores)
         link |= {topic: self._topic(topic, papers) for topic in ("predictive", "prognostic", *TYPE_CLAIMS)}
         link["is_implied"] = traits["is_implied"]
-        claim = {name: traits["state"] == state for name, state in _STATES.items()}
+        claim = {name: traits["state"] == state for name, state in STATES.items()}
         claim["is_precise"] = traits["is_precise"]
         logs = np.log1p(plain)
         for relation, name in enumerate(_RELATION_NAMES):
             link[f"said of {name}"] = np.log1p(weights[relation, 1].sum(axis=0))
             for is_direct, how in enumerate(("loosely", "directly")):
                 claim[f"{name} {how}"] = logs[relation, is_direct, _GOOD] - logs[relation, is_direct, _BAD]
-        faint = np.log1p(by_plainness[:OTHER, :, 0].sum(axis=(0, 1)))
+        faint = np.log1p(by_plainness[: Relation.OTHER, :, 0].sum(axis=(0, 1)))
         claim["faintly good"], claim["faintly bad"] = faint[_GOOD], faint[_BAD]
         for name, direct in {
-            "of itself": plain[ITSELF, 1],
-            "of it": plain[: OPPOSITE + 1, 1].sum(axis=0),
-            "at all": plain[:OTHER, 1].sum(axis=0),
+            "of itself": plain[Relation.SAME, 1],
+            "of it": plain[: Relation.OPPOSITE + 1, 1].sum(axis=0),
+            "at all": plain[: Relation.OTHER, 1].sum(axis=0),
         }.items():
             claim[f"unopposed {name}"] = np.sign(direct[_GOOD]) - np.sign(direct[_BAD])
-        link["said loosely"] = np.log1p(weights[ITSELF, 0].sum(axis=0))
-        claim["no difference"] = np.log1p(weights[:OTHER, :, _NONE].sum(axis=(0, 1)))
-        own = weights[: AKIN + 1].sum(axis=(0, 1))
+        link["said loosely"] = np.log1p(weights[Relation.SAME, 0].sum(axis=0))
+        claim["no difference"] = np.log1p(weights[: Relation.OTHER, :, _NONE].sum(axis=(0, 1)))
+        own = weights[: Relation.RELATED + 1].sum(axis=(0, 1))
         claim["balance"] = (own[_GOOD] - own[_BAD]) / (own.sum(axis=0) + 0.5)
         claim["share of no difference"] = own[_NONE] / (own.sum(axis=0) + 0.5)
-        claim["hazard"] = self._mean(self._hazards, papers, self.profiles.sentences.take(profiles))
+        claim["hazard"] = self._mean(self._hazards, papers, self.reading.profiles.pieces.take(profiles))
         claim["bad news"] = np.log1p(own[_BAD])
         return link, claim
 
@@ -174,14 +173,14 @@ class PairTable:
         return self._topics[:, list(TOPICS).index(topic)].take(papers)
 
     def _wording(
-        self, scorer: Scorer, own: Candidates, papers: Indices, symbols: str = ""
+        self, scorer: Scorer, own: Candidates, papers: Indices, tags: str = ""
     ) -> tuple[Indices, Matrix]:
-        """The papers' pieces with a candidate and any of the symbols, and their log-odds of good news."""
+        """The papers' pieces with a candidate and any of the tags, and their log-odds of good news."""
         is_wanted = np.isin(self.reading.batch.prose.piece_papers, papers, kind="table")
         is_wanted &= (
             np.bincount(self.reading.mentions.pieces.take(own.mentions), minlength=len(is_wanted)) > 0
         )
-        pieces = np.flatnonzero(is_wanted & self.reading.has(symbols) if symbols else is_wanted)
+        pieces = np.flatnonzero(is_wanted & self.reading.has(tags) if tags else is_wanted)
         return pieces, (scorer.logits(wording_counts(self.reading, pieces)) - scorer.intercepts)[:, 0]
 
     def _mean(self, wording: tuple[Indices, Matrix], papers: Indices, sentences: np.ndarray) -> Matrix:
@@ -200,3 +199,13 @@ class PairTable:
 def _log_ratio(counts: Matrix) -> Matrix:
     """Of the papers that found a benefit to those that found none."""
     return np.log1p(counts[:, 0]) - np.log1p(counts[:, 1])
+
+
+def _tally(pairs: list[Pair]) -> Matrix:
+    """The weight of evidence by relation, directness, plainness, sign (bad, none, good) and pair."""
+    shape, cells, weights = (len(Relation), 2, 2, 3, len(pairs)), [], []
+    for row, pair in enumerate(pairs):
+        for statement, relation, sign, is_direct, is_plain in pair.evidence:
+            cells.append((((relation * 2 + is_direct) * 2 + is_plain) * 3 + sign + 1) * len(pairs) + row)
+            weights.append(statement.weight if is_plain else statement.weight * FAINT_WEIGHT)
+    return np.bincount(np.array(cells, np.intp), weights, np.prod(shape)).reshape(shape).astype(np.float64)

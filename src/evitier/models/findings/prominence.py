@@ -3,35 +3,37 @@
 import numpy as np
 
 from evitier.extraction.arrays import below_best, group_max, is_any, join, ranks
-from evitier.models.decision import Flags, Matrix
-from evitier.models.findings import cues, roles
-from evitier.models.findings.knowledge import Priors, gene_state
-from evitier.models.findings.outline import offset_of
-from evitier.models.findings.reading import BatchReading, Candidates
-from evitier.models.findings.regression import Features
-from evitier.models.findings.subjects import (
+from evitier.extraction.findings.candidates import Candidates
+from evitier.extraction.findings.patterns import tags
+from evitier.extraction.findings.reading import BatchReading
+from evitier.extraction.findings.subjects import (
     CHANGED,
-    DISEASE,
     EXPRESSED,
     FUSED,
     GENE,
     LOWERED,
-    PROFILE,
     RAISED,
-    THERAPY,
     WILD,
 )
+from evitier.models.decision import Matrix
+from evitier.models.findings.pretrained import Priors, gene_state
+from evitier.models.findings.regression import Features
 from evitier.text.tokens import Keys, mix
 
-_LINK = list(cues.TOPICS).index("link")
-_STATES = {"fused": FUSED, "raised": RAISED, "expressed": EXPRESSED, "lowered": LOWERED, "wild": WILD}
+_ROLES = {
+    "comparator": "comparator",
+    "earlier": "prior_therapy",
+    "excepted": "excepted_therapy",
+    "explaining": "class_of_drug",
+}
+STATES = {"fused": FUSED, "raised": RAISED, "expressed": EXPRESSED, "lowered": LOWERED, "wild": WILD}
 
 
 def profile_features(reading: BatchReading, priors: Priors) -> Features:
-    own, mentions = reading.candidates(PROFILE), reading.mentions
+    own, mentions = reading.profiles, reading.mentions
     traits, features = own.traits, _shared(reading, own)
     features |= {name: traits[name] for name in ("is_precise", "is_region", "is_implied")}
-    features |= {name: traits["state"] == state for name, state in _STATES.items()}
+    features |= {name: traits["state"] == state for name, state in STATES.items()}
 
     of_genes = np.flatnonzero(mentions.traits["kind"] <= GENE)
     groups, found = _groups(mix(mentions.traits["gene"], mentions.papers.astype(np.uint64)), of_genes, own)
@@ -63,35 +65,24 @@ def profile_features(reading: BatchReading, priors: Priors) -> Features:
     ]
     features["implied weight"] = traits["is_implied"] * features["weight"]
 
-    features["contrasted"] = own.total(is_any(reading.roles, roles.CONTRASTED + roles.ABSENT)) / own.total(
-        reading.roles > 0
-    )
-    features["beside therapy"] = np.log1p(
-        own.total(reading.has(cues.DRUG + cues.DRUG_CLASS).take(mentions.pieces))
-    )
-    features["beside resistance"] = np.log1p(
-        own.total(reading.has(cues.RESISTS + cues.RESISTANT).take(mentions.pieces))
-    )
-    is_setting = reading.follows(reading.outline.places, cues.IN + cues.WITH, 2)
-    features["setting"] = own.total(is_setting) / own.total(reading.roles > 0)
-    features["population"] = own.total(_in_quoted(reading, "population")) > 0
-    features["asserted"] = _asserted(reading, own, reading.assertions.profiles)
+    features["contrasted"] = own.share(reading.plays("compared_variant excepted_variant absent_variant"))
+    for name, words in {"beside therapy": "therapy", "beside resistance": "any_resistance"}.items():
+        features[name] = np.log1p(own.total(reading.has(words).take(mentions.pieces)))
+    features["setting"] = own.share(reading.is_setting)
+    features["population"] = own.total(reading.is_quoted("population")) > 0
+    features["asserted"] = _asserted(reading, own)
     for name, keys in {"profile": traits["key"], "gene": traits["gene"], "state": gene_state(traits)}.items():
         features[f"{name} curated"] = np.log1p(priors.counts(keys).sum(axis=1))
     return features
 
 
 def therapy_features(reading: BatchReading, priors: Priors) -> Features:
-    own = reading.candidates(THERAPY)
-    features, count = _shared(reading, own), own.total(reading.roles > 0)
-    for name in ("COMPARATOR", "EARLIER", "EXCEPTED", "EXPLAINING"):
-        features[name.lower()] = own.total(reading.roles == ord(getattr(roles, name))) / count
-    after = reading.symbols.take(reading.outline.places + 1)
-    features["resisted"] = own.total(is_any(after, cues.RESISTS + cues.RESISTANT)) / count
-    features["added to"] = (
-        own.total(reading.symbols.take(reading.outline.places - 1) == ord(cues.PLUS)) / count
-    )
-    features["asserted"] = _asserted(reading, own, reading.assertions.therapies)
+    own = reading.therapies
+    features, places = _shared(reading, own), reading.tagged.places
+    features |= {name: own.share(reading.plays(role)) for name, role in _ROLES.items()}
+    features["resisted"] = own.share(is_any(reading.codes.take(places + 1), tags("any_resistance")))
+    features["added to"] = own.share(reading.follows("plus", 1))
+    features["asserted"] = _asserted(reading, own)
     drugs = np.bincount(own.papers, ~own.traits["is_broad"], len(reading.batch)).take(own.papers)
     features["class among drugs"] = own.traits["is_broad"] & (drugs > 0)
     features["behind drugs"] = below_best(own.papers, features["weight"] * ~own.traits["is_broad"])
@@ -99,8 +90,8 @@ def therapy_features(reading: BatchReading, priors: Priors) -> Features:
     features["curated"] = np.log1p(priors.counts(own.traits["key"]).sum(axis=1))
     features["class curated"] = features["curated"] * own.traits["is_broad"]
     for fact in ("intervention", "comparator"):
-        features[f"{fact} arm"] = own.total(_in_quoted(reading, fact)) > 0
-    profiles = reading.candidates(PROFILE)
+        features[f"{fact} arm"] = own.total(reading.is_quoted(fact)) > 0
+    profiles = reading.profiles
     rows, others = join(own.papers, profiles.papers)
     counts = priors.counts(profiles.traits["gene"].take(others), own.traits["key"].take(rows)).sum(axis=1)
     features["curated with a gene"] = np.log1p(group_max(rows, counts, len(own)))
@@ -109,7 +100,7 @@ def therapy_features(reading: BatchReading, priors: Priors) -> Features:
 
 def disease_features(reading: BatchReading, priors: Priors, genes: Keys) -> Features:
     """`genes` has the key of each paper's likeliest gene."""
-    own = reading.candidates(DISEASE)
+    own = reading.diseases
     features = _shared(reading, own)
     rows, others = join(own.papers, own.papers)
     subjects = own.subjects
@@ -131,7 +122,7 @@ def disease_features(reading: BatchReading, priors: Priors, genes: Keys) -> Feat
         priors.counts(genes.take(own.papers), own.traits["key"]).sum(axis=1)
     )
     features["behind diseases"] = below_best(own.papers, features["weight"] * ~own.traits["is_broad"])
-    features["population"] = own.total(_in_quoted(reading, "population")) > 0
+    features["population"] = own.total(reading.is_quoted("population")) > 0
     return features
 
 
@@ -155,7 +146,7 @@ def _shared(reading: BatchReading, own: Candidates) -> Features:
         "closing": own.total(reading.is_closing.take(pieces)) > 0,
         "opening": opening / count,
         "only opening": opening == count,
-        "linked": np.log1p(own.total(reading.outline.topics[:, _LINK].take(pieces) > 0)),
+        "linked": np.log1p(own.total(reading.topics["link"].take(pieces) > 0)),
         "is_broad": own.traits["is_broad"],
     }
 
@@ -168,23 +159,8 @@ def _groups(keys: Keys, among: np.ndarray, own: Candidates) -> tuple[np.ndarray,
     return groups, found
 
 
-def _asserted(reading: BatchReading, own: Candidates, places: np.ndarray) -> Matrix:
-    said = reading.assertions
-    weights = said.strengths * reading.piece_weights.take(reading.outline.pieces.take(said.places))
-    by_place = group_max(places + 1, weights, len(reading.symbols) + 1)
-    return np.log1p(own.total(by_place.take(reading.outline.places + 1) * reading.outline.is_shown))
-
-
-def _in_quoted(reading: BatchReading, fact: str) -> Flags:
-    """Which mentions stand in the words that the study's facts quote for `fact`."""
-    quoted = [
-        (paper, source.field == "abstract", source.start, source.end)
-        for paper, assessment in enumerate(reading.assessments)
-        if assessment.study
-        for source in assessment.study.sources
-        if source.fact == fact
-    ]
-    papers, in_abstract, starts, ends = np.array(quoted, np.intp).reshape(-1, 4).T
-    edges = np.column_stack([offset_of(papers, in_abstract > 0, edge) for edge in (starts, ends)]).ravel()
-    is_quoted: Flags = np.searchsorted(edges, reading.mentions.offsets, side="right") % 2 == 1
-    return is_quoted
+def _asserted(reading: BatchReading, own: Candidates) -> Matrix:
+    weights = reading.plainness.take(reading.tagged.places) * reading.piece_weights.take(
+        reading.mentions.pieces
+    )
+    return np.log1p(own.total(weights * reading.tagged.is_tagged))

@@ -11,13 +11,14 @@ import numpy as np
 from evitier.domain.assessment import Assessment
 from evitier.domain.batch import Batch
 from evitier.domain.findings import Finding
+from evitier.extraction.findings.claims import CLAIMS
+from evitier.extraction.findings.drafts import Draft, findings_of
+from evitier.extraction.findings.reading import BatchReading
 from evitier.models.base import Run
 from evitier.models.dataset import Dataset
 from evitier.models.findings.base import FindingsModel
 from evitier.models.findings.curated import CuratedPaper
-from evitier.models.findings.drafting import findings_of
-from evitier.models.findings.knowledge import CLAIMS, Knowledge, Priors
-from evitier.models.findings.reading import BatchReading
+from evitier.models.findings.pretrained import Pretrained, Priors
 from evitier.models.findings.regression import Regression
 from evitier.models.findings.scoring import STAGES, Scoring
 from evitier.models.light.linear import WEIGHTS
@@ -25,6 +26,9 @@ from evitier.models.light.scorer import Scorer
 from evitier.models.settings import Amount
 
 _INNER_FOLDS = 5
+_DIGITS = 4
+# A predictive finding that failed a check stays below one half, and keeps its order among its like.
+_CAP, _SLOPE = 0.45, 0.04
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,10 @@ class FindingsRanker(FindingsModel):
             reading = BatchReading(
                 Batch([each.paper for each in papers]), [each.assessment for each in papers]
             )
-            knowledge = _knowledge_of(train.take(np.flatnonzero(folds != fold)))
-            parts.append(HeldOut(papers, Scoring(reading, knowledge, self._stages)))
+            pretrained = _pretrained_of(train.take(np.flatnonzero(folds != fold)))
+            parts.append(HeldOut(papers, Scoring(reading, pretrained, self._stages)))
         self._firm_above = fit_stages(parts, self._stages, self.settings.reversals)
-        self._knowledge = _knowledge_of(train)
+        self._pretrained = _pretrained_of(train)
         self.provenance.training["firm_above"] = self._firm_above
         claims = Counter(
             claim
@@ -63,12 +67,25 @@ class FindingsRanker(FindingsModel):
         self.provenance.training["papers_by_claim"] = {claim: claims[claim] for claim in CLAIMS}
 
     def draft(self, batch: Batch, assessments: Sequence[Assessment]) -> list[list[Finding]]:
-        return findings_of(
-            Scoring(BatchReading(batch, assessments), self._knowledge, self._stages), self._firm_above
-        )
+        scoring = Scoring(BatchReading(batch, assessments), self._pretrained, self._stages)
+        by_paper: list[list[Draft]] = [[] for _ in assessments]
+        confidences, certainties = scoring.confidences.tolist(), scoring.claims[2].tolist()
+        for (row, draft), confidence in zip(scoring.drafts.items(), confidences, strict=True):
+            if draft.is_firm and certainties[row] < self._firm_above[draft.claim]:
+                draft.doubt, draft.is_firm = "direction is uncertain", False
+            is_capped = draft.doubt and draft.pair.therapy
+            draft.confidence = round(
+                min(confidence, _CAP + confidence * _SLOPE) if is_capped else confidence, _DIGITS
+            )
+            by_paper[draft.pair.paper.number].append(draft)
+        diseases = [*scoring.reading.diseases.subjects, None]
+        return [
+            findings_of(sorted(drafts, key=lambda draft: -draft.confidence), diseases[row])
+            for drafts, row in zip(by_paper, scoring.diseases[0].tolist(), strict=True)
+        ]
 
     def save(self, folder: Path) -> None:
-        parts = vars(self._knowledge) | self._stages
+        parts = vars(self._pretrained) | self._stages
         arrays = {
             f"{part}.{name}": array for part, own in parts.items() for name, array in own.arrays().items()
         }
@@ -82,11 +99,11 @@ class FindingsRanker(FindingsModel):
                 parts.setdefault(part, {})[name] = array
         self._firm_above = dict(zip(CLAIMS, parts["firm_above"][""].tolist(), strict=True))
         self._stages = {stage: Regression(parts[stage]) for stage in STAGES}
-        scorers = (Scorer(parts[field.name]) for field in fields(Knowledge)[1:])
-        self._knowledge = Knowledge(Priors(parts["priors"]), *scorers)
+        scorers = (Scorer(parts[field.name]) for field in fields(Pretrained)[1:])
+        self._pretrained = Pretrained(Priors(parts["priors"]), *scorers)
 
 
-def _knowledge_of(data: Dataset) -> Knowledge:
-    return Knowledge.fit(
+def _pretrained_of(data: Dataset) -> Pretrained:
+    return Pretrained.fit(
         *cast(tuple[list[CuratedPaper], list[CuratedPaper]], (data.examples, data.statements))
     )

@@ -8,12 +8,13 @@ from typing import Any, cast
 import numpy as np
 
 from evitier.domain.findings import Finding
+from evitier.evidence.profile import read_profile
+from evitier.extraction.findings.claims import TREATMENT_CLAIMS
+from evitier.extraction.findings.subjects import Subject, subject_of
 from evitier.labeler import Labeler
 from evitier.models.base import Model, Run
 from evitier.models.dataset import Dataset
 from evitier.models.findings.curated import CuratedItem, CuratedPaper
-from evitier.models.findings.knowledge import TREATMENT_CLAIMS
-from evitier.models.findings.subjects import subject_of
 from evitier.progress import progress
 from evitier.training.fit import fit
 from evitier.training.metrics import RESAMPLES, with_interval
@@ -75,7 +76,7 @@ def summarise_findings(drafted: Drafted, method: str) -> dict[str, Any]:
 
 def agreement(finding: Finding, paper: CuratedPaper) -> list[tuple[CuratedItem, dict[str, bool]]]:
     """Each of the paper's items, with the parts in which the finding agrees with it."""
-    profile, named = subject_of("variant", finding.profile), paper.named
+    profiles, named = _subjects(finding.profile), paper.named
     therapies, disease = (
         {therapy.name for therapy in finding.therapies},
         finding.disease.id if finding.disease else None,
@@ -84,7 +85,7 @@ def agreement(finding: Finding, paper: CuratedPaper) -> list[tuple[CuratedItem, 
         (
             item,
             {
-                "profile": item.has_profile(profile, named),
+                "profile": any(item.has_profile(profile, named) for profile in profiles),
                 "disease": item.has_disease(disease),
                 "therapy": item.has_therapy(therapies),
                 "claim": item.claim == finding.claim,
@@ -123,6 +124,9 @@ def _counts(paper: CuratedPaper, findings: Sequence[Finding]) -> Counter[str]:
     return counts
 
 
-def _genes(profile: str) -> tuple[str, ...]:
-    variant = subject_of("variant", profile).variant
-    return variant.genes if variant else ()
+def _subjects(profile: str) -> list[Subject]:
+    return [subject_of("variant", leaf.text) for leaf in read_profile(profile).leaves()]
+
+
+def _genes(profile: str) -> set[str]:
+    return {gene for each in _subjects(profile) if each.variant for gene in each.variant.genes}

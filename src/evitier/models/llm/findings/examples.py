@@ -7,10 +7,10 @@ from typing import cast
 from evitier.domain.findings import Finding
 from evitier.domain.identity import identity
 from evitier.evidence.claim import Claim
+from evitier.extraction.findings.drafts import MOST_FINDINGS
 from evitier.models.dataset import Dataset
 from evitier.models.findings.base import FindingsModel
 from evitier.models.findings.curated import CuratedPaper
-from evitier.models.findings.drafting import MOST_FINDINGS
 from evitier.models.llm.examples import abstracts_of
 from evitier.models.llm.findings.checking import finding_of, share_a_subject
 from evitier.models.llm.findings.prompt import FindingsAnswer, FindingsShot, WrittenFinding

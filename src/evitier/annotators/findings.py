@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import cast
 
 from evitier.annotators.base import Annotator, Explain
-from evitier.annotators.findings.effect import effect_of
 from evitier.domain.assessment import Assessment
 from evitier.domain.batch import Batch
 from evitier.domain.findings import Finding
 from evitier.domain.schema import own_keys
 from evitier.domain.tasks import FINDINGS
+from evitier.extraction.findings.effect import effect_of
 from evitier.models.findings.base import FindingsModel
 from evitier.models.folder import load_bundled
 
-_RULES_VERSION = 6
+_RULES_VERSION = 7
 """Raised with any change to how a paper is read, so that stored findings are drafted again."""
 _FAR_OUT_OF_SCOPE = 0.15
 _STANDS_OUT = 0.4
@@ -49,7 +49,7 @@ def _stands_out(finding: Finding) -> bool:
 
 
 def _add_effect(finding: Finding, assessment: Assessment) -> None:
-    """The effect's sentence follows the most telling one."""
+    """The effect's sentence follows the best one."""
     finding.effect = effect = effect_of(finding, assessment)
     if effect:
         index = sum(sentence.end <= effect.start for sentence in assessment.sentences)

@@ -9,25 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evitier.domain.batch import Batch
+from evitier.extraction.findings.claims import BENEFIT, CLAIMS, OUTCOME_CLAIMS, TREATMENT_CLAIMS, TYPE_CLAIMS
+from evitier.extraction.findings.reading import BatchReading
+from evitier.extraction.findings.subjects import GENE, THERAPY, key_of, traits_of
 from evitier.models.decision import Flags, Matrix
 from evitier.models.findings.curated import CuratedItem, CuratedPaper
-from evitier.models.findings.reading import BatchReading
-from evitier.models.findings.subjects import GENE, THERAPY, key_of, traits_of
 from evitier.models.findings.wording import wording_counts
 from evitier.models.light.features import paper_counts
 from evitier.models.light.scorer import Fitting, Scorer, fit_scorer
 from evitier.text.tokens import Keys, mix
 from evitier.text.vocabulary import Vocabulary, shorten
 
-BENEFIT = "benefit"
-TREATMENT_CLAIMS = (BENEFIT, "no benefit")
-OUTCOME_CLAIMS = ("better outcome", "poor outcome", "no effect on outcome")
-SIGNED_CLAIMS = (*TREATMENT_CLAIMS, *OUTCOME_CLAIMS)
-TYPE_CLAIMS = ("diagnostic", "predisposing", "oncogenic", "functional")
 OTHER_CLAIMS = (*OUTCOME_CLAIMS, *TYPE_CLAIMS)
-CLAIMS = (*TREATMENT_CLAIMS, *OTHER_CLAIMS)
-SIGNS = np.array([1, -1, 1, -1, 0, 0, 0, 0, 0])
-"""Whether each of `CLAIMS` is good or bad news."""
 TOPICS = {"predictive": TREATMENT_CLAIMS, "prognostic": OUTCOME_CLAIMS} | {
     claim: (claim,) for claim in OTHER_CLAIMS
 }
@@ -86,7 +79,7 @@ def _keys(item: CuratedItem) -> Iterator[tuple[int, int]]:
 
 
 @dataclass
-class Knowledge:
+class Pretrained:
     priors: Priors
     topics: Scorer
     """From a paper's words to the log-odds of each of `TOPICS`."""
@@ -95,7 +88,7 @@ class Knowledge:
     """From a sentence's words, with names masked, to the log-odds of good news against bad."""
 
     @classmethod
-    def fit(cls, papers: Sequence[CuratedPaper], statements: Sequence[CuratedPaper]) -> "Knowledge":
+    def fit(cls, papers: Sequence[CuratedPaper], statements: Sequence[CuratedPaper]) -> "Pretrained":
         both = [*papers, *statements]
         reading = BatchReading(Batch([each.paper for each in both]), [each.assessment for each in both])
         is_statement = np.arange(len(both)) >= len(papers)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +54,7 @@ _RECORD = struct.Struct("=3Q2B4?2x")
 _IMPLIED = {kind.label: kind.alteration for kind in (MUTATION, EXPRESSION)}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Subject:
     name: str
     id: str | None
@@ -61,8 +62,15 @@ class Subject:
     """One record of `TRAITS`."""
     variant: Variant | None = None
     is_class: bool = False
+    is_implied: bool = False
     above: frozenset[str] = frozenset()
     """The ids of the diseases that a disease is a kind of."""
+    gene: str = ""
+    state: int = EXPRESSED
+    is_precise: bool = False
+    """Whether it is one change or one pair of fused genes, and no class of them."""
+    is_any_mutation: bool = False
+    """Whether it is a gene's mutations or alterations at large."""
 
 
 def traits_of(subjects: Iterable[Subject]) -> NDArray[np.void]:
@@ -84,7 +92,7 @@ def subject_of(kind: str, name: str, identifier: str | None = None) -> Subject:
     """`kind` is an entity's, or `implied` for a profile that the paper names only by its gene."""
     names = lexicon.load()
     if kind == "gene":
-        return Subject(name, identifier, _traits(name, GENE, gene=name, state=EXPRESSED))
+        return Subject(name, identifier, _traits(name, GENE, gene=name, state=EXPRESSED), gene=name)
     if kind == "therapy":
         is_class = names.is_class(Concept(identifier, "therapy", name))
         return Subject(name, identifier, _traits(name, THERAPY, is_broad=is_class), is_class=is_class)
@@ -96,18 +104,22 @@ def subject_of(kind: str, name: str, identifier: str | None = None) -> Subject:
         variant = Variant(symbol, _IMPLIED[label], label)
     else:
         variant = parse(name) or Variant(name.partition(" ")[0], "unspecified", name.partition(" ")[2])
+    shared: dict[str, Any] = {
+        "gene": variant.gene or name,
+        "state": state_of(variant),
+        "is_precise": bool(variant.change or variant.partner),
+        "is_implied": kind == "implied",
+    }
     traits = _traits(
         name,
         PROFILE,
-        gene=variant.gene or name,
         partner=key_of(variant.partner or ""),
-        state=state_of(variant),
-        is_precise=bool(variant.change or variant.partner),
         is_region=bool(not variant.change and (variant.codons or variant.exons)),
         is_broad=variant.gene is None or _is_family(variant.gene),
-        is_implied=kind == "implied",
+        **shared,
     )
-    return Subject(name, None, traits, variant)
+    is_any_mutation = kind == "implied" or variant.label in ("Mutation", "Alteration")
+    return Subject(name, None, traits, variant, is_any_mutation=is_any_mutation, **shared)
 
 
 @lru_cache(maxsize=20_000)

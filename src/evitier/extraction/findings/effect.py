@@ -21,8 +21,10 @@ def effect_of(finding: Finding, assessment: Assessment) -> Effect | None:
     if names and (_is_lesser_arm(finding, assessment) or not _is_studied(names, therapies, study)):
         return None
     effects = [effect for effect in study.effects if _is_own_arm(effect, names, therapies, abstract)]
-    profile = [entity for entity in entities if entity.name == finding.profile]
-    if effect := subgroup_effect(effects, finding.profile, assessment):
+    # Of variants that are needed together, the last sets the patients apart.
+    variant = finding.profile.rpartition(" AND ")[2]
+    profile = [entity for entity in entities if entity.name == variant]
+    if effect := subgroup_effect(effects, variant, assessment):
         return effect
     if names and _all_have(profile, assessment, study):
         return main_effect([effect for effect in effects if not effect.prognostic])

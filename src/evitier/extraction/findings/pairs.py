@@ -1,0 +1,136 @@
+"""Pairs of a profile and a therapy, with what their paper tells of each."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
+
+from evitier.domain.assessment import Assessment
+from evitier.extraction.arrays import Matrix, ranks
+from evitier.extraction.findings.evidence import Evidence, PaperStatement, paper_statements, relation_to
+from evitier.extraction.findings.reading import BatchReading
+from evitier.extraction.findings.subjects import Subject
+
+_MOST_PROFILES, _MOST_THERAPIES = 6, 5
+
+
+@dataclass(slots=True, eq=False)
+class PaperProfile:
+    row: int
+    """Among the batch's candidates."""
+    paper: int
+    subject: Subject
+    pieces: int
+    """A bit for each piece of the paper that names it; the lowest is the title."""
+    rank: int
+    """0 for the paper's likeliest."""
+    in_population: bool
+    is_eligible: bool
+    setting_share: float
+    absent_share: float
+    """Of its mentions, those that only say which patients are meant, and those that patients lack."""
+
+
+@dataclass(slots=True, eq=False)
+class PaperTherapy:
+    row: int
+    paper: int
+    subject: Subject
+    pieces: int
+    rank: int
+    is_intervention: bool
+    is_comparator: bool
+    """Of the study's arms."""
+    compared_share: float
+    prior_share: float
+    """Of its mentions, those as what another was compared with, and those as an earlier treatment."""
+
+
+@dataclass(slots=True, eq=False)
+class PaperSubjects:
+    number: int
+    assessment: Assessment
+    profiles: list[PaperProfile]
+    therapies: list[PaperTherapy]
+    statements: list[PaperStatement]
+
+
+@dataclass(slots=True, eq=False)
+class Pair:
+    paper: PaperSubjects
+    profile: PaperProfile
+    therapy: PaperTherapy | None
+    evidence: list[Evidence] = field(default_factory=list)
+
+
+def pairs_of(reading: BatchReading, profile_scores: Matrix, therapy_scores: Matrix) -> list[Pair]:
+    """The likeliest profiles of each paper, each with its likeliest therapies and with none."""
+    by_paper = attrgetter("paper")
+    therapies = {paper: list(own) for paper, own in groupby(_therapies(reading, therapy_scores), by_paper)}
+    statements = {paper: list(own) for paper, own in groupby(paper_statements(reading), by_paper)}
+    pairs = []
+    for number, own in groupby(_profiles(reading, profile_scores), by_paper):
+        paper = PaperSubjects(
+            number,
+            reading.assessments[number],
+            list(own),
+            therapies.get(number, []),
+            statements.get(number, []),
+        )
+        likely = [each for each in paper.therapies if each.rank < _MOST_THERAPIES]
+        for profile in paper.profiles:
+            if profile.rank < _MOST_PROFILES:
+                pairs += _with_evidence(paper, profile, likely)
+    return pairs
+
+
+def _with_evidence(paper: PaperSubjects, profile: PaperProfile, therapies: list[PaperTherapy]) -> list[Pair]:
+    """A statement bears on the pairs that have its therapy or none.
+
+    One about a class of drugs bears faintly on every drug, and one that names no therapy on all pairs.
+    """
+    treated, untreated = [Pair(paper, profile, each) for each in therapies], Pair(paper, profile, None)
+    for statement in paper.statements:
+        relation, sign = relation_to(statement, profile.subject)
+        untreated.evidence.append(
+            Evidence(statement, relation, sign, statement.is_of_outcome, statement.is_plain)
+        )
+        for therapy, pair in zip(therapies, treated, strict=True):
+            if therapy.row in statement.therapies:
+                pair.evidence.append(Evidence(statement, relation, sign, True, statement.is_plain))
+            elif not statement.therapies and not statement.in_control_arm:
+                pair.evidence.append(Evidence(statement, relation, sign, False, statement.is_plain))
+            elif statement.is_of_class and not therapy.subject.is_class:
+                pair.evidence.append(Evidence(statement, relation, sign, False, False))
+    return [*treated, untreated]
+
+
+def _profiles(reading: BatchReading, scores: Matrix) -> list[PaperProfile]:
+    own = reading.profiles
+    columns = (
+        own.pieces,
+        ranks(own.papers, scores),
+        own.total(reading.is_quoted("population")) > 0,
+        reading.is_eligible,
+        own.share(reading.is_setting),
+        own.share(reading.plays("compared_variant excepted_variant absent_variant")),
+    )
+    rows = range(len(own))
+    return list(
+        map(PaperProfile, rows, own.papers.tolist(), own.subjects, *(each.tolist() for each in columns))
+    )
+
+
+def _therapies(reading: BatchReading, scores: Matrix) -> list[PaperTherapy]:
+    own = reading.therapies
+    columns = (
+        own.pieces,
+        ranks(own.papers, scores),
+        own.total(reading.is_quoted("intervention")) > 0,
+        own.total(reading.is_quoted("comparator")) > 0,
+        own.share(reading.plays("comparator")),
+        own.share(reading.plays("prior_therapy")),
+    )
+    rows = range(len(own))
+    return list(
+        map(PaperTherapy, rows, own.papers.tolist(), own.subjects, *(each.tolist() for each in columns))
+    )
