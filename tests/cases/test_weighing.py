@@ -102,6 +102,12 @@ def test_a_variation_follows_the_rows_that_bring_another_drug(report):
     assert [row.title for row in found.therapies] == ["Osimertinib", "Lazertinib", "Osimertinib + pemetrexed"]
 
 
+def test_one_drug_follows_its_targeted_combination(report):
+    drugs = "Dabrafenib", "Dabrafenib", "Dabrafenib,Trametinib"
+    found = report(*(item("BRAF V600E", each, level="A") for each in drugs), variants="BRAF V600E")
+    assert [row.title for row in found.therapies] == ["Dabrafenib + trametinib", "Dabrafenib"]
+
+
 @pytest.mark.parametrize(
     ("variants", "cautions"),
     [

@@ -15,16 +15,21 @@ Place = tuple[object, ...]
 def ordered_therapies(rows: Iterable[Row]) -> list[Row]:
     """By tier, and in each the best supported first.
 
-    A combination whose targeted drugs all stand higher follows the rows that bring another drug.
+    The first rows should show different drugs, so a variation follows: a combination whose targeted drugs
+    all stand higher, or one drug of a targeted combination that stands as high.
     """
-    ranked = sorted(rows, key=lambda row: (_standing(row), _support(row)))
+    standing = {row: _standing(row) for row in rows}
+    ranked = sorted(standing, key=lambda row: (standing[row], _support(row)))
+    targeted = {row: {drug for drug in row.names if targets_of(drug)} or set(row.names) for row in ranked}
+    combinations = (row for row in ranked if row.is_option and len(targeted[row]) > 1)
+    combined = {(standing[row], drug) for row in combinations for drug in targeted[row]}
     seen: set[str] = set()
     is_variation = {}
     for row in ranked:
-        targeted = {drug for drug in row.names if targets_of(drug)} or set(row.names)
-        is_variation[row] = len(row.names) > 1 and targeted <= seen
-        seen |= targeted if row.is_option else set()
-    return sorted(ranked, key=lambda row: (_standing(row), is_variation[row]))
+        is_single = len(row.names) == 1
+        is_variation[row] = (standing[row], row.names[0]) in combined if is_single else targeted[row] <= seen
+        seen |= targeted[row] if row.is_option and not is_variation[row] else set()
+    return sorted(ranked, key=lambda row: (standing[row], is_variation[row]))
 
 
 def ordered_others(rows: Iterable[Row]) -> list[Row]:

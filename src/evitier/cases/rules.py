@@ -59,10 +59,14 @@ def resisting_driver(
 ) -> CaseEvidence | None:
     """A driver with a standard therapy of its own is more specific than a protein's mere expression, so its
     resistance overrules a benefit that rests on that alone."""
-    if any(each.variant.alteration != "expression" for benefit in benefits for each in benefit.alterations):
+    stains = {each for benefit in benefits for each in benefit.alterations}
+    if any(each.variant.alteration != "expression" for each in stains):
         return None
-    own = (each for each in resistances if each.same_disease and not each.match.narrower)
-    return next((each for each in own if not set(each.match.alterations).isdisjoint(treatable)), None)
+    for each in (each for each in resistances if each.same_disease and not each.match.narrower):
+        causes = [cause for cause in each.match.alterations if cause not in stains]
+        if len(causes) == 1 and causes[0] in treatable:
+            return each
+    return None
 
 
 def relies_on(change: Alteration, benefits: Evidence) -> bool:

@@ -23,7 +23,7 @@ class MatchedPart:
     cited: Variant
     fit: VariantMatch
     is_alone: bool = True
-    """False if another of the patient's alterations meets the same part, as two may meet `KIT Mutation`."""
+    """False if two of the patient's mutations meet the same part, as they may `KIT Mutation`."""
 
     @property
     def distance(self) -> tuple[bool, bool, int]:
@@ -114,7 +114,8 @@ class Panel:
             return []
         fits = ((each, match_variant(each.variant, cited)) for each in self._beside(cited))
         admitted = [(each, fit) for each, fit in fits if fit and self._admits(each, fit)]
-        return [MatchedPart(each, cited, fit, len(admitted) == 1) for each, fit in admitted]
+        is_alone = sum(each.variant.alteration == "mutation" for each, _ in admitted) < 2
+        return [MatchedPart(each, cited, fit, is_alone) for each, fit in admitted]
 
     def _lacking(self, profile: Profile) -> list[Match]:
         cited = [leaf.variant for leaf in profile.leaves() if leaf.variant]
