@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from evitier.domain.full_text import FullText
 from evitier.text.sentences import Span
 
 # Nearly every record has these, so they tell a reader nothing.
@@ -38,6 +39,8 @@ class Paper:
     """Why the record could not be read. Such a paper is reported as failed, never labelled."""
     abstract_is_guess: bool = field(default=False, compare=False)
     """Whether it is from a column such as "Summary", which may as well hold a reader's remarks."""
+    full_text: FullText | None = field(default=None, compare=False, repr=False)
+    """The body, if the record is a PDF or a JATS article. No model reads it."""
 
     @property
     def heading(self) -> str:

@@ -13,9 +13,11 @@ from evitier.formats import (
     bibtex,
     delimited,
     endnote_xml,
+    jats,
     json_document,
     jsonl,
     medline,
+    pdf,
     plain,
     pmids,
     pubmed_xml,
@@ -48,9 +50,11 @@ _Writer = Callable[[Iterable[Assessment], BinaryIO], None]
 
 # The first test that passes picks the reader. A test without a reader raises for files that it knows.
 _READERS: tuple[tuple[Callable[[Source], bool | None], _Reader | None], ...] = (
+    (pdf.recognises, pdf.read),
     (xlsx.recognises, xlsx.read),
     (refused.check_not_binary, None),
     (pubmed_xml.recognises, pubmed_xml.read),
+    (jats.recognises, jats.read),
     (endnote_xml.recognises, endnote_xml.read),
     (json_document.recognises, json_document.read),
     (jsonl.recognises, jsonl.read),

@@ -24,6 +24,14 @@ def text_of(element: "Element | None") -> str:
     return text.strip()
 
 
+def raised(text: str, before: str) -> str:
+    """Raised text as it is written on the line, after the character `before`."""
+    if text.strip() in _NEEDS_NO_MARK:
+        return text
+    # MEDLINE text writes BRAF(V600E) too, so both exports of a paper give the same words.
+    return f"^{text}" if before.isalnum() and _EXPONENT.fullmatch(text) else f"({text})"
+
+
 def _inline(element: "Element") -> str:
     parts = [element.text or ""]
     before = parts[0][-1:]
@@ -36,9 +44,8 @@ def _inline(element: "Element") -> str:
             text = _formula(child) if name == "math" else _inline(child)
         if name in _BLOCKS:
             text = f" {text} "
-        elif name == "sup" and text.strip() not in _NEEDS_NO_MARK:
-            # MEDLINE text writes BRAF(V600E) too, so both exports of a paper give the same words.
-            text = f"^{text}" if before.isalnum() and _EXPONENT.fullmatch(text) else f"({text})"
+        elif name == "sup":
+            text = raised(text, before)
         elif name in ("sub", "math") and before.isdigit() and text[:1].isdigit():
             text = f"({text})"
         parts.append(text + (child.tail or ""))

@@ -10,7 +10,6 @@ _FROM_PUBMED = 'In PubMed, choose Save and the format "PubMed"'
 _UNPACK = "Unpack it and name the files in it"
 
 _BINARY = (
-    (rb"%PDF-", "a PDF", _SAVE_TEXT),
     (rb"\xd0\xcf\x11\xe0", "an .xls, .doc or password-protected Office file", "Save it as .xlsx or CSV"),
     (rb"\{\\rtf", "an RTF document", _SAVE_TEXT),
     (rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]", "an archive", _UNPACK),
@@ -23,7 +22,7 @@ _BINARY = (
 _ROOT_ELEMENT = r"<(?![pbi]>|jats:|h\d>|Abstract|sec\b)[A-Za-z][\w:.-]*(?:\s[^<>]*)?>\s*<"
 _DOCUMENTS = (
     (r"(?i)(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", "a web page", _EXPORT_RIS),
-    (rf"<\?xml|<!DOCTYPE|{_ROOT_ELEMENT}", "XML, but not PubMed's or EndNote's", _EXPORT_RIS),
+    (rf"<\?xml|<!DOCTYPE|{_ROOT_ELEMENT}", "XML, but not PubMed's, EndNote's or JATS", _EXPORT_RIS),
     (r'\[\s*[\["]', "a JSON array whose items are not objects", 'Write each paper as {"abstract": "..."}'),
 )
 _TEXTS = (

@@ -76,6 +76,15 @@ class Source:
             yield chunk
             chunk = self._read()
 
+    def whole(self, limit: int, remedy: str) -> bytes:
+        """All the bytes, for a format that cannot be read in pieces."""
+        data = bytearray()
+        for chunk in self.byte_chunks():
+            data += chunk
+            if len(data) > limit:
+                raise self.error(f"this is larger than the limit of {limit // 1_000_000} MB", remedy)
+        return bytes(data)
+
     def chunks(self) -> Iterator[str]:
         """The text in pieces, with every line ending as a line feed."""
         newlines, encoding, blank = io.IncrementalNewlineDecoder(None, translate=True), "ascii", 0

@@ -1,0 +1,73 @@
+"""The body of a paper, and a passage that is quoted from it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+Part = Literal["introduction", "methods", "results", "discussion", "other"]
+
+_PARTS: dict[Part, str] = {
+    "results": r"results?(?: and \w+)?|findings|(?:case|clinical) (?:reports?|presentations?|descriptions?"
+    r"|histor(?:y|ies)|series|summary)|(?:report|presentation|description) of (?:a |the )?cases?",
+    "methods": r"(?:(?:online|star|experimental|supplement\w+|materials?|patients?|subjects|design)"
+    r"(?:,| and| &)? ){0,3}(?:methods?|methodology|procedures)(?: and materials)?|study design",
+    "introduction": r"introduction|background",
+    "discussion": r"discussion(?: and \w+)?|conclusions?|concluding remarks|comment",
+}
+_NUMBERING = re.compile(r"^(?:\d+|[IVX]+)[.)]?\s+(?:\|\s*)?")
+
+
+def part_named(heading: str) -> Part | None:
+    """The main part of a paper that a heading opens, if it opens one."""
+    words = _NUMBERING.sub("", heading).strip(" .:").lower()
+    return next((part for part, pattern in _PARTS.items() if re.fullmatch(pattern, words)), None)
+
+
+@dataclass
+class Block:
+    """A paragraph, a caption or a table's row."""
+
+    kind: Literal["paragraph", "caption", "row"]
+    text: str
+    section: str = ""
+    """The heading of its main section; for a caption or a row, a label such as "Table 2"."""
+    part: Part = "other"
+    pages: list[tuple[int, int]] = field(default_factory=list)
+    """Where in `text` each page begins, and its number in the file. JATS has no pages."""
+    cells: list[str] = field(default_factory=list)
+    """A row's, one for each column."""
+    headings: list[str] = field(default_factory=list)
+    """Those of a row's columns."""
+
+    @classmethod
+    def row(cls, cells: list[str], headings: list[str], label: str, page: int | None = None) -> "Block":
+        text = " | ".join(filter(None, cells))
+        return cls("row", text, label, pages=[(0, page)] if page else [], cells=cells, headings=headings)
+
+    def page_at(self, offset: int) -> int | None:
+        return next((page for start, page in reversed(self.pages) if start <= offset), None)
+
+
+@dataclass
+class FullText:
+    """What follows a paper's abstract, less its references."""
+
+    format: Literal["PDF", "JATS"]
+    blocks: list[Block]
+    pages: int | None = None
+    title_in_doubt: bool = False
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """A sentence or a table's row of a full text, and its place."""
+
+    text: str
+    section: str
+    page: int | None
+    columns: str = ""
+    """For a row, the headings of the cells that it has."""
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, [self.section, self.page and f"page {self.page}"])) or "Full text"

@@ -1,0 +1,101 @@
+"""The order in which a page is read, from where its lines stand and not from the order of drawing."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+
+from evitier.formats.pdf.lines import Line
+
+Row = list[Line]
+"""The lines on one baseline of one column. Outside tables there is one."""
+
+_FEWEST_IN_COLUMN = 2
+_MOST_CUTS = 6
+_LONGEST_INDENT = 24
+"""In points."""
+
+
+def in_reading_order(lines: list[Line]) -> list[Row]:
+    turns = sorted({line.style.turn for line in lines})
+    return [row for turn in turns for row in _ordered([x for x in lines if x.style.turn == turn], ())]
+
+
+def rows_of(lines: list[Line]) -> list[Row]:
+    rows: list[Row] = []
+    for line in sorted(lines, key=lambda line: line.baseline):
+        if rows and line.baseline - rows[-1][0].baseline < 0.45 * min(line.size, rows[-1][0].size):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [sorted(row, key=lambda line: line.left) for row in rows]
+
+
+def _ordered(lines: list[Line], tried: tuple[float, ...]) -> list[Row]:
+    """Cut at a gutter. What crosses it parts the page into bands, and each band is read by columns."""
+    rows = rows_of(lines)
+    if len(tried) == _MOST_CUTS or (gutter := _gutter(lines, tried)) is None:
+        return rows
+    edges = _crossings(rows, gutter)
+    bands: dict[int, list[Line]] = defaultdict(list)
+    for line in lines:
+        bands[bisect_right(edges, line.baseline)].append(line)
+    ordered = []
+    for number, band in sorted(bands.items()):
+        is_crossed = number % 2
+        sides = [[x for x in band if x.left < gutter], [x for x in band if x.left >= gutter]]
+        for side in [band] if is_crossed else sides:
+            ordered += _ordered(side, (*tried, gutter))
+    return ordered
+
+
+def _gutter(lines: list[Line], tried: tuple[float, ...]) -> float | None:
+    """Just left of where most lines of prose begin that have other prose to their left."""
+    prose = [line for line in lines if line.is_prose]
+    ends = sorted(line.right for line in prose)
+    for left, count in Counter(round(line.left) for line in prose).most_common():
+        is_new = all(abs(left - other) > _LONGEST_INDENT + 3 for other in tried)
+        if is_new and min(count, bisect_right(ends, left - 3)) >= _FEWEST_IN_COLUMN:
+            places = range(left - 3, left - _LONGEST_INDENT, -2)
+            return min(places, key=lambda x: sum(line.left < x < line.right for line in prose))
+    return None
+
+
+def _crossings(rows: list[Row], gutter: float) -> list[float]:
+    """The top and bottom of each stretch in which a line or a table's row crosses the gutter."""
+    edges: list[float] = []
+    recent: list[Line] = []
+    between: list[Row] = []
+    for row in rows:
+        cells = [line for line in row if not (line.is_prose or _ends_paragraph(line, recent))]
+        is_table = len(row) > 2 and bool(cells) and cells[0].left < gutter <= cells[-1].left
+        if is_table or any(line.left < gutter < line.right for line in row):
+            between = between[: _heading_start(between, row, gutter)]
+            top = max(line.baseline for line in between[-1]) + 0.1 if between else float("-inf")
+            bottom = max(line.baseline for line in row) + 0.1
+            starts = [x for each in between for x in each if 0 <= x.left - gutter < _LONGEST_INDENT]
+            if edges and len(between) < 4 and not any(line.is_prose for line in starts):
+                edges[-1] = bottom
+            else:
+                edges += top, bottom
+            between = []
+        else:
+            between.append(row)
+        recent = [*recent[-6:], *(line for line in row if line.is_prose)]
+    return edges
+
+
+def _heading_start(above: list[Row], crossing: Row, gutter: float) -> int:
+    """Where the short heading or caption of what crosses the gutter begins: after the widest gap."""
+    rows, start, widest = [*above, crossing], len(above), 0.0
+    for at in range(len(above), max(len(above) - 4, 0), -1):
+        if at < len(above) and rows[at][-1].left >= gutter:
+            break
+        if (gap := rows[at][0].baseline - rows[at - 1][0].baseline) > widest:
+            start, widest = at, gap
+    return start
+
+
+def _ends_paragraph(line: Line, recent: list[Line]) -> bool:
+    return any(
+        prose.is_above(line, 1.7) and prose.size == line.size and -1 < prose.left - line.left < 3 * line.size
+        for prose in recent
+    )

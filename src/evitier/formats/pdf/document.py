@@ -1,0 +1,109 @@
+"""From a PDF's bytes to a paper with its full text."""
+
+from collections import Counter
+from contextlib import closing
+from threading import Lock
+
+import pypdfium2
+from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
+
+from evitier.domain.full_text import FullText
+from evitier.domain.paper import Paper
+from evitier.formats import fields
+from evitier.formats.pdf import front
+from evitier.formats.pdf.body import blocks_of
+from evitier.formats.pdf.columns import in_reading_order
+from evitier.formats.pdf.lines import UNREADABLE, Line, Style, lines_of
+from evitier.formats.pdf.margins import in_margins
+from evitier.formats.pdf.paragraphs import Spelling, paragraphs_of
+from evitier.formats.pdf.references import without_references
+from evitier.formats.source import Source
+
+MAX_BYTES = 200_000_000
+MAX_PAGES = 2_000
+MAX_CHARACTERS = 8_000_000
+MAX_ON_PAGE = 100_000
+_FEWEST_ON_PAGE = 200
+"""Characters. A scanned page may have as many in a library's stamp."""
+_SPLIT = "Save the pages that you need as a PDF of their own"
+_RECOGNISE = "Run text recognition (OCR) on it, or get the publisher's PDF"
+# PDFium may be called by one thread at a time, even for different documents.
+_TURN = Lock()
+
+
+def paper_in(source: Source) -> Paper:
+    data = source.whole(MAX_BYTES, _SPLIT)
+    try:
+        with _TURN, closing(pypdfium2.PdfDocument(data)) as document:
+            pages, heights = _pages(document, source)
+            metadata = {key: _stated(document, key) for key in ("Title", "Subject", "Keywords", "doi")}
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
+            remedy = "Open it with its password, and save a copy without one"
+            raise source.error("this PDF is encrypted", remedy) from error
+        raise source.error("this PDF is damaged or cut short", "Download or copy it again") from error
+    return _paper(pages, heights, metadata, source)
+
+
+def _stated(document: pypdfium2.PdfDocument, key: str) -> str:
+    try:
+        return " ".join(document.get_metadata_value(key).split())
+    except UnicodeDecodeError:
+        return ""
+
+
+def _pages(document: pypdfium2.PdfDocument, source: Source) -> tuple[list[list[Line]], list[float]]:
+    if len(document) > MAX_PAGES:
+        raise source.error(f"this PDF has {len(document):,} pages, and the limit is {MAX_PAGES:,}", _SPLIT)
+    pages, heights, total, pictures = [], [], 0, 0
+    for number in range(1, len(document) + 1):
+        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
+            total += (count := text.count_chars())
+            if total > MAX_CHARACTERS or count > MAX_ON_PAGE:
+                limits = f"{MAX_CHARACTERS:,} characters, or {MAX_ON_PAGE:,} on a page"
+                raise source.error(f"this PDF has more than the limit of {limits}", _SPLIT)
+            pictures += count < _FEWEST_ON_PAGE and any(page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+            _, bottom, _, top = page.get_bbox()
+            pages.append(lines_of(text.raw, number, top))
+            heights.append(top - bottom)
+    if pictures == len(pages) or not any(pages):
+        raise source.error("this PDF has no text, as in a scan", _RECOGNISE)
+    if sum(line.text.count(UNREADABLE) for lines in pages for line in lines) > total / 5:
+        raise source.error("the fonts of this PDF do not say which letters they show", _RECOGNISE)
+    if pictures > len(pages) / 2:
+        source.warn(f"{pictures:,} of its {len(pages):,} pages are pictures without text, and were not read")
+    return pages, heights
+
+
+def _paper(pages: list[list[Line]], heights: list[float], metadata: dict[str, str], source: Source) -> Paper:
+    lines = [line for page in pages for line in page]
+    margins = in_margins(pages, heights, _commonest_style(lines).size)
+    rows = [row for page in pages for row in in_reading_order([x for x in page if x not in margins])]
+    rows = without_references(rows)
+    kept = [line for row in rows for line in row]
+    body, spelling = _commonest_style(kept or lines), Spelling(kept)
+    paragraphs = paragraphs_of(rows, spelling)
+
+    heads = " ".join(line.text for line in lines if line in margins)
+    opening = [each for each in paragraphs if each.first.page <= 2]
+    title = front.find_title(opening, metadata["Title"], heads, body)
+    page = title.paragraphs[0].first.page if title.paragraphs else 1
+    start = opening.index(title.paragraphs[-1]) + 1 if title.paragraphs else 0
+    following = [each for each in paragraphs[start:] if each.first.page <= page + 2]
+    abstract, used = front.find_abstract(following, body, spelling)
+    own = {*kept, *margins}
+    first_page = [line for line in pages[page - 1] if line in own]
+    doi, pmid = front.find_ids(first_page, " ".join(metadata.values()))
+
+    # Above a paper's title are a banner, a cover, or the end of the paper before it.
+    rest = [each for each in paragraphs[start * title.is_sure :] if each not in (*title.paragraphs, *used)]
+    text = FullText("PDF", blocks_of(rest, body, spelling), len(pages), title_in_doubt=not title.is_sure)
+    paper = Paper(abstract, title.text, pmid=pmid, doi=doi, origin=source.name, full_text=text)
+    return fields.finish(paper)
+
+
+def _commonest_style(lines: list[Line]) -> Style:
+    lengths: Counter[Style] = Counter()
+    for line in [line for line in lines if line.is_prose] or lines:
+        lengths[line.style] += len(line.text)
+    return lengths.most_common(1)[0][0]

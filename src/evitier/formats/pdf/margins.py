@@ -1,0 +1,88 @@
+"""What is printed around the text: running heads, page and line numbers, and stamps along the edge."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from evitier.formats.pdf.columns import Row, rows_of
+from evitier.formats.pdf.lines import Line
+from evitier.formats.pdf.paragraphs import CAPTION
+
+_MARGIN, _OUTER_MARGIN = 0.13, 0.075
+"""Shares of the page's height."""
+_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?[es]?\d{1,5}(?: (?:of|/) \d+)?\W*")
+_FEWEST_LINE_NUMBERS = 8
+
+
+def in_margins(pages: list[list[Line]], heights: list[float], body_size: float) -> set[Line]:
+    """The lines that are no part of the paper's text."""
+    found: set[Line] = set()
+    repeats: dict[str, list[Line]] = defaultdict(list)
+    for lines, height in zip(pages, heights, strict=True):
+        found.update(_line_numbers(lines))
+        rows = rows_of([line for line in lines if not line.style.turn and line not in found])
+        for row in (*_outermost(rows, 0, height), *_outermost(rows[::-1], height, height)):
+            if CAPTION.match(row[0].text):
+                continue
+            repeats[_without_numbers(" ".join(line.text for line in row))] += row
+            for line in row:
+                if len(line.text) > 20:
+                    repeats[_without_numbers(line.text)].append(line)
+            if _is_running_head(row, height, body_size):
+                found.update(row)
+        found.update(_along_edge(lines))
+        for line in lines:
+            if line.style.turn and len(line.text) > 15:
+                repeats[f"{line.baseline:.0f} {line.text}"].append(line)
+    for lines in repeats.values():
+        # A short running title may be the title itself, which is larger.
+        pages_by_size = Counter(size for size, _ in {(line.size, line.page) for line in lines})
+        found.update(line for line in lines if pages_by_size[line.size] > 1)
+    return found
+
+
+def _outermost(rows: list[Row], edge: float, height: float) -> list[Row]:
+    """The rows near an edge that blank space sets apart from the others."""
+    count = 0
+    for at, row in enumerate(rows[:5]):
+        if abs(row[0].baseline - edge) > _MARGIN * height:
+            break
+        inner = rows[at + 1][0] if at + 1 < len(rows) else None
+        if not inner or abs(inner.baseline - row[0].baseline) > 1.9 * min(inner.size, row[0].size):
+            count = at + 1
+    return rows[:count]
+
+
+def _is_running_head(row: Row, height: float, body_size: float) -> bool:
+    """Known without a repeat: left and right pages differ, and a short paper has one of each."""
+    if len(row) == 1 and _PAGE_NUMBER.fullmatch(row[0].text):
+        return True
+    line = row[0]
+    is_outermost = min(line.baseline, height - line.baseline) < _OUTER_MARGIN * height
+    is_heading = line.text.count(" ") < 3 and not re.search(r"\d|et al", line.text)
+    is_text = line.size == body_size or is_heading or len(row) > 3
+    return is_outermost and line.page > 1 and not is_text
+
+
+def _without_numbers(text: str) -> str:
+    return " ".join(re.sub(r"\be?\d+\b", "", text).lower().split())
+
+
+def _along_edge(lines: list[Line]) -> list[Line]:
+    """The little text that is not turned like the rest: stamps, and the labels of a figure's axes."""
+    lengths: Counter[int] = Counter()
+    for line in lines:
+        lengths[line.style.turn] += len(line.text)
+    kept = {0, *(line.style.turn for line in lines if CAPTION.match(line.text))}
+    kept.update(turn for turn, length in lengths.items() if length > lengths.total() / 2)
+    return [line for line in lines if line.style.turn not in kept]
+
+
+def _line_numbers(lines: list[Line]) -> list[Line]:
+    """A manuscript's. Unlike a table's first column, they count lines of prose."""
+    words = [line for line in lines if not line.text.isdecimal()]
+    edge = min((line.left for line in words if line.is_prose), default=0)
+    numbers = [line for line in lines if line.text.isdecimal() and len(line.text) < 6 and line.right < edge]
+    numbers.sort(key=lambda line: line.baseline)
+    steps = sum(int(second.text) - int(first.text) == 1 for first, second in pairwise(numbers))
+    return numbers if steps >= _FEWEST_LINE_NUMBERS and len(words) < 1.5 * len(numbers) else []
