@@ -28,6 +28,8 @@ class FindingReview:
     quotation: str
     """Kept as text, since another model may split the abstract elsewhere."""
     rejected: bool = False
+    place: str = ""
+    """Where the quotation stands, if it is from the full text."""
 
     @property
     def withdrawn(self) -> bool:
@@ -36,7 +38,7 @@ class FindingReview:
 
     def as_withdrawn(self) -> "FindingReview":
         """Under a key of its own, so that the suggestion which it covered can stand beside it."""
-        return self if self.withdrawn else replace(self, key=_WITHDRAWN + self.key)
+        return self if self.withdrawn or self.place else replace(self, key=_WITHDRAWN + self.key)
 
     @property
     def decision(self) -> FindingState:
@@ -67,6 +69,8 @@ class StandingFinding:
     """None without a snapshot of CIViC's items."""
     earlier: FindingState | None = None
     """For a withdrawn one, what the reader had decided before the abstract changed."""
+    place: str = ""
+    """For a quotation from the full text, its section and page."""
 
     @property
     def confirmed(self) -> bool:
@@ -137,4 +141,4 @@ def _reviewed(review: FindingReview, sentences: Sequence[Sentence]) -> StandingF
     finding = replace(finding, sentences=places[:1])
     if review.withdrawn:
         return StandingFinding(review.key, "withdrawn", finding, quotation, earlier=review.decision)
-    return StandingFinding(review.key, review.decision, finding, quotation)
+    return StandingFinding(review.key, review.decision, finding, quotation, place=review.place)

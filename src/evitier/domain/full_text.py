@@ -71,3 +71,18 @@ class Quotation:
     @property
     def place(self) -> str:
         return ", ".join(filter(None, [self.section, self.page and f"page {self.page}"])) or "Full text"
+
+
+@dataclass(frozen=True)
+class VariantPassage:
+    """A quotation that names a variant. It carries no verdict."""
+
+    id: int
+    """By which a finding cites it."""
+    library_id: int
+    variant: str
+    quotation: Quotation
+    therapies: list[str]
+    """Those that it names."""
+    rank: int
+    """Lowest for one that also names a therapy or an outcome, and stands among the results."""

@@ -21,6 +21,7 @@ from evitier.library.adding.adder import Adder, batches, given
 from evitier.library.adding.bulk import BulkRun
 from evitier.library.adding.journal import Journal
 from evitier.library.adding.undoing import Undoing
+from evitier.library.full_texts.keeping import FullTexts
 from evitier.library.knowledge.snapshots import CIVIC, civic_date
 from evitier.library.readers.collecting import Collecting
 from evitier.library.readers.curating import Curating
@@ -38,7 +39,7 @@ logger = logging.getLogger(__name__)
 OnProgress = Callable[[int], None] | None
 
 
-class Library(Searching, Reviewing, Curating, Collecting, Undoing):
+class Library(Searching, Reviewing, Curating, Collecting, FullTexts, Undoing):
     """Labelled papers in one SQLite file.
 
     Args:
@@ -112,6 +113,7 @@ class Library(Searching, Reviewing, Curating, Collecting, Undoing):
                 advance(len(batch))
                 if on_progress:
                     on_progress(done)
+        self.find_passages_again()
         return done
 
     def use_civic(self, source: str | PathLike[str], *, insist: bool = False) -> None:

@@ -41,7 +41,7 @@ def esearch(client: Client, query: str, dates: tuple[date, date] | None, most: i
     if dates:
         first, last = (day.isoformat().replace("-", "/") for day in dates)
         form |= {"datetype": "pdat", "mindate": first, "maxdate": last}
-    return client.ask("esearch.fcgi", _parse_hits, form=_signed(form))
+    return client.ask("esearch.fcgi", _parse_hits, form=signed(form))
 
 
 def efetch(client: Client, pmids: Sequence[str]) -> dict[str, Paper]:
@@ -50,20 +50,20 @@ def efetch(client: Client, pmids: Sequence[str]) -> dict[str, Paper]:
     missing = list(dict.fromkeys(pmids))
     for _ in range(2):
         if missing:
-            form = _signed({"id": ",".join(missing), "retmode": "xml"})
+            form = signed({"id": ",".join(missing), "retmode": "xml"})
             papers = client.ask("efetch.fcgi", _parse_records, form=form)
             found.update((paper.pmid, paper) for paper in papers if paper.pmid and not paper.problem)
             missing = [pmid for pmid in missing if pmid not in found]
     return found
 
 
-def _signed(form: Mapping[str, str]) -> dict[str, str]:
+def signed(form: Mapping[str, str]) -> dict[str, str]:
     email = os.environ.get("NCBI_EMAIL", "").strip()
     return {"db": "pubmed", "tool": "evitier", **({"email": email} if email else {}), **form}
 
 
 def _parse_hits(body: bytes) -> Hits:
-    root = _root(body, "eSearchResult")
+    root = root_of(body, "eSearchResult")
     count = root.findtext("Count", "")
     if not count.isdecimal():
         raise BadAnswerError("sent no count of results")
@@ -73,11 +73,11 @@ def _parse_hits(body: bytes) -> Hits:
 
 
 def _parse_records(body: bytes) -> list[Paper]:
-    _root(body, "PubmedArticleSet")
+    root_of(body, "PubmedArticleSet")
     return [replace(paper, origin=PUBMED.name) for paper in formats.read(io.BytesIO(body), name=PUBMED.name)]
 
 
-def _root(body: bytes, expected: str) -> etree._Element:
+def root_of(body: bytes, expected: str) -> etree._Element:
     try:
         root = etree.fromstring(body, etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:

@@ -54,7 +54,9 @@ def is_about_paper(text: str) -> bool:
     """Whether it gives authors, their addresses, keywords or copyright, and none of the paper's own prose."""
     words = text.split()
     is_address = _AFFILIATION.search(text) and sum(map(str.islower, words)) < 0.45 * len(words)
-    return bool(is_address or is_byline(text) or _NOTE.match(text) or (len(words) < 30 and NOTICE.search(text)))
+    return bool(
+        is_address or is_byline(text) or _NOTE.match(text) or (len(words) < 30 and NOTICE.search(text))
+    )
 
 
 def find_title(paragraphs: list[Paragraph], stated: str, heads: str, body: Style) -> Title:
@@ -121,7 +123,9 @@ def _letters(text: str) -> str:
     return re.sub(r"[^a-z\d]", "", plain(text.replace(UNREADABLE, "")).lower())
 
 
-def find_abstract(paragraphs: list[Paragraph], body: Style, spelling: Spelling) -> tuple[str, list[Paragraph]]:
+def find_abstract(
+    paragraphs: list[Paragraph], body: Style, spelling: Spelling
+) -> tuple[str, list[Paragraph]]:
     """Its text and paragraphs, among those after the title. A letter has none, and gets none."""
     start = next((at for at, each in enumerate(paragraphs) if _ABSTRACT.match(each.text)), None)
     intro = next((at for at, each in enumerate(paragraphs) if part_named(each.text) == "introduction"), None)
@@ -182,6 +186,8 @@ def _unbracketed(doi: str) -> str:
 
 def _only(values: list[str]) -> str | None:
     """A DOI with a further ending is that of the paper's supplement or figure."""
-    own = (value for value in values if not any(value != other and value.startswith(other) for other in values))
+    own = (
+        value for value in values if not any(value != other and value.startswith(other) for other in values)
+    )
     ranked = [*Counter(own).most_common(2), (None, 0), (None, 0)]
     return ranked[0][0] if ranked[0][1] > ranked[1][1] else None

@@ -49,6 +49,12 @@ class Added:
     """The first few of them."""
     withdrawn: dict[int, str] = field(default_factory=dict)
     """The ids and headings of papers that lost their review, since their abstract changed."""
+    full_texts: int = 0
+    """How many of the records brought a full text that was not there."""
+    has_full_texts: bool = False
+    """Whether any record had one, new or not."""
+    titles_in_doubt: dict[int, str] = field(default_factory=dict)
+    """By their papers' ids, the titles that could not be read off a PDF with certainty."""
     last_id: int | None = None
     addition: int | None = None
     """What `Library.undo_addition` takes."""
@@ -80,4 +86,8 @@ class Added:
             "could not be read": self.failed,
         }
         parts = [f"{count:,} {name}" for name, count in others.items() if count]
-        return "; ".join([f"Added {counted(self.new, 'new paper')}", *parts]) + "."
+        return (
+            "; ".join([f"Added {counted(self.new, 'new paper')}", *parts])
+            + "."
+            + f" Stored {counted(self.full_texts, 'full text')}." * bool(self.full_texts)
+        )

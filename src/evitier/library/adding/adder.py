@@ -16,6 +16,8 @@ from evitier.library.adding.journal import Journal, JournalLine, PaperState, not
 from evitier.library.adding.merges import Merge
 from evitier.library.adding.twins import Twins, disown, find_twins
 from evitier.library.case_papers import CaseCollection, tag_to_fill
+from evitier.library.full_texts.joining import Provenance, settle_title
+from evitier.library.full_texts.storing import ReadText
 from evitier.library.labelling import Labelling
 from evitier.library.storage import records
 from evitier.library.storage.records import Entry
@@ -28,17 +30,21 @@ Labelled = dict[tuple[str, str], tuple[Assessment, dict[str, str]]]
 """For a title and abstract: their assessment, and the fingerprints of the models that made it."""
 
 BATCH = 500
+_FULL_TEXTS_IN_BATCH = 20
 
 
 def batches(items: Iterable[T]) -> Iterator[list[T]]:
     """If reading fails, what was read until then comes out before the error does."""
     batch: list[T] = []
+    texts = 0
     try:
         for item in items:
             batch.append(item)
-            if len(batch) == BATCH:
+            # Full texts are slow to come, and what is stored is safe from an interruption.
+            texts += bool(getattr(item, "full_text", None))
+            if len(batch) == BATCH or texts == _FULL_TEXTS_IN_BATCH:
                 yield batch
-                batch = []
+                batch, texts = [], 0
     except EvitierError:
         yield batch
         raise
@@ -60,18 +66,15 @@ class Adder:
         self.added, self._journal, self._replaces = Added(), journal, replaces
         self._db, self._writer, self._labelling, self._collection = db, Writer(db), labelling, collection
         self._fused: list[int] = []
+        self._texts: list[int] = []
         if collection:
             tag_to_fill(db, collection)
 
     def add(self, papers: list[Paper], labelled: Labelled) -> None:
         """Store one batch, whole or not at all. Papers that `labelled` lacks are labelled here."""
-        usable = [
-            (records.stored(paper), identity.aliases(paper), paper.origin)
-            for paper in papers
-            if self._is_usable(paper)
-        ]
+        usable = [self._prepared(paper) for paper in papers if self._is_usable(paper)]
         # Labelling can be slow, so it happens before other writers are locked out.
-        foreseen = (self._find(record, aliases) for record, aliases, _ in usable)
+        foreseen = (self._find(record, aliases) for record, aliases, *_ in usable)
         self._label([twins.whole for twins in foreseen if twins.has_new_text], labelled)
         if not usable:
             return
@@ -81,13 +84,24 @@ class Adder:
             if self._journal:
                 self._journal.write(self._db, tag, stored)
                 self.added.addition = self._journal.id
+            while self._texts:
+                owned = self.added.addition, self._texts.pop()
+                self._db.execute("UPDATE full_texts SET addition = ? WHERE id = ?", owned)
             while self._fused:
                 note_fusion(self._db, self._fused.pop())
             if tag:
                 self._writer.tag(tag, (line.paper for line in stored))
 
+    def _prepared(self, paper: Paper) -> tuple[Paper, list[str], str, ReadText | None]:
+        record, aliases = records.stored(paper), identity.aliases(paper)
+        if text := paper.full_text and ReadText.of(record, self._labelling.lexicon):
+            # Two files can show one title, or none, and yet be of different papers.
+            aliases[0], self.added.has_full_texts = f"file:{text.digest}", True
+        return record, aliases, paper.origin, text or None
+
     def _is_usable(self, paper: Paper) -> bool:
-        if not paper.problem and (paper.pmid or paper.doi or paper.title.strip() or paper.abstract.strip()):
+        has_words = paper.title.strip() or paper.abstract.strip() or paper.full_text
+        if not paper.problem and (paper.pmid or paper.doi or has_words):
             return True
         self.added.failed += 1
         self._report(paper.origin, paper.problem or "the record has no title, abstract, PMID or DOI", "added")
@@ -106,14 +120,17 @@ class Adder:
             assessments = self._labelling.label(wanted.values())
             labelled.update(given(assessments, self._labelling.labeler.fingerprints))
 
-    def _store(self, record: Paper, aliases: list[str], origin: str, labelled: Labelled) -> JournalLine:
+    def _store(
+        self, record: Paper, aliases: list[str], origin: str, text: ReadText | None, labelled: Labelled
+    ) -> JournalLine:
         disown(self._writer, record)
         twins = self._find(record, aliases)
         aliases = aliases + twins.borrowed(record)
         entry = twins.entries[0] if twins.entries else Entry(Assessment(record))
         earlier = entry.assessment.paper
         needs_labels = twins.has_new_text or (self._replaces and _has_other_labels(entry, labelled))
-        is_unchanged = len(twins.entries) == 1 and twins.whole == earlier and not needs_labels
+        text = None if text and text.is_stored(self._db, entry.id) else text
+        is_unchanged = len(twins.entries) == 1 and twins.whole == earlier and not (needs_labels or text)
         is_touched = twins.entries and (twins.grounds or not is_unchanged) and not entry.damage
         before = PaperState.of(self._db, entry) if is_touched else None
         self._note_merges(replace(record, origin=origin), twins)
@@ -125,6 +142,15 @@ class Adder:
         else:
             self._write(entry, earlier, twins)
         self._db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", ((a, entry.id) for a in aliases))
+        if twins.grounds:
+            settle_title(self._db, entry.id, record)
+        if text:
+            self._texts.append(
+                text.store(self._db, entry.id, earlier if twins.entries else None, twins.whole)
+            )
+            self.added.full_texts += 1
+        if record.full_text and Provenance.of_stored(self._db, entry.id, twins.whole).title_in_doubt:
+            self.added.titles_in_doubt[entry.id] = twins.whole.title
         if len(twins.entries) > 1:
             self._fused.append(entry.id)
         self._count_status(entry, origin)
@@ -150,7 +176,7 @@ class Adder:
         for each, seen in [(entry, earlier), *((twin, twin.assessment.paper) for twin in absorbed)]:
             if each.confirmed is not None and merging.says_more(paper.abstract, seen.abstract):
                 each.confirmed, each.withdrawn, was_reviewed = None, each.confirmed, True
-            standing = [review for review in each.finding_reviews if not review.withdrawn]
+            standing = [one for one in each.finding_reviews if not (one.withdrawn or one.place)]
             if standing and merging.says_more(paper.abstract, seen.abstract):
                 withdrawn = (review.as_withdrawn() for review in each.finding_reviews)
                 each.finding_reviews, had_findings = list({one.key: one for one in withdrawn}.values()), True

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evitier import corpus, formats
-from evitier.errors import EvitierError, UsageError
+from evitier.errors import EvitierError, InputError, UsageError
 from evitier.formats.source import check_exists
 from evitier.library.adding.added import MOST_NAMED, Added
 from evitier.library.adding.bulk import BulkRun
@@ -14,6 +14,8 @@ from evitier.library.adding.intake import Intake, Receipt
 from evitier.library.library import Library
 
 logger = logging.getLogger(__name__)
+
+_FULL_TEXTS = (".pdf", ".nxml", ".xml")
 
 
 class InputFiles:
@@ -26,13 +28,14 @@ class InputFiles:
             raise UsageError(
                 "Only --scope in chooses what to add. Leave it out to add papers out of scope too."
             )
-        self._files = [path for path in paths if not corpus.is_corpus(path)]
+        folders = [path for path in paths if corpus.is_corpus(path)]
+        self._files = [path for path in paths if path not in folders]
         if self._files and (levels or scope):
             raise UsageError(
                 f"--level and --scope choose from a bulk run's folder, and {self._files[0]} is none. "
                 "Add it whole, and filter when you search."
             )
-        folders = (path for path in paths if path not in self._files)
+        self._files = [file for path in self._files for file in (_full_texts_in(path) or [path])]
         self._runs = [BulkRun(path, levels=levels, in_scope_only=scope == "in") for path in folders]
         for path in self._files:
             check_exists(path)
@@ -70,6 +73,20 @@ class InputFiles:
         _raise_for_failures(receipts, labelled)
 
 
+def _full_texts_in(folder: Path) -> list[Path]:
+    """The PDFs and JATS articles in a folder and its own folders. Hidden files are other programs'."""
+    if not folder.is_dir():
+        return []
+    shown = (
+        path
+        for path in folder.rglob("*")
+        if not any(part[0] == "." for part in path.relative_to(folder).parts)
+    )
+    if found := sorted(path for path in shown if path.suffix.lower() in _FULL_TEXTS and path.is_file()):
+        return found
+    raise InputError(folder, "this is a folder without PDFs or JATS articles", "Name the files in it")
+
+
 def _report(receipt: Receipt, *, named: bool) -> None:
     name = f"{receipt.source}: " * named
     if receipt.summary or not receipt.error:
@@ -88,6 +105,12 @@ def _report_details(added: Added) -> None:
         logger.info("  %s", joined)
     if added.merged > MOST_NAMED:
         logger.info("  And %d more; each paper's page lists its own.", added.merged - MOST_NAMED)
+    for id, title in added.titles_in_doubt.items():
+        logger.warning(
+            'The title is in doubt: %s. Confirm or correct it: evitier library title id:%d "TITLE"',
+            f"“{title}”" if title else "none was found",
+            id,
+        )
     if added.withdrawn:
         logger.warning(
             "The abstract changed, so the review is withdrawn: %s. Review them again.",

@@ -58,7 +58,8 @@ class Intake:
     def file(self, name: str, papers: Iterable[Paper]) -> Receipt:
         """Add what `formats.read` gives. A file that cannot be read raises nothing; see the receipt."""
         receipt = self._add(name, self._marking(papers, name))
-        if receipt.added.no_abstract > receipt.added.labelled and not receipt.added.fetchable:
+        added = receipt.added
+        if added.no_abstract > added.labelled and not (added.fetchable or added.has_full_texts):
             receipt.warnings.append(
                 "These records have no abstracts. Export them again with abstracts included."
             )

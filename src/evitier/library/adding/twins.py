@@ -4,9 +4,11 @@ from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import Any
 
-from evitier.domain import identity, merging
+from evitier.domain import merging
 from evitier.domain.identity import MOST_UNDER_ALIAS, Ground
 from evitier.domain.paper import Paper
+from evitier.library.full_texts import joining
+from evitier.library.full_texts.joining import Provenance
 from evitier.library.storage import records
 from evitier.library.storage.records import Entry
 from evitier.library.storage.writer import Writer
@@ -50,12 +52,16 @@ def find_twins(db: Connection, record: Paper, aliases: list[str], *, replaces: b
         join = merging.revised if replaces else merging.gaps_filled
         return Twins(join(repeated[0].assessment.paper, record), repeated[:1])
     twins = Twins(record)
-    for ground, entry in _surest_first(record, _entries_under(db, aliases[1:])):
-        known = entry.assessment.paper
-        if not twins.entries:
+    entries = _entries_under(db, aliases[1:])
+    sources = {each.id: Provenance.of_stored(db, each.id, each.assessment.paper) for each in entries}
+    for ground, entry in _surest_first(record, entries, sources):
+        known, source = entry.assessment.paper, sources[entry.id]
+        if not twins.entries and not replaces and (whole := joining.joined(known, source, record)):
+            twins.whole = whole
+        elif not twins.entries:
             join = merging.revised if replaces else merging.updated
             twins.whole = (merging.gaps_filled if record.abstract_is_guess else join)(known, record)
-        elif identity.ground(twins.whole, known):
+        elif joining.ground(known, source, twins.whole):
             twins.whole = merging.merged(twins.whole, known)
         else:
             continue
@@ -69,7 +75,11 @@ def disown(writer: Writer, record: Paper) -> None:
 
     A meeting's abstract often has the title of a later paper, whose export may have come without text.
     """
-    if not (record.pmid and record.abstract) or record.abstract_is_guess:
+    if (
+        not (record.pmid and record.abstract)
+        or record.abstract_is_guess
+        or Provenance.of_record(record).has_abstract
+    ):
         return
     db = writer.db
     for entry in _entries_under(db, [_borrowed(record, "pmid")]):
@@ -91,8 +101,12 @@ def _borrowed(paper: Paper, kind: str) -> str:
     return f"borrowed {kind}:{getattr(paper, kind)}"
 
 
-def _surest_first(record: Paper, entries: list[Entry]) -> list[tuple[Ground, Entry]]:
-    grounds = ((identity.ground(entry.assessment.paper, record), entry) for entry in entries)
+def _surest_first(
+    record: Paper, entries: list[Entry], sources: dict[int, Provenance]
+) -> list[tuple[Ground, Entry]]:
+    grounds = (
+        (joining.ground(entry.assessment.paper, sources[entry.id], record), entry) for entry in entries
+    )
     found = sorted(((ground, entry) for ground, entry in grounds if ground), key=lambda pair: pair[0].doubt)
     if len(found) > 1 and found[0][0].is_circumstantial and found[0][0] == found[1][0]:
         return []  # It fits two different papers equally well, so either would be a guess.

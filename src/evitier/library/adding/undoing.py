@@ -87,6 +87,7 @@ class Undoing(Store):
                     writer.remove(paper)
                     undone.deleted += 1
                 elif not is_new and earlier and outcome == digest(entry):
+                    db.execute("DELETE FROM full_texts WHERE paper = ? AND addition = ?", (paper, id))
                     _restore(writer, entry, msgspec.json.decode(earlier, type=PaperState))
                     undone.restored += 1
                 elif is_new or earlier is not None:

@@ -13,6 +13,8 @@ from evitier.lexicon.meanings import Meaning
 from evitier.library.search.paper_sets import Papers, PaperSets
 
 _bundled_entities = cache(Entities)
+_IN_BODIES = """SELECT DISTINCT paper, variant FROM json_each(?) CROSS JOIN full_texts ON paper = value
+    CROSS JOIN passages ON full_text = full_texts.id CROSS JOIN passage_variants ON passage = passages.id"""
 
 
 class Place(IntEnum):
@@ -20,8 +22,10 @@ class Place(IntEnum):
 
     CURATED = 0
     """Only in CIViC's items on the paper."""
-    ABSTRACT = 1
-    TITLE = 2
+    BODY = 1
+    """A variant that only the full text has. It finds the paper, and is none of its tags."""
+    ABSTRACT = 2
+    TITLE = 3
 
 
 class NameWriter:
@@ -47,6 +51,8 @@ class NameWriter:
                     papers = places.setdefault(name, {})
                     papers[id] = max(place, papers.get(id, place))
         db = self._db
+        for id, variant in db.execute(_IN_BODIES, [str(list(waiting))]):
+            places.setdefault(Meaning("variant", variant), {}).setdefault(id, Place.BODY)
         db.executemany("DELETE FROM mentions WHERE paper = ?", ((id,) for id in waiting))
         ids = {name: self._id(name) for name in places}
         rows = (

@@ -90,7 +90,7 @@ class WordSearch:
         return self._found[part, in_title]
 
     def _find_name(self, name: _Name, in_title: bool) -> Papers:
-        least = Place.TITLE if in_title else Place.ABSTRACT
+        least = Place.TITLE if in_title else Place.BODY
         found = name_index.with_names(self._sets, self._names_under(name.meaning), least)
         words: list[str | _Name] = [word for word in name.words if word not in syntax.SIGNS]
         if len(words) > 1 and name.meaning.kind == "variant":  # so that its gene may have any name

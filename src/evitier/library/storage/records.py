@@ -123,7 +123,8 @@ def to_json(value: Any) -> str:
 def stored(paper: Paper) -> Paper:
     """The paper as it will come back from the file, which keeps neither its origin nor a table's cells."""
     bare = Paper(**{name: getattr(paper, name) for name in _PAPER_FIELDS})
-    return replace(decode_paper(jsonl.encode_paper(bare)), abstract_is_guess=paper.abstract_is_guess)
+    kept = decode_paper(jsonl.encode_paper(bare))
+    return replace(kept, abstract_is_guess=paper.abstract_is_guess, full_text=paper.full_text)
 
 
 def encode_paper(paper: Paper) -> str:
@@ -195,7 +196,7 @@ def load(db: Connection, ids: Iterable[int]) -> list[Entry]:
             (SELECT json_group_array(json_array(kind, name)) FROM tagged JOIN tags ON tags.id = tag
                 WHERE tagged.paper = records.id),
             (SELECT json_group_array(json_array(kind, names.name)) FROM mentions
-                JOIN names ON names.id = mentions.name WHERE mentions.paper = records.id)
+                JOIN names ON names.id = mentions.name WHERE mentions.paper = records.id AND place != 1)
         FROM json_each(?) AS wanted CROSS JOIN records ON records.id = wanted.value
         JOIN listing ON listing.paper = records.id JOIN models ON models.id = listing.models
         LEFT JOIN reviews ON reviews.paper = records.id ORDER BY wanted.key""",

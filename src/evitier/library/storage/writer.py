@@ -96,7 +96,7 @@ class Writer:
         entry.note = "\n".join(filter(None, dict.fromkeys([entry.note, twin.note])))
         own = {review.key for review in entry.finding_reviews}
         entry.finding_reviews += [review for review in twin.finding_reviews if review.key not in own]
-        for table in ("aliases", "tagged", "merges", "rival_notes"):
+        for table in ("aliases", "tagged", "merges", "rival_notes", "full_texts"):
             self.db.execute(f"UPDATE OR IGNORE {table} SET paper = ? WHERE paper = ?", (entry.id, twin.id))
         self.db.execute(
             """INSERT INTO notes SELECT tag, ?, note FROM notes WHERE paper = ?

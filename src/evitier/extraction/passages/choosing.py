@@ -1,0 +1,80 @@
+"""Which passages are kept for each variant, and in what order they are worth reading."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from evitier.domain.full_text import Block, FullText, Quotation
+from evitier.domain.paper import Paper
+from evitier.extraction.passages.names import Piece, find_names, pieces_of
+from evitier.extraction.passages.tables import give_cells_their_genes
+from evitier.lexicon import Lexicon
+from evitier.lexicon.mentions import MentionFinder
+from evitier.lexicon.variants import parse
+from evitier.lexicon.variants.hotspots import usual_genes
+
+RULES_VERSION = 1
+"""Raised with any change to how passages are found, so that stored ones are found again."""
+MOST_FOR_VARIANT = 3
+_LONGEST = 900
+"""Characters. A longer "sentence" is a list, or text whose layout was misread."""
+_PART_ORDER = ("results", "other", "discussion", "introduction", "methods")
+_OUTCOME = re.compile(
+    r"(?i:\b(?:respon[ds]|resistan|(?:in)?sensitiv|surviv|progressi|remission|regress|relapse|refractor"
+    r"|prognos|shrink|stable disease|clinical benefit|outcome|ic ?50))|\b(?:PFS|OS|ORR|DFS|CR|PR|PD)\b"
+)
+
+
+@dataclass
+class FoundPassage:
+    quotation: Quotation
+    variants: list[str]
+    therapies: list[str]
+    rank: int
+    """Lowest for one that names a therapy or an outcome, among the results."""
+
+
+def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPassage]:
+    """The best few for each variant, in the order of the text. `paper` gives the title and abstract."""
+    finder = MentionFinder(lexicon)
+    blocks = [(block, pieces_of(block)) for block in text.blocks]
+    title, abstract = Piece(paper.title), pieces_of(Block("paragraph", paper.abstract))
+    find_names([title, *abstract, *(piece for _, pieces in blocks for piece in pieces)], paper.title, finder)
+    sure = {name for cell in give_cells_their_genes(blocks, finder) for name in cell.named("variant")}
+    for pieces in (abstract, *(pieces for _, pieces in blocks)):
+        sure.update(_with_their_genes(pieces, title))
+    found = [passage for block, pieces in blocks for passage in _passages(block, pieces, sure)]
+    counts: dict[str, int] = defaultdict(int)
+    for passage in sorted(found, key=lambda passage: passage.rank):
+        passage.variants = [name for name in passage.variants if counts[name] < MOST_FOR_VARIANT]
+        for name in passage.variants:
+            counts[name] += 1
+    return [passage for passage in found if passage.variants]
+
+
+def _with_their_genes(pieces: list[Piece], title: Piece) -> Iterator[str]:
+    """A long text names many genes. So a change needs its own in its paragraph or in the title, once."""
+    genes = {gene for piece in (title, *pieces) for gene in piece.named("gene")}
+    for name in (name for piece in pieces for name in piece.named("variant")):
+        if (variant := parse(name)) and variant.gene:
+            is_change = variant.change or variant.codons or variant.exons
+            if not is_change or variant.gene in genes or variant.gene in usual_genes(variant):
+                yield name
+
+
+def _passages(block: Block, pieces: list[Piece], sure: set[str]) -> Iterator[FoundPassage]:
+    if block.kind == "row":
+        pieces = [Piece(block.text, 0, [name for piece in pieces for name in piece.names])]
+    for piece in pieces:
+        variants = [name for name in piece.named("variant") if name in sure]
+        if variants and len(piece.text) <= _LONGEST:
+            headings = [heading for heading, cell in zip(block.headings, block.cells, strict=False) if cell]
+            columns = " | ".join(heading or "–" for heading in headings) if any(headings) else ""
+            quotation = Quotation(piece.text, block.section, block.page_at(piece.start + 1), columns)
+            therapies = piece.named("therapy")
+            said = bool(therapies) + bool(_OUTCOME.search(f"{piece.text} {columns}"))
+            place = 0 if block.kind != "paragraph" else _PART_ORDER.index(block.part)
+            is_label = block.kind == "row" and not block.headings
+            rank = 100 * (is_label or not said) + 10 * place + 2 * (said < 2) + (block.kind == "caption")
+            yield FoundPassage(quotation, variants, therapies, rank + 5 * is_label)

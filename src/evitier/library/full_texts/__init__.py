@@ -1,0 +1,1 @@
+"""Papers' full texts: storing them, finding their passages, and fetching them."""
