@@ -30,7 +30,7 @@ def written(tmp_path):
 def test_a_file_that_cannot_be_read_keeps_out_no_other(add, library, written):
     outcome = add(EXAMPLE, written("%PDF-1.7", name="b.pdf"), written({"abstract": TEXT}))
     assert (outcome.status, len(library)) == (1, 10)
-    for part in ("nbib: Added 9", "b.pdf: this is a PDF", "in.jsonl: Added 1", "1 of 3 files"):
+    for part in ("nbib: Added 9", "b.pdf: this PDF is damaged", "in.jsonl: Added 1", "1 of 3 files"):
         assert part in outcome.err
 
 

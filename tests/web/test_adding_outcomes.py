@@ -130,7 +130,7 @@ def test_a_kill_leaves_the_collection_marked(library, monkeypatch):
 def test_each_file_has_its_own_outcome(client, library):
     page = drop(client, a_ris=ris("One"), b_pdf=b"%PDF-1.7\n\0\xff", c_ris=ris("Two"))
     assert colours(page) == ["good", "danger", "good"]
-    assert re.search("a.ris: Added 1 .* b.pdf: this is a PDF.* c.ris: Added 1", text_of(page))
+    assert re.search("a.ris: Added 1 .* b.pdf: this PDF is damaged.* c.ris: Added 1", text_of(page))
     assert sorted(titles(library, Query(collection="a"))) == ["One", "Two"]
 
 

@@ -37,6 +37,11 @@ class Gathering:
         # Most cancers are subtypes of "cancer" or "carcinoma", and none is then known to be the patient's.
         self._is_unspecified = (concept := concept_of(disease)) is not None and is_general(concept)
 
+    @property
+    def left_out(self) -> set[str]:
+        """The keys of all that is dropped or retracted, whether it is cited or not."""
+        return {*self._dropped, *self._retracted}
+
     def evidence(self, curated: Iterable[Claim], literature: Literature) -> list[CaseEvidence]:
         """All that matches, whether its papers count or not."""
         claims = [*curated, *literature.claims_on(genes_to_look_up(self.alterations), self._is_wanted)]

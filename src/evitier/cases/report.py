@@ -7,6 +7,7 @@ from evitier.cases.citing import evidence_of, read_papers
 from evitier.cases.gathering import Gathering
 from evitier.cases.mentions import mentions
 from evitier.cases.new_papers import new_papers
+from evitier.cases.passages import passages
 from evitier.cases.order import ordered_others, ordered_therapies
 from evitier.cases.reading import changes_since_text_only, differences
 from evitier.cases.rows import other_rows, therapy_rows
@@ -41,6 +42,7 @@ def report_on(library: Library, case: Case) -> CaseReport:
         rows = therapy_rows(evidence, gathering.excepted(curated)) + other_rows(evidence)
         read_papers(literature, evidence_of(rows))
         named = mentions(literature, gathering, evidence)
+        quoted = passages(literature, gathering, evidence)
         findings_models = literature.findings_models()
     for row in rows:
         row.comment, row.dropped = case.row_comments.get(row.key, ""), row.key in case.dropped
@@ -59,6 +61,7 @@ def report_on(library: Library, case: Case) -> CaseReport:
         other_evidence=ordered_others(row for row in rows if not row.regimen and not row.dropped),
         unmet=unmet_claims(gathering, curated),
         mentions=named,
+        passages=quoted,
         dropped_rows=[row for row in rows if row.dropped],
         left_out=left_out,
         sources=knowledge.sources(),

@@ -202,6 +202,7 @@ class Cases:
                 [paper for row in rows for each in row.evidence for paper in each.papers]
                 + report.left_out
                 + [each.paper for each in report.mentions]
+                + [each.paper for group in report.passages for each in group.passages]
             )
             known |= {
                 key.casefold(): key for key in (*(paper.key for paper in cited), *self.get(case).dropped)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evitier.cli import library_additions, library_changes, library_findings, library_names
+from evitier.cli import library_additions, library_changes, library_findings, library_full_texts, library_names
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.cli.options import (
     Format,
@@ -30,6 +30,7 @@ app.add_typer(library_additions.app)
 app.add_typer(library_names.app)
 app.add_typer(library_changes.app)
 app.add_typer(library_findings.app)
+app.add_typer(library_full_texts.app)
 
 _SHOWN = 20
 OwnNotes = Annotated[
@@ -141,6 +142,7 @@ def search(
         entries = library.entries(
             library.ids(query)[:limit], collection=query.collection, own_notes=own_notes
         )
+        entries = library.with_body_matches(query, entries)
         exporting.write(_explained(library, entries) if explain else entries, sys.stdout.buffer, "jsonl")
     else:
         results = library.search(query, limit=_SHOWN if limit is None else limit, own_notes=own_notes)

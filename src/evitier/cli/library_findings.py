@@ -112,12 +112,15 @@ def add(
     significance: Significance = None,
     level: Level = None,
     sentence: SentenceNumber = None,
+    passage: Annotated[
+        int | None, typer.Option(metavar="N", help="Or the passage that it rests on; see `library passages`.")
+    ] = None,
     names: Names = None,
     db: Database = DEFAULT_DB,
 ) -> None:
     """Record a finding that was not suggested. It is predictive and supports, unless you say otherwise."""
     fields, library = _given(locals()), open_library(db, names=names)
-    _show(library.add_finding(library.find(paper).id, **fields))
+    _show(library.add_finding(library.find(paper).id, passage=passage, **fields))
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntFlag, auto
 
 from evitier.domain.assessment import READER, Assessment
+from evitier.domain.full_text import VariantPassage
 from evitier.domain.finding_reviews import (
     Coverage,
     CuratedFinding,
@@ -45,6 +46,8 @@ class Appraisal:
     """Whether others were compared with CIViC, and this paper has no PMID to be compared by."""
     collection_note: str = field(default="", kw_only=True)
     """The note of the case or collection in which the paper is being shown."""
+    in_full_text: VariantPassage | None = field(default=None, kw_only=True)
+    """Where the body names a variant that was searched for, if the title and abstract do not."""
     finding_reviews: list[FindingReview] = field(default_factory=list, kw_only=True)
     findings_in_civic: dict[str, Coverage] = field(default_factory=dict, kw_only=True)
     """By the keys of `findings`."""

@@ -73,6 +73,11 @@ class StandingFinding:
     """For a quotation from the full text, its section and page."""
 
     @property
+    def cited(self) -> str:
+        """The quotation, with its place if that is in the full text."""
+        return f"“{self.quotation}” ({self.place})" if self.place else self.quotation
+
+    @property
     def confirmed(self) -> bool:
         """Whether a reader vouches for it."""
         return self.state in CONFIRMED
@@ -138,7 +143,7 @@ def _reviewed(review: FindingReview, sentences: Sequence[Sentence]) -> StandingF
     finding, quotation = review.finding or review.suggested, review.quotation
     assert finding
     places = [at for at, each in enumerate(sentences) if quotation and quotation in each.text]
-    finding = replace(finding, sentences=places[:1])
+    finding = replace(finding, sentences=[] if review.place else places[:1])
     if review.withdrawn:
         return StandingFinding(review.key, "withdrawn", finding, quotation, earlier=review.decision)
     return StandingFinding(review.key, review.decision, finding, quotation, place=review.place)

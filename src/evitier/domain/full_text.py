@@ -6,6 +6,9 @@ from typing import Literal
 
 Part = Literal["introduction", "methods", "results", "discussion", "other"]
 
+ONLY_NAMED = 100
+"""The least rank of a passage that names neither a therapy nor an outcome."""
+
 _PARTS: dict[Part, str] = {
     "results": r"results?(?: and \w+)?|findings|(?:case|clinical) (?:reports?|presentations?|descriptions?"
     r"|histor(?:y|ies)|series|summary)|(?:report|presentation|description) of (?:a |the )?cases?",
@@ -80,9 +83,27 @@ class VariantPassage:
     id: int
     """By which a finding cites it."""
     library_id: int
+    full_text: int
     variant: str
+    words: str
+    """Those that stand for the variant, such as "K652E" for FGFR3 K650E."""
     quotation: Quotation
     therapies: list[str]
     """Those that it names."""
     rank: int
     """Lowest for one that also names a therapy or an outcome, and stands among the results."""
+
+    @property
+    def says_more(self) -> bool:
+        """Whether it also names a therapy or an outcome."""
+        return self.rank < ONLY_NAMED
+
+    @property
+    def is_renamed(self) -> bool:
+        """Whether the paper numbers the change otherwise than its name does."""
+        own, written = (re.findall(r"(?<=[A-Za-z])\d{2,}", each) for each in (self.variant.split()[-1], self.words))
+        return bool(own and written) and own[0] not in written
+
+    @property
+    def around_words(self) -> tuple[str, str, str]:
+        return self.quotation.text.partition(self.words) if self.words else (self.quotation.text, "", "")

@@ -56,6 +56,8 @@ class FindingReader:
     known: Lexicon
     earlier: Finding | None = None
     """The finding that is being changed. Its names stand as they are."""
+    quoted: str = ""
+    """The passage of the full text that it rests on, whose names count as the paper's own."""
 
     def read(self, fields: FindingFields) -> Finding:
         if unknown := fields.keys() - FindingFields.__annotations__.keys():
@@ -123,7 +125,7 @@ class FindingReader:
             drugs = self.known.parts(concept) if "/" in concept.name else []
             return [Term(each.id, each.name) for each in drugs or [concept]]
         paper = self.assessment.paper
-        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", f"{paper.title}\n{paper.abstract}", re.IGNORECASE):
+        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", f"{paper.title}\n{paper.abstract}\n{self.quoted}", re.IGNORECASE):
             return [Term(None, name)]
         near = self.known.suggest(name[: max(4, len(name) // 2)], kind, 3)
         remedy = (

@@ -74,7 +74,7 @@ def _cells(card: Appraisal, standing: StandingFinding) -> dict[str, str]:
         "evidence_direction": civic_spelling(finding.direction) if finding.firm else "",
         "evidence_level": finding.level,
         "significance": civic_spelling(finding.significance) if finding.firm else "",
-        "evidence_statement": standing.quotation,
+        "evidence_statement": standing.cited,
         "citation_id": paper.pmid or "",
         "source_type": "PubMed" if paper.pmid else "",
         "citation": _citation(paper),

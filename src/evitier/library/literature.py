@@ -10,6 +10,8 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.findings import Term
 from evitier.evidence.claim import Claim
 from evitier.library import finding_index
+from evitier.domain.full_text import VariantPassage
+from evitier.library.full_texts import passages
 from evitier.library.search.name_index import Place
 from evitier.library.storage import database, records
 from evitier.library.storage.records import to_json
@@ -66,6 +68,12 @@ class Literature:
             (to_json(list(variants)), to_json(sorted(self._left_out)), limit),
         )
         return [paper for (paper,) in rows]
+
+    def variants_in_full_texts(self, genes: Iterable[str]) -> list[tuple[str, str]]:
+        return passages.variants_in(self._db, genes)
+
+    def passages(self, variant: str, limit: int, left_out: Collection[int]) -> list[VariantPassage]:
+        return passages.best_naming(self._db, variant, limit, {*left_out, *self._left_out})
 
     def findings_models(self) -> set[str]:
         """The fingerprints of the annotators that suggested the papers' findings."""

@@ -135,6 +135,9 @@ def _description(card: Appraisal) -> Iterator[Text]:
         yield inert(": ".join(filter(None, [paper.origin, assessment.reason])), label="Failed: ")
     if assessment.conclusion:
         yield inert(assessment.conclusion, label="Conclusion: ")
+    if found := card.in_full_text:
+        label = f"{found.variant} is in the body of the full text ({found.quotation.place})"
+        yield inert(f"{label}: “{found.quotation.text}”")
     yield from (inert(*line) for line in finding_lines(card))
     if card.curated is not None:
         yield inert(", ".join(card.curated) or "no level yet", label="In CIViC: ")

@@ -23,7 +23,9 @@ def finding_lines(card: Appraisal, *, whole: bool = False) -> Iterator[Line]:
         if whole or each.state != "rejected":
             label = f"{number}. " * whole + f"{each.state.capitalize()}: "
             yield Line(_words(each), "green" if each.confirmed else "" if each.counts else "dim", label)
-            if each.quotation:
+            if each.place:
+                yield Line(each.cited, "dim", "  ")
+            elif each.quotation:
                 known = {conclusion: "From the conclusion.", previous: "From the same sentence."}
                 yield Line(known.get(each.quotation, f'"{each.quotation}"'), "dim", "  ")
             previous = each.quotation

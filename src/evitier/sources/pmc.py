@@ -1,7 +1,7 @@
 """Open-access full texts from PubMed Central, through the E-utilities."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from evitier import formats
@@ -16,13 +16,15 @@ _BATCH = 20
 """An article may run to several megabytes."""
 
 
-def full_texts(pmids: Sequence[str], retrieval: Retrieval) -> Iterator[Paper]:
+def full_texts(pmids: Sequence[str], retrieval: Retrieval, on_progress: Callable[[int, int], None] | None = None) -> Iterator[Paper]:
     """Those of these papers whose publishers let PubMed Central hand out the text.
 
     `retrieval.received` counts them, and `retrieval.unsent` lists the PMIDs that were asked for in vain.
     """
     with retrieval.client(resume=False) as client:
         for start in range(0, len(pmids), _BATCH):
+            if on_progress:
+                on_progress(start, len(pmids))
             asked = pmids[start : start + _BATCH]
             link = {"dbfrom": "pubmed", "db": "pmc", "linkname": "pubmed_pmc", "id": ",".join(asked)}
             found: dict[str | None, Paper] = {}

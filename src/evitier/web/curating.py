@@ -8,6 +8,8 @@ from fastapi import APIRouter, Depends, Form, Header
 from fastapi.responses import RedirectResponse, Response
 from pydantic import BaseModel, field_validator
 
+from evitier.cases import Cases
+from evitier.domain.entities import prominent_names
 from evitier.errors import UsageError
 from evitier.evidence.finding_fields import fields_of
 from evitier.library import Entry
@@ -47,6 +49,8 @@ class Visit:
     library: TheLibrary
     seen: str = ""
     collection: str = ""
+    passage: int | None = None
+    """The one that a new finding is to rest on."""
     x_fragment: Annotated[bool, Header()] = False
 
     def entry(self) -> Entry:
@@ -57,6 +61,8 @@ class Visit:
     def findings(self) -> Response:
         if self.x_fragment:
             return page("findings_part.html", entry=self.library.get(self.id), collection=self.collection)
+        if self.passage is not None and (case := Cases(self.library).holding(self.collection)):
+            return RedirectResponse(f"/cases/{case.id}", 303)
         return RedirectResponse(self.paper_address, 303)
 
     @property
@@ -66,7 +72,8 @@ class Visit:
 
     def form(self, entry: Entry, key: str, form: FindingForm, problem: str = "") -> Response:
         context = {"entry": entry, "key": key, "is_new": key == NEW, "form": form, "problem": problem}
-        return page("finding_form.html", 400 if problem else 200, visit=self, **context)
+        quoted = None if self.passage is None else self.library.passage(self.id, self.passage)
+        return page("finding_form.html", 400 if problem else 200, visit=self, quoted=quoted, **context)
 
 
 Visited = Annotated[Visit, Depends()]
@@ -78,11 +85,17 @@ def show_findings(visit: Visited) -> Response:
 
 
 @router.get("/{key}")
-def show_form(visit: Visited, key: str) -> Response:
+def show_form(visit: Visited, key: str, profile: str = "") -> Response:
     entry = visit.entry()
     if key == NEW:
         level = entry.levels[0] if len(entry.levels) == 1 else ""
-        return visit.form(entry, key, FindingForm(type="predictive", level=level))
+        form = FindingForm(type="predictive", level=level)
+        if visit.passage is not None:
+            # Which way it points is left for the reader to say.
+            quoted = visit.library.passage(entry.id, visit.passage)
+            form.profile, form.therapies = profile or quoted.variant, "; ".join(quoted.therapies)
+            form.disease = next(iter(prominent_names(entry.assessment.entities or (), "disease")), "")
+        return visit.form(entry, key, form)
     fields: dict[str, Any] = {**fields_of(named_finding(entry, key).finding)}
     fields["therapies"] = "; ".join(fields["therapies"])
     return visit.form(entry, key, FindingForm(**fields))
@@ -93,7 +106,7 @@ def save_form(visit: Visited, key: str, form: Annotated[FindingForm, Form()]) ->
     entry = visit.entry()
     try:
         if key == NEW:
-            visit.library.add_finding(entry.id, **form.model_dump())
+            visit.library.add_finding(entry.id, passage=visit.passage, **form.model_dump())
         else:
             visit.library.edit_finding(entry.id, key, **form.model_dump())
     except NoSuchFindingError:

@@ -39,6 +39,10 @@ class FindingRequest(ClaimRequest):
         return self.model_dump(exclude_unset=True)
 
 
+class NewFindingRequest(FindingRequest):
+    passage: int | None = Field(None, description="Or the id of the full text's passage that it rests on.")
+
+
 class DraftsRequest(Filters):
     model_config = ConfigDict(extra="forbid")
 
@@ -72,7 +76,7 @@ def list_findings(library_id: int, library: TheLibrary) -> list[StandingFinding]
 
 
 @router.post(_FINDINGS)
-def add_finding(library_id: int, request: FindingRequest, library: TheLibrary) -> list[StandingFinding]:
+def add_finding(library_id: int, request: NewFindingRequest, library: TheLibrary) -> list[StandingFinding]:
     """Record a finding that was not suggested."""
     return library.add_finding(library_id, **request.given()).findings
 

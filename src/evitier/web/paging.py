@@ -41,9 +41,8 @@ class Pager:
         ids, pages = self._orders.get(walk, (None, 0))
         if ids is None or number > pages:
             return None
-        entries = list(
-            library.entries(ids[offset : offset + PAGE_SIZE].tolist(), collection=query.collection)
-        )
+        listed = library.entries(ids[offset : offset + PAGE_SIZE].tolist(), collection=query.collection)
+        entries = list(library.with_body_matches(query, listed))
         return ResultPage(replace(library.search(query, limit=0), entries=entries), pages, walk)
 
     def _remember(self, results: Matches) -> str:

@@ -37,6 +37,7 @@ from evitier.web import (
     collecting,
     curating,
     findings_api,
+    full_texts,
     jobs_api,
     knowledge,
     knowledge_api,
@@ -80,7 +81,7 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
     app.state.pager = Pager()
     of_cases = cases, cases_input, cases_report, cases_sources, cases_api
     of_sources = knowledge, knowledge_api, jobs_api
-    of_papers = browsing, reviewing, curating, collecting, adding, additions, ticks
+    of_papers = browsing, reviewing, curating, collecting, adding, additions, full_texts, ticks
     for routes in (signing_in, *of_papers, api, changes_api, findings_api, *of_cases, *of_sources):
         app.include_router(routes.router)
     app.add_middleware(Guard, access=app.state.access)

@@ -13,8 +13,9 @@ from evitier.text.normalise import plain
 
 _BANNER = re.compile(
     r"(?i)(?:the )?(?:\w+ ){0,3}(?:journal|annals|archives|proceedings) (?:of|for)\b|.*\bjournal$"
-    r"|.*(?:public access|author'?s? manuscript|accepted manuscript|article in press|pre-?proof|https?:|www\.|©"
-    r"|downloaded from|contents lists|\bvol(?:ume|\.) ?\d|\bdoi\b|published (?:in|online|by)|\bissn\b)"
+    r"|.*(?:public access|author'?s? manuscript|accepted manuscript|article in press|pre-?proof"
+    r"|https?:|www\.|©|downloaded from|contents lists"
+    r"|\bvol(?:ume|\.) ?\d|\bdoi\b|published (?:in|online|by)|\bissn\b)"
     r"|(?:(?:original|research|brief|short|case|clinical|review|rapid|special|open|scientific|articles?|papers?"
     r"|reports?|communications?|letters?|to|the|editor|access|investigation|correspondence|and)\W*)+$"
     r"|(?:online )?(?:supplement|supporting information|appendix)"

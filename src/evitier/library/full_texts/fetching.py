@@ -1,6 +1,6 @@
 """Asking PubMed Central for the full texts of stored papers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -36,18 +36,19 @@ class WantedTexts:
         return cls([pmid for pmid in lacking if pmid], len(rows) - len(lacking), lacking.count(None))
 
 
-def fetch_full_texts(library: Library, ids: Iterable[int], retrieval: "Retrieval | None" = None) -> Receipt:
+def fetch_full_texts(library: Library, ids: Iterable[int], retrieval: "Retrieval | None" = None, *, on_progress: Callable[[int, int], None] | None = None) -> Receipt:
     """Fetch the open-access full texts that these papers lack. Only their PMIDs are sent.
 
     Args:
         library: Where the papers are.
         ids: Such as `library.ids(Query(collection="BRAF"))`.
         retrieval: Stops the download, and counts what came.
+        on_progress: Called with how many were asked for so far, and how many will be.
     """
     from evitier.sources import pmc, pubmed
 
     wanted, retrieval = WantedTexts.among(library, ids), retrieval or pubmed.Retrieval()
-    papers = pmc.full_texts(wanted.pmids, retrieval) if wanted.pmids else ()
+    papers = pmc.full_texts(wanted.pmids, retrieval, on_progress) if wanted.pmids else ()
     receipt = Intake(library, None).file(f"Full texts from {pmc.NAME}", papers)
     came, none = receipt.added.full_texts, len(retrieval.unsent)
     others = {

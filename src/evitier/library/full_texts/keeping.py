@@ -55,7 +55,12 @@ class FullTexts(Store):
     def passages(self, id: int) -> list[VariantPassage]:
         """For each variant in a paper's full texts, its best few passages."""
         with database.reading(self.path) as db:
+            only(records.load_plain(db, [id]), id)
             return sorted(passages.of_papers(db, [id]), key=lambda each: each.variant)
+
+    def passage(self, id: int, passage: int) -> VariantPassage:
+        with database.reading(self.path) as db:
+            return passages.numbered(db, id, passage)
 
     def remove_full_text(self, id: int, text: int) -> None:
         """Delete one of `full_texts(id)`. The paper stays, and so do the findings that quote it."""

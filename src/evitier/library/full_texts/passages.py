@@ -8,10 +8,12 @@ import orjson
 
 from evitier.domain.appraisal import Mark
 from evitier.domain.full_text import Quotation, VariantPassage
+from evitier.errors import UsageError
 from evitier.library.storage.records import to_json
 
 _SELECT = (
-    """SELECT passages.id, paper, variant, passage_variants.rank, therapies, text, section, page, columns"""
+    """SELECT passages.id, paper, full_text, variant, words, passage_variants.rank, therapies,
+    text, section, page, columns"""
 )
 _JOINS = "CROSS JOIN passages ON passages.id = passage CROSS JOIN full_texts ON full_texts.id = full_text"
 
@@ -44,6 +46,12 @@ def of_papers(db: Connection, papers: Iterable[int]) -> list[VariantPassage]:
     return list(map(_passage, rows))
 
 
+def numbered(db: Connection, paper: int, id: int) -> VariantPassage:
+    if found := next((each for each in of_papers(db, [paper]) if each.id == id), None):
+        return found
+    raise UsageError(f"This paper has no passage {id}. Look at its passages again.")
+
+
 def _passage(row: Any) -> VariantPassage:
-    id, paper, variant, rank, therapies, *quotation = row
-    return VariantPassage(id, paper, variant, Quotation(*quotation), orjson.loads(therapies), rank)
+    id, paper, text, variant, words, rank, therapies, *quotation = row
+    return VariantPassage(id, paper, text, variant, words, Quotation(*quotation), orjson.loads(therapies), rank)

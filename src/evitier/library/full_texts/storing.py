@@ -68,8 +68,8 @@ def write_passages(db: Connection, full_text: int, passages: list[FoundPassage])
     for passage in passages:
         row = full_text, *astuple(passage.quotation), to_json(passage.therapies)
         id = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
-        named = ((name, passage.rank, id) for name in passage.variants)
-        db.executemany("INSERT INTO passage_variants VALUES (?, ?, ?)", named)
+        named = ((name, passage.rank, id, words) for name, words in passage.variants.items())
+        db.executemany("INSERT INTO passage_variants VALUES (?, ?, ?, ?)", named)
     names = {name for passage in passages for name in passage.variants}
     genes = ((gene, name) for name in names if (variant := parse(name)) for gene in variant.genes)
     db.executemany("INSERT OR IGNORE INTO passage_genes VALUES (?, ?)", genes)

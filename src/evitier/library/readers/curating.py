@@ -9,7 +9,9 @@ from evitier.domain.finding_reviews import FindingReview, StandingFinding, key_o
 from evitier.domain.findings import Finding
 from evitier.errors import UsageError
 from evitier.evidence.finding_fields import FindingFields, FindingReader, fields_of
-from evitier.library.storage import records
+from evitier.domain.full_text import Quotation
+from evitier.library.full_texts import passages
+from evitier.library.storage import database, records
 from evitier.library.storage.records import Entry
 from evitier.library.store import Store, only
 
@@ -52,19 +54,27 @@ class Curating(Store):
             self._decide(entry, standing, fields | changes)
         return entry
 
-    def add_finding(self, id: int, **fields: Unpack[FindingFields]) -> Entry:
+    def add_finding(self, id: int, *, passage: int | None = None, **fields: Unpack[FindingFields]) -> Entry:
         """Record a finding that was not suggested.
 
         Args:
             id: The paper.
+            passage: The id of one of its `passages`, if the finding rests on that and not on a sentence.
             fields: `profile`, `type`, `direction`, `significance` and `level`; where they apply, `disease`,
                 `therapies`, their `interaction`, and the index of the `sentence` that it rests on.
         """
         with self._curating(id) as entry:
-            finding = FindingReader(entry.assessment, self.labelling.lexicon).read(fields)
+            quoted = None if passage is None else self._quotation(id, passage)
+            fields = fields | {"sentence": None} if quoted else fields
+            reader = FindingReader(entry.assessment, self.labelling.lexicon, quoted=quoted.text if quoted else "")
+            finding = reader.read(fields)
             same = (each for each in entry.findings if key_of(each.finding) == key_of(finding))
-            _record(entry, next(same, None), finding)
+            _record(entry, next(same, None), finding, quoted)
         return entry
+
+    def _quotation(self, id: int, passage: int) -> Quotation:
+        with database.reading(self.path) as db:
+            return passages.numbered(db, id, passage).quotation
 
     def reject_finding(self, id: int, key: str) -> Entry:
         """Record that the paper does not show this. No later model suggests it again for the paper."""
@@ -120,9 +130,13 @@ def _review_of(entry: Entry, key: str) -> FindingReview:
     return next(each for each in entry.finding_reviews if each.key == key)
 
 
-def _record(entry: Entry, standing: StandingFinding | None, finding: Finding) -> None:
-    """Make `finding` the reader's word on `standing`, or a new one."""
-    quotation = quotation_of(finding, entry.assessment.sentences)
+def _record(entry: Entry, standing: StandingFinding | None, finding: Finding, quoted: Quotation | None = None) -> None:
+    """Make `finding` the reader's word on `standing`, or a new one. `quoted` is from the full text."""
+    quotation, place = quotation_of(finding, entry.assessment.sentences), ""
+    if quoted:
+        quotation, place = quoted.text, quoted.place
+    elif standing and standing.place and not quotation:
+        quotation, place = standing.quotation, standing.place
     others = (each for each in entry.findings if each.confirmed and each.key != (standing and standing.key))
     if any(key_of(each.finding) == key_of(finding) for each in others):
         raise UsageError("The paper already has this finding. Reject this one instead.")
@@ -133,7 +147,7 @@ def _record(entry: Entry, standing: StandingFinding | None, finding: Finding) ->
     else:
         suggested = _review_of(entry, standing.key).suggested
         review = FindingReview(_current_key(entry, standing), suggested, finding, quotation)
-    _put(entry, review)
+    _put(entry, replace(review, place=place))
 
 
 def _put(entry: Entry, review: FindingReview) -> None:

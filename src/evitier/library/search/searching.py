@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from evitier.library.adding.adder import batches
+from evitier.library.full_texts import passages
 from evitier.library.search.matches import Matches, Search
 from evitier.library.search.names import NameFilters, Suggestion
 from evitier.library.search.paper_sets import PaperSets
@@ -37,7 +38,26 @@ class Searching(Store):
                 return Matches([], *search.counts())
             ids = search.ids()
             entries, counts = records.load(db, ids[offset:][:limit]), search.counts()
+        entries = list(self.with_body_matches(query, entries))
         return Matches(self.notes.within(query.collection, self._shown(entries), own_notes), *counts, ids)
+
+    def with_body_matches(self, query: Query, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Fill in `in_full_text` of those papers that have the query's variant only in their body."""
+        wanted: set[str] | None = None
+        for batch in batches(entries):
+            by_id = {entry.id: entry for entry in batch}
+            with database.reading(self.path) as db:
+                found = passages.of_papers(db, by_id)
+            if found and wanted is None:
+                variants = (each for each in self.understood(query) if each.kind == "variant")
+                wanted = {name for each in variants for name in (each.name, *each.narrower)}
+            for passage in found:
+                entry = by_id[passage.library_id]
+                if wanted and passage.variant in wanted and not entry.in_full_text:
+                    own = entry.assessment.entities
+                    if wanted.isdisjoint(entry.tags.get("variant", ()) if own is None else (x.name for x in own)):
+                        entry.in_full_text = passage
+            yield from batch
 
     def understood(self, query: Query | str) -> list[Understood]:
         """The names in a query's words and filters, and what each is taken for."""

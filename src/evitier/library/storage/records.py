@@ -14,6 +14,7 @@ from evitier.domain import schema
 from evitier.domain.appraisal import Appraisal
 from evitier.domain.assessment import Assessment
 from evitier.domain.finding_reviews import CuratedFinding, FindingReview, StandingFinding
+from evitier.domain.full_text import VariantPassage
 from evitier.domain.identity import text_digest
 from evitier.domain.key_sentences import Sentence
 from evitier.domain.paper import Paper
@@ -22,6 +23,7 @@ from evitier.domain.tasks import ROLES
 from evitier.evidence.claim import Claim
 from evitier.formats import jsonl
 from evitier.library.knowledge import coverage, snapshots
+from evitier.library.search.name_index import Place
 
 logger = logging.getLogger(__name__)
 
@@ -106,6 +108,7 @@ LIBRARY_KEYS: dict[str, tuple[str, Any]] = {
     "civic_unchecked": ("civic_unchecked", described(bool, "It has no PMID to look for in CIViC.")),
     "curated_findings": ("curated_findings", described(list[CuratedFinding], "CIViC's items on the paper.")),
     "standing_findings": ("findings", described(list[StandingFinding], "With a reader's decisions.")),
+    "in_full_text": ("in_full_text", described(VariantPassage | None, "Where a search matched only the body.")),
     "library_tags": ("tags", dict[str, list[str]]),
     "models": ("models", described(dict[str, str], "For each task, the fingerprint of its annotator.")),
 }
@@ -190,13 +193,16 @@ def load_plain(db: Connection, ids: Iterable[int]) -> list[Entry]:
 def load(db: Connection, ids: Iterable[int]) -> list[Entry]:
     """The entries that exist, in the order of `ids`."""
     rows = db.execute(
-        """SELECT records.id, CAST(records.paper AS BLOB), CAST(prediction AS BLOB),
+        f"""SELECT records.id, CAST(records.paper AS BLOB), CAST(prediction AS BLOB),
             reviews.levels, withdrawn, note,
             (SELECT reviews FROM finding_reviews WHERE finding_reviews.paper = records.id), fingerprints,
             (SELECT json_group_array(json_array(kind, name)) FROM tagged JOIN tags ON tags.id = tag
                 WHERE tagged.paper = records.id),
             (SELECT json_group_array(json_array(kind, names.name)) FROM mentions
-                JOIN names ON names.id = mentions.name WHERE mentions.paper = records.id AND place != 1)
+                JOIN names ON names.id = mentions.name WHERE mentions.paper = records.id
+                AND (place != {Place.BODY:d} OR names.id IN (SELECT tag.value FROM aliases
+                    CROSS JOIN civic_papers ON alias GLOB 'pmid:*' AND pmid = substr(alias, 6)
+                    CROSS JOIN json_each(civic_papers.tags) AS tag WHERE aliases.paper = records.id)))
         FROM json_each(?) AS wanted CROSS JOIN records ON records.id = wanted.value
         JOIN listing ON listing.paper = records.id JOIN models ON models.id = listing.models
         LEFT JOIN reviews ON reviews.paper = records.id ORDER BY wanted.key""",

@@ -4,7 +4,7 @@ from typing import Any, BinaryIO
 
 from markupsafe import Markup
 
-from evitier.reports.case import outline, records, rulings, words
+from evitier.reports.case import outline, passages, records, rulings, words
 from evitier.reports.case.report import CaseReport
 from evitier.reports.pages import environment
 
@@ -18,6 +18,7 @@ def case_context(report: CaseReport) -> dict[str, Any]:
     return {
         "report": report,
         "outline": outline,
+        "passage_words": passages,
         "rulings": rulings,
         "side": records.side,
         "words": words,

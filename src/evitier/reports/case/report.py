@@ -13,6 +13,7 @@ from evitier.evidence.verdicts import Mention, NewPaper, PaperNote, Row
 from evitier.knowledge.states import SourceState
 from evitier.reports.case import records, words
 from evitier.reports.case.input_words import file_line
+from evitier.reports.case.passages import AlterationPassages, passage_records
 
 
 @dataclass(kw_only=True)
@@ -37,6 +38,8 @@ class CaseReport:
     unmet: list[Claim] = field(default_factory=list)
     """Resistance that has one of the patient's changes, and needs another that the case lacks."""
     mentions: list[Mention] = field(default_factory=list)
+    passages: list[AlterationPassages] = field(default_factory=list)
+    """Quotations from full texts."""
     dropped_rows: list[Row] = field(default_factory=list)
     left_out: list[CitedPaper] = field(default_factory=list)
     """The papers that would have counted, and are retracted or dropped."""
@@ -86,6 +89,7 @@ class CaseReport:
             "other_evidence": [records.of_row(row) for row in self.other_evidence],
             "unmet": [records.of_unmet(each) for each in self.unmet],
             "mentions": [vars(each) | {"paper": records.of_paper(each.paper)} for each in self.mentions],
+            "passages": list(passage_records(self.passages)),
             "notes": [
                 {"paper": each.paper.key, "text": each.text, "own": each.is_own} for each in self.notes
             ],

@@ -7,7 +7,7 @@ from rich.text import Text
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
-from evitier.reports.case import outline, records, rulings, words
+from evitier.reports.case import outline, passages, records, rulings, words
 from evitier.reports.case.input_words import file_line
 from evitier.reports.case.outline import ReportLine, ReportSection
 from evitier.reports.case.report import CaseReport
@@ -47,6 +47,7 @@ def print_case(report: CaseReport, *, everything: bool = False) -> None:
     for section in outline.first_page(report):
         _print_section(table, section, everything)
     _print_new_papers(table, report)
+    _print_passages(table, report, everything)
     for section in outline.folded(report):
         _print_section(table, section, everything)
     table.line(Text())
@@ -119,6 +120,18 @@ def _print_new_papers(table: Columns, report: CaseReport) -> None:
         table.line(inert(_study(each.evidence), "dim"))
         table.line(inert(f"“{each.evidence.quotation}”"))
     table.line(Text())
+
+
+def _print_passages(table: Columns, report: CaseReport, everything: bool) -> None:
+    first, further = passages.first_and_further(report.passages)
+    if shown := first + further * everything:
+        _print_heading(table, f"{passages.HEADING}: {passages.CAUTION.lower()}")
+    for name, each in shown:
+        quotation = each.passage.quotation
+        table.line(Text.assemble(inert(words.variant(name), "bold"), ": ", inert(f"“{quotation.text}”")))
+        table.line(inert(" · ".join(filter(None, [quotation.columns, each.source])), "dim"))
+    if further and not everything:
+        table.line(inert(f"{passages.HEADING}: {len(further)}{' more' * bool(first)}. Add --all to see them.", "dim"))
 
 
 def _study(evidence: CaseEvidence) -> str:

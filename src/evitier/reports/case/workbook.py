@@ -9,6 +9,7 @@ from evitier.evidence.verdicts import Row, agrees
 from evitier.formats.workbook import write_sheets
 from evitier.reports.case import outline, rulings, words
 from evitier.reports.case.outline import ReportLine
+from evitier.reports.case.passages import passage_cells
 from evitier.reports.case.report import CaseReport
 
 _WIDE = "Why|Best study|Comment|Title|Study|Statement or sentence|Value|Meaning"
@@ -34,6 +35,8 @@ def write_workbook(report: CaseReport, file: BinaryIO) -> None:
         "Alterations": _table(map(_alteration, report.alterations)),
         "Case": [["Item", "Value"], *_about(report)],
     }
+    if report.passages:
+        sheets["Passages"] = _table(passage_cells(report.passages))
     write_sheets(sheets, file, _WIDTHS, outline.title(report))
 
 

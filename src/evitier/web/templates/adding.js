@@ -9,6 +9,18 @@ for (const form of document.querySelectorAll("[data-megabytes]")) {
   });
 }
 
+async function fullTextsIn(folder) {
+  const reader = folder.createReader(), files = [];
+  // A folder hands out its entries a hundred at a time.
+  for (let entries; (entries = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) {
+    for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
+      if (entry.isDirectory) files.push(...(await fullTextsIn(entry)));
+      else if (/\.(pdf|n?xml)$/i.test(entry.name)) files.push(await new Promise((done, fail) => entry.file(done, fail)));
+    }
+  }
+  return files;
+}
+
 const upload = byId("upload");
 if (upload) {
   document.addEventListener("dragover", (event) => {
@@ -17,11 +29,17 @@ if (upload) {
     upload.classList.add("ready");
   });
   document.addEventListener("dragleave", () => upload.classList.remove("ready"));
-  document.addEventListener("drop", (event) => {
+  document.addEventListener("drop", async (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
     upload.classList.remove("ready");
-    upload.files.files = event.dataTransfer.files;
+    const dropped = [...event.dataTransfer.items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+    const chosen = new DataTransfer();
+    for (const [entry, file] of dropped) {
+      for (const each of entry?.isDirectory ? await fullTextsIn(entry) : [file]) if (each) chosen.items.add(each);
+    }
+    if (!chosen.files.length) return complain("That folder has no PDFs or JATS articles. Drop the files in it.");
+    upload.files.files = chosen.files;
     upload.requestSubmit();
   });
 }

@@ -33,6 +33,7 @@ CREATE TABLE passage_variants (
     variant TEXT,
     rank INTEGER,
     passage INTEGER REFERENCES passages ON DELETE CASCADE,
+    words TEXT NOT NULL,
     PRIMARY KEY (variant, rank, passage)
 ) WITHOUT ROWID;
 CREATE INDEX passage_variants_by_passage ON passage_variants (passage);
