@@ -84,7 +84,7 @@ def _varied(candidates: list[tuple[VariantPassage, bool]], most: int) -> list[tu
 
 
 def _without_repeats(candidates: list[tuple[VariantPassage, bool]]) -> Iterator[tuple[VariantPassage, bool]]:
-    """A paper's PDF and its JATS have the same sentences, and one sentence may name a change and its codon."""
+    """A paper's PDF and its JATS have the same sentences, and one may name both a change and its codon."""
     seen = set()
     for pair in candidates:
         if (key := (pair[0].library_id, re.sub(r"\W", "", pair[0].quotation.text))) not in seen:

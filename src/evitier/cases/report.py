@@ -7,8 +7,8 @@ from evitier.cases.citing import evidence_of, read_papers
 from evitier.cases.gathering import Gathering
 from evitier.cases.mentions import mentions
 from evitier.cases.new_papers import new_papers
-from evitier.cases.passages import passages
 from evitier.cases.order import ordered_others, ordered_therapies
+from evitier.cases.passages import passages
 from evitier.cases.reading import changes_since_text_only, differences
 from evitier.cases.rows import other_rows, therapy_rows
 from evitier.cases.unmet import unmet_claims

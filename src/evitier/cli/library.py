@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evitier.cli import library_additions, library_changes, library_findings, library_full_texts, library_names
+from evitier.cli import (
+    library_additions,
+    library_changes,
+    library_findings,
+    library_full_texts,
+    library_names,
+)
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.cli.options import (
     Format,

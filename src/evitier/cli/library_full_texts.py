@@ -17,7 +17,9 @@ app = typer.Typer()
 @app.command()
 def title(
     paper: PaperName,
-    title: Annotated[str, typer.Argument(help="Default: as it is, which confirms it.", show_default=False)] = "",
+    title: Annotated[
+        str, typer.Argument(help="Default: as it is, which confirms it.", show_default=False)
+    ] = "",
     pmid: Annotated[str, typer.Option(metavar="N", help="Its PMID, which few PDFs print.")] = "",
     doi: Annotated[str, typer.Option("--doi", metavar="DOI", help="Its DOI.")] = "",
     model: Models = None,
@@ -78,7 +80,9 @@ def full_texts(
             library.remove_full_text(id, text.id)
         logger.info("Deleted %s.", counted(len(texts), "full text"))
         return
-    if not (ids := library.ids(Query(collection=Cases(library).get(case).collection if case else collection))):
+    if not (
+        ids := library.ids(Query(collection=Cases(library).get(case).collection if case else collection))
+    ):
         raise UsageError(f"{case or collection} has no papers. Add some first, or check the name.")
     receipt = fetch_full_texts(library, ids)
     logger.info("%s", receipt.summary)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from enum import IntFlag, auto
 
 from evitier.domain.assessment import READER, Assessment
-from evitier.domain.full_text import VariantPassage
 from evitier.domain.finding_reviews import (
     Coverage,
     CuratedFinding,
@@ -14,6 +13,7 @@ from evitier.domain.finding_reviews import (
     StandingFinding,
     standing_findings,
 )
+from evitier.domain.full_text import VariantPassage
 from evitier.domain.strength import DIGITS, is_out_of_scope, strength_of
 
 

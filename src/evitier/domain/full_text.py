@@ -73,7 +73,7 @@ class Quotation:
 
     @property
     def place(self) -> str:
-        return ", ".join(filter(None, [self.section, self.page and f"page {self.page}"])) or "Full text"
+        return ", ".join(filter(None, [self.section, f"page {self.page}" * bool(self.page)])) or "Full text"
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,9 @@ class VariantPassage:
     @property
     def is_renamed(self) -> bool:
         """Whether the paper numbers the change otherwise than its name does."""
-        own, written = (re.findall(r"(?<=[A-Za-z])\d{2,}", each) for each in (self.variant.split()[-1], self.words))
+        own, written = (
+            re.findall(r"(?<=[A-Za-z])\d{2,}", each) for each in (self.variant.split()[-1], self.words)
+        )
         return bool(own and written) and own[0] not in written
 
     @property

@@ -125,7 +125,11 @@ class FindingReader:
             drugs = self.known.parts(concept) if "/" in concept.name else []
             return [Term(each.id, each.name) for each in drugs or [concept]]
         paper = self.assessment.paper
-        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", f"{paper.title}\n{paper.abstract}\n{self.quoted}", re.IGNORECASE):
+        if re.search(
+            rf"(?<!\w){re.escape(name)}(?!\w)",
+            f"{paper.title}\n{paper.abstract}\n{self.quoted}",
+            re.IGNORECASE,
+        ):
             return [Term(None, name)]
         near = self.known.suggest(name[: max(4, len(name) // 2)], kind, 3)
         remedy = (

@@ -58,7 +58,7 @@ def _parsed(source: Source) -> "Element":
 def _paper(article: "Element", source: Source) -> Paper:
     meta = article.find("front/article-meta")
     if meta is None:
-        return source.broken(article.sourceline or 1, "the article has no front matter")
+        return Paper(origin=source.name, problem="an article has no front matter")
     ids = {each.get("pub-id-type"): text_of(each) for each in meta.iterfind("article-id")}
     titles = (meta.find(f"title-group/{name}") for name in ("article-title", "subtitle"))
     years = (fields.year_in(text_of(year)) for year in meta.iterfind("pub-date/year"))
@@ -110,7 +110,7 @@ def _blocks(element: "Element", section: str, part: Part, source: Source) -> Ite
         floats = [each for each in element if each.tag in _FLOATS]
         inner = [block for each in floats for block in _blocks(each, section, part, source)]
         for each in floats:
-            each.clear(keep_tail=True)
+            del each[:]
             each.text = " "
         yield Block("paragraph", text_of(element), section, part)
         yield from inner

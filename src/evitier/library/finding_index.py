@@ -29,7 +29,9 @@ def index(db: Connection, entry: Entry) -> None:
             finding = each.finding
             result = describe_effect(finding.effect) if finding.effect else ""
             claim = replace(
-                claim_from(finding, citation, confirmed=each.confirmed, result=result), id=each.key, statement=each.cited if each.place else ""
+                claim_from(finding, citation, confirmed=each.confirmed, result=result),
+                id=each.key,
+                statement=each.cited if each.place else "",
             )
             stored = to_json(finding.disease), each.confirmed, entry.id, position, msgspec.json.encode(claim)
             for gene in read_profile(finding.profile).genes:

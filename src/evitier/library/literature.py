@@ -8,9 +8,9 @@ from typing import NamedTuple
 from evitier.domain.appraisal import Mark
 from evitier.domain.assessment import Assessment
 from evitier.domain.findings import Term
+from evitier.domain.full_text import VariantPassage
 from evitier.evidence.claim import Claim
 from evitier.library import finding_index
-from evitier.domain.full_text import VariantPassage
 from evitier.library.full_texts import passages
 from evitier.library.search.name_index import Place
 from evitier.library.storage import database, records

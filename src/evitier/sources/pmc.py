@@ -16,7 +16,9 @@ _BATCH = 20
 """An article may run to several megabytes."""
 
 
-def full_texts(pmids: Sequence[str], retrieval: Retrieval, on_progress: Callable[[int, int], None] | None = None) -> Iterator[Paper]:
+def full_texts(
+    pmids: Sequence[str], retrieval: Retrieval, on_progress: Callable[[int, int], None] | None = None
+) -> Iterator[Paper]:
     """Those of these papers whose publishers let PubMed Central hand out the text.
 
     `retrieval.received` counts them, and `retrieval.unsent` lists the PMIDs that were asked for in vain.

@@ -48,7 +48,7 @@ def show_passage(id: int, passage: int, library: TheLibrary, collection: str = "
 def _text_page(library: Library, id: int, text_id: int, collection: str, sentence: str = "") -> Response:
     entry, text = library.get(id), library.full_text(id, text_id)
     quoted = next((block for block in text.blocks if sentence and sentence in block.text), None)
-    context = {"text": text, "quoted": quoted, "sentence": sentence, "headed": []}
+    context = {"text": text, "quoted": quoted, "sentence": sentence, "headed": list[str]()}
     return page("full_text.html", entry=entry, collection=collection, **context)
 
 

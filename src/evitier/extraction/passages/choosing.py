@@ -48,7 +48,9 @@ def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPas
     found = [passage for block, pieces in blocks for passage in _passages(block, pieces, sure)]
     counts: dict[str, int] = defaultdict(int)
     for passage in sorted(found, key=lambda passage: passage.rank):
-        passage.variants = {name: words for name, words in passage.variants.items() if counts[name] < MOST_FOR_VARIANT}
+        passage.variants = {
+            name: words for name, words in passage.variants.items() if counts[name] < MOST_FOR_VARIANT
+        }
         for name in passage.variants:
             counts[name] += 1
     return [passage for passage in found if passage.variants]
@@ -68,7 +70,9 @@ def _passages(block: Block, pieces: list[Piece], sure: set[str]) -> Iterator[Fou
     if block.kind == "row":
         pieces = [Piece(block.text, 0, [name for piece in pieces for name in piece.names])]
     for piece in pieces:
-        variants = {each.name: each.text for each in piece.names[::-1] if each.kind == "variant" and each.name in sure}
+        variants = {
+            each.name: each.text for each in piece.names[::-1] if each.kind == "variant" and each.name in sure
+        }
         if variants and len(piece.text) <= _LONGEST:
             headings = [heading for heading, cell in zip(block.headings, block.cells, strict=False) if cell]
             columns = " | ".join(heading or "–" for heading in headings) if any(headings) else ""
@@ -77,5 +81,7 @@ def _passages(block: Block, pieces: list[Piece], sure: set[str]) -> Iterator[Fou
             said = bool(therapies) + bool(_OUTCOME.search(f"{piece.text} {columns}"))
             place = 0 if block.kind != "paragraph" else _PART_ORDER.index(block.part)
             is_label = block.kind == "row" and not block.headings
-            rank = ONLY_NAMED * (is_label or not said) + 10 * place + 2 * (said < 2) + (block.kind == "caption")
+            rank = (
+                ONLY_NAMED * (is_label or not said) + 10 * place + 2 * (said < 2) + (block.kind == "caption")
+            )
             yield FoundPassage(quotation, variants, therapies, rank + 5 * is_label)

@@ -147,7 +147,7 @@ def find_abstract(
 
 def _abstract_from(paragraphs: list[Paragraph], spelling: Spelling) -> tuple[str, list[Paragraph]]:
     """One paragraph or, if it has headings, all up to the conclusion."""
-    text, heading, used, size, sections = "", "", [], None, set()
+    text, heading, used, size, sections = "", "", list[Paragraph](), 0.0, set[str]()
     is_open = True
     for each in paragraphs:
         words = _ABSTRACT.sub("", each.text, 1) if not used and _ABSTRACT.match(each.text) else each.text

@@ -36,7 +36,13 @@ class WantedTexts:
         return cls([pmid for pmid in lacking if pmid], len(rows) - len(lacking), lacking.count(None))
 
 
-def fetch_full_texts(library: Library, ids: Iterable[int], retrieval: "Retrieval | None" = None, *, on_progress: Callable[[int, int], None] | None = None) -> Receipt:
+def fetch_full_texts(
+    library: Library,
+    ids: Iterable[int],
+    retrieval: "Retrieval | None" = None,
+    *,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Receipt:
     """Fetch the open-access full texts that these papers lack. Only their PMIDs are sent.
 
     Args:

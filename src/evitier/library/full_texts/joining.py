@@ -45,9 +45,13 @@ def ground(known: Paper, source: Provenance, record: Paper) -> Ground | None:
         if found := identity.ground(first, second):
             return found
         found = identity.ground(first, replace(second, abstract=""))
-        if found and (source.has_abstract or own.has_abstract):
-            if found is Ground.DOI_AND_TITLE or _share_words(first.abstract, second.abstract):
-                return found
+        has_slips = source.has_abstract or own.has_abstract
+        if (
+            found
+            and has_slips
+            and (found is Ground.DOI_AND_TITLE or _share_words(first.abstract, second.abstract))
+        ):
+            return found
     return None
 
 

@@ -42,7 +42,10 @@ class FullTexts(Store):
         with database.reading(self.path) as db:
             select = "SELECT id, format, pages, title IS ?, title_in_doubt FROM full_texts WHERE paper = ?"
             rows = db.execute(f"{select} ORDER BY id", (title, id))
-            return [StoredText(*row, bool(gave), bool(gave and doubt)) for *row, gave, doubt in rows]
+            return [
+                StoredText(text, format, pages, bool(gave), bool(gave and doubt))
+                for text, format, pages, gave, doubt in rows
+            ]
 
     def full_text(self, id: int, text: int) -> FullText:
         """The words of the one of `full_texts(id)` whose id is `text`."""

@@ -11,10 +11,8 @@ from evitier.domain.full_text import Quotation, VariantPassage
 from evitier.errors import UsageError
 from evitier.library.storage.records import to_json
 
-_SELECT = (
-    """SELECT passages.id, paper, full_text, variant, words, passage_variants.rank, therapies,
+_SELECT = """SELECT passages.id, paper, full_text, variant, words, passage_variants.rank, therapies,
     text, section, page, columns"""
-)
 _JOINS = "CROSS JOIN passages ON passages.id = passage CROSS JOIN full_texts ON full_texts.id = full_text"
 
 
@@ -54,4 +52,6 @@ def numbered(db: Connection, paper: int, id: int) -> VariantPassage:
 
 def _passage(row: Any) -> VariantPassage:
     id, paper, text, variant, words, rank, therapies, *quotation = row
-    return VariantPassage(id, paper, text, variant, words, Quotation(*quotation), orjson.loads(therapies), rank)
+    return VariantPassage(
+        id, paper, text, variant, words, Quotation(*quotation), orjson.loads(therapies), rank
+    )

@@ -7,9 +7,9 @@ from typing import Unpack
 
 from evitier.domain.finding_reviews import FindingReview, StandingFinding, key_of, quotation_of, subject_of
 from evitier.domain.findings import Finding
+from evitier.domain.full_text import Quotation
 from evitier.errors import UsageError
 from evitier.evidence.finding_fields import FindingFields, FindingReader, fields_of
-from evitier.domain.full_text import Quotation
 from evitier.library.full_texts import passages
 from evitier.library.storage import database, records
 from evitier.library.storage.records import Entry
@@ -66,7 +66,9 @@ class Curating(Store):
         with self._curating(id) as entry:
             quoted = None if passage is None else self._quotation(id, passage)
             fields = fields | {"sentence": None} if quoted else fields
-            reader = FindingReader(entry.assessment, self.labelling.lexicon, quoted=quoted.text if quoted else "")
+            reader = FindingReader(
+                entry.assessment, self.labelling.lexicon, quoted=quoted.text if quoted else ""
+            )
             finding = reader.read(fields)
             same = (each for each in entry.findings if key_of(each.finding) == key_of(finding))
             _record(entry, next(same, None), finding, quoted)
@@ -130,7 +132,9 @@ def _review_of(entry: Entry, key: str) -> FindingReview:
     return next(each for each in entry.finding_reviews if each.key == key)
 
 
-def _record(entry: Entry, standing: StandingFinding | None, finding: Finding, quoted: Quotation | None = None) -> None:
+def _record(
+    entry: Entry, standing: StandingFinding | None, finding: Finding, quoted: Quotation | None = None
+) -> None:
     """Make `finding` the reader's word on `standing`, or a new one. `quoted` is from the full text."""
     quotation, place = quotation_of(finding, entry.assessment.sentences), ""
     if quoted:

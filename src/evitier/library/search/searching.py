@@ -55,7 +55,9 @@ class Searching(Store):
                 entry = by_id[passage.library_id]
                 if wanted and passage.variant in wanted and not entry.in_full_text:
                     own = entry.assessment.entities
-                    if wanted.isdisjoint(entry.tags.get("variant", ()) if own is None else (x.name for x in own)):
+                    if wanted.isdisjoint(
+                        entry.tags.get("variant", ()) if own is None else (x.name for x in own)
+                    ):
                         entry.in_full_text = passage
             yield from batch
 

@@ -108,7 +108,10 @@ LIBRARY_KEYS: dict[str, tuple[str, Any]] = {
     "civic_unchecked": ("civic_unchecked", described(bool, "It has no PMID to look for in CIViC.")),
     "curated_findings": ("curated_findings", described(list[CuratedFinding], "CIViC's items on the paper.")),
     "standing_findings": ("findings", described(list[StandingFinding], "With a reader's decisions.")),
-    "in_full_text": ("in_full_text", described(VariantPassage | None, "Where a search matched only the body.")),
+    "in_full_text": (
+        "in_full_text",
+        described(VariantPassage | None, "Where a search matched only the body."),
+    ),
     "library_tags": ("tags", dict[str, list[str]]),
     "models": ("models", described(dict[str, str], "For each task, the fingerprint of its annotator.")),
 }

@@ -131,7 +131,9 @@ def _print_passages(table: Columns, report: CaseReport, everything: bool) -> Non
         table.line(Text.assemble(inert(words.variant(name), "bold"), ": ", inert(f"“{quotation.text}”")))
         table.line(inert(" · ".join(filter(None, [quotation.columns, each.source])), "dim"))
     if further and not everything:
-        table.line(inert(f"{passages.HEADING}: {len(further)}{' more' * bool(first)}. Add --all to see them.", "dim"))
+        table.line(
+            inert(f"{passages.HEADING}: {len(further)}{' more' * bool(first)}. Add --all to see them.", "dim")
+        )
 
 
 def _study(evidence: CaseEvidence) -> str:
