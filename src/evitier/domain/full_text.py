@@ -27,7 +27,7 @@ def part_named(heading: str) -> Part | None:
 
 
 @dataclass
-class Block:
+class TextBlock:
     """A paragraph, a caption or a table's row."""
 
     kind: Literal["paragraph", "caption", "row"]
@@ -43,7 +43,7 @@ class Block:
     """Those of a row's columns."""
 
     @classmethod
-    def row(cls, cells: list[str], headings: list[str], label: str, page: int | None = None) -> "Block":
+    def row(cls, cells: list[str], headings: list[str], label: str, page: int | None = None) -> "TextBlock":
         text = " | ".join(filter(None, cells))
         return cls("row", text, label, pages=[(0, page)] if page else [], cells=cells, headings=headings)
 
@@ -56,7 +56,7 @@ class FullText:
     """What follows a paper's abstract, less its references."""
 
     format: Literal["PDF", "JATS"]
-    blocks: list[Block]
+    blocks: list[TextBlock]
     pages: int | None = None
     title_in_doubt: bool = False
 

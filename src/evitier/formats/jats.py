@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html.entities import html5
 from typing import TYPE_CHECKING
 
-from evitier.domain.full_text import Block, FullText, Part, part_named
+from evitier.domain.full_text import FullText, Part, TextBlock, part_named
 from evitier.domain.paper import Paper
 from evitier.formats import fields
 from evitier.formats.markup import text_of
@@ -98,21 +98,23 @@ def _abstract(meta: "Element") -> str:
     return " ".join(parts)
 
 
-def _blocks(element: "Element", section: str, part: Part, source: Source) -> Iterator[Block]:
+def _blocks(element: "Element", section: str, part: Part, source: Source) -> Iterator[TextBlock]:
     if element.tag in ("table-wrap", "fig", "supplementary-material"):
         label = text_of(element.find("label")).rstrip(".:") or ("Figure" if element.tag == "fig" else "Table")
         caption = " ".join(map(text_of, element.iterfind("caption/*")))
-        yield Block("caption", caption, label, part)
+        yield TextBlock("caption", caption, label, part)
         for table in element.iter("{*}table"):
             yield from _rows(table, label, source)
-        yield from (Block("caption", text_of(note), label, part) for note in element.iter("table-wrap-foot"))
+        yield from (
+            TextBlock("caption", text_of(note), label, part) for note in element.iter("table-wrap-foot")
+        )
     elif element.tag == "p":
         floats = [each for each in element if each.tag in _FLOATS]
         inner = [block for each in floats for block in _blocks(each, section, part, source)]
         for each in floats:
             del each[:]
             each.text = " "
-        yield Block("paragraph", text_of(element), section, part)
+        yield TextBlock("paragraph", text_of(element), section, part)
         yield from inner
     else:
         if element.tag in ("sec", "app") and (heading := text_of(element.find("title"))):
@@ -125,7 +127,7 @@ def _blocks(element: "Element", section: str, part: Part, source: Source) -> Ite
             yield from _blocks(child, section, part, source)
 
 
-def _rows(table: "Element", label: str, source: Source) -> Iterator[Block]:
+def _rows(table: "Element", label: str, source: Source) -> Iterator[TextBlock]:
     """A cell that spans rows is repeated in each, so that every row stands on its own."""
     headings: list[str] = []
     above: dict[int, tuple[str, int]] = {}
@@ -150,7 +152,7 @@ def _rows(table: "Element", label: str, source: Source) -> Iterator[Block]:
         if is_heading:
             earlier = headings + [""] * (len(cells) - len(headings))
             headings = [f"{a} {b}".strip() if a != b else a for a, b in zip(earlier, cells, strict=False)]
-        yield Block.row(cells, [] if is_heading else headings, label)
+        yield TextBlock.row(cells, [] if is_heading else headings, label)
 
 
 def _span(cell: "Element", name: str) -> int:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from evitier.domain.full_text import ONLY_NAMED, Block, FullText, Quotation
+from evitier.domain.full_text import ONLY_NAMED, FullText, Quotation, TextBlock
 from evitier.domain.paper import Paper
-from evitier.extraction.passages.names import Piece, find_names, pieces_of
+from evitier.extraction.passages.names import TextUnit, find_names, units_of
 from evitier.extraction.passages.tables import give_cells_their_genes
 from evitier.lexicon import Lexicon
 from evitier.lexicon.mentions import MentionFinder
@@ -39,13 +39,13 @@ class FoundPassage:
 def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPassage]:
     """The best few for each variant, in the order of the text. `paper` gives the title and abstract."""
     finder = MentionFinder(lexicon)
-    blocks = [(block, pieces_of(block)) for block in text.blocks]
-    title, abstract = Piece(paper.title), pieces_of(Block("paragraph", paper.abstract))
-    find_names([title, *abstract, *(piece for _, pieces in blocks for piece in pieces)], paper.title, finder)
+    blocks = [(block, units_of(block)) for block in text.blocks]
+    title, abstract = TextUnit(paper.title), units_of(TextBlock("paragraph", paper.abstract))
+    find_names([title, *abstract, *(unit for _, units in blocks for unit in units)], paper.title, finder)
     sure = {name for cell in give_cells_their_genes(blocks, finder) for name in cell.named("variant")}
-    for pieces in (abstract, *(pieces for _, pieces in blocks)):
-        sure.update(_with_their_genes(pieces, title))
-    found = [passage for block, pieces in blocks for passage in _passages(block, pieces, sure)]
+    for units in (abstract, *(units for _, units in blocks)):
+        sure.update(_with_their_genes(units, title))
+    found = [passage for block, units in blocks for passage in _passages(block, units, sure)]
     counts: dict[str, int] = defaultdict(int)
     for passage in sorted(found, key=lambda passage: passage.rank):
         passage.variants = {
@@ -56,29 +56,29 @@ def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPas
     return [passage for passage in found if passage.variants]
 
 
-def _with_their_genes(pieces: list[Piece], title: Piece) -> Iterator[str]:
+def _with_their_genes(units: list[TextUnit], title: TextUnit) -> Iterator[str]:
     """A long text names many genes. So a change needs its own in its paragraph or in the title, once."""
-    genes = {gene for piece in (title, *pieces) for gene in piece.named("gene")}
-    for name in (name for piece in pieces for name in piece.named("variant")):
+    genes = {gene for unit in (title, *units) for gene in unit.named("gene")}
+    for name in (name for unit in units for name in unit.named("variant")):
         if (variant := parse(name)) and variant.gene:
             is_change = variant.change or variant.codons or variant.exons
             if not is_change or variant.gene in genes or variant.gene in usual_genes(variant):
                 yield name
 
 
-def _passages(block: Block, pieces: list[Piece], sure: set[str]) -> Iterator[FoundPassage]:
+def _passages(block: TextBlock, units: list[TextUnit], sure: set[str]) -> Iterator[FoundPassage]:
     if block.kind == "row":
-        pieces = [Piece(block.text, 0, [name for piece in pieces for name in piece.names])]
-    for piece in pieces:
+        units = [TextUnit(block.text, 0, [name for unit in units for name in unit.names])]
+    for unit in units:
         variants = {
-            each.name: each.text for each in piece.names[::-1] if each.kind == "variant" and each.name in sure
+            each.name: each.text for each in unit.names[::-1] if each.kind == "variant" and each.name in sure
         }
-        if variants and len(piece.text) <= _LONGEST:
+        if variants and len(unit.text) <= _LONGEST:
             headings = [heading for heading, cell in zip(block.headings, block.cells, strict=False) if cell]
             columns = " | ".join(heading or "–" for heading in headings) if any(headings) else ""
-            quotation = Quotation(piece.text, block.section, block.page_at(piece.start + 1), columns)
-            therapies = piece.named("therapy")
-            said = bool(therapies) + bool(_OUTCOME.search(f"{piece.text} {columns}"))
+            quotation = Quotation(unit.text, block.section, block.page_at(unit.start + 1), columns)
+            therapies = unit.named("therapy")
+            said = bool(therapies) + bool(_OUTCOME.search(f"{unit.text} {columns}"))
             place = 0 if block.kind != "paragraph" else _PART_ORDER.index(block.part)
             is_label = block.kind == "row" and not block.headings
             rank = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from evitier.domain.batch import Batch
 from evitier.domain.entities import Entity
-from evitier.domain.full_text import Block
+from evitier.domain.full_text import TextBlock
 from evitier.domain.paper import Paper
 from evitier.extraction.variants.mentions import with_variants
 from evitier.lexicon.mentions import MentionFinder
@@ -19,7 +19,7 @@ _READ_TOGETHER = 150_000
 
 
 @dataclass(eq=False)
-class Piece:
+class TextUnit:
     """A sentence or a cell, with the names in it. Their offsets are not its own."""
 
     text: str
@@ -36,16 +36,16 @@ class Piece:
         return list(dict.fromkeys(each.name for each in self.names if each.kind == "gene" and each.id))
 
 
-def pieces_of(block: Block) -> list[Piece]:
+def units_of(block: TextBlock) -> list[TextUnit]:
     if block.kind == "row":
-        return [Piece(cell) for cell in block.cells]
+        return [TextUnit(cell) for cell in block.cells]
     # A reference's number belongs to the sentence whose full stop it follows.
     moved = _CITATION_AFTER_STOP.sub(lambda match: match[0][1:] + match[0][0], block.text)
-    return [Piece(block.text[start:end], start) for start, _, end, _ in segment(moved)]
+    return [TextUnit(block.text[start:end], start) for start, _, end, _ in segment(moved)]
 
 
-def find_names(pieces: Sequence[Piece], title: str, finder: MentionFinder) -> None:
-    for group in _groups([piece for piece in pieces if re.search("[A-Za-z]", piece.text)]):
+def find_names(units: Sequence[TextUnit], title: str, finder: MentionFinder) -> None:
+    for group in _groups([unit for unit in units if re.search("[A-Za-z]", unit.text)]):
         text, spans = _joined(group)
         starts = [start for start, _ in spans]
         for entity in entities_in([Paper(text, title, spans=spans)], finder)[0]:
@@ -58,21 +58,21 @@ def entities_in(papers: Sequence[Paper], finder: MentionFinder) -> list[list[Ent
     return with_variants(batch, finder.find(papers, batch.prose)) if papers else []
 
 
-def _groups(pieces: list[Piece]) -> Iterator[list[Piece]]:
+def _groups(units: list[TextUnit]) -> Iterator[list[TextUnit]]:
     group, length = [], 0
-    for piece in pieces:
-        group.append(piece)
-        if (length := length + len(piece.text)) > _READ_TOGETHER:
+    for unit in units:
+        group.append(unit)
+        if (length := length + len(unit.text)) > _READ_TOGETHER:
             yield group
             group, length = [], 0
     if group:
         yield group
 
 
-def _joined(pieces: list[Piece]) -> tuple[str, list[Span]]:
+def _joined(units: list[TextUnit]) -> tuple[str, list[Span]]:
     """The sign between them keeps a gene at the end of one cell from the change in the next row."""
     spans, start = [], 0
-    for piece in pieces:
-        spans.append((start, start + len(piece.text)))
-        start += len(piece.text) + 3
-    return " | ".join(piece.text for piece in pieces), spans
+    for unit in units:
+        spans.append((start, start + len(unit.text)))
+        start += len(unit.text) + 3
+    return " | ".join(unit.text for unit in units), spans

@@ -2,7 +2,7 @@
 
 import re
 
-from evitier.domain.full_text import Block, Part, part_named
+from evitier.domain.full_text import Part, TextBlock, part_named
 from evitier.formats.pdf.columns import Row
 from evitier.formats.pdf.front import is_about_paper
 from evitier.formats.pdf.lines import Style
@@ -14,7 +14,7 @@ _BACK_MATTER = re.compile(
 )
 
 
-def blocks_of(paragraphs: list[Paragraph], body: Style, spelling: Spelling) -> list[Block]:
+def blocks_of(paragraphs: list[Paragraph], body: Style, spelling: Spelling) -> list[TextBlock]:
     reader = _BodyReader(body, spelling)
     with_figures = {each.first.page for each in paragraphs if _caption(each) == "figure"}
     for paragraph in paragraphs:
@@ -30,7 +30,7 @@ def _caption(paragraph: Paragraph) -> str | None:
 class _BodyReader:
     def __init__(self, body: Style, spelling: Spelling) -> None:
         self._body, self._spelling = body, spelling
-        self._blocks: list[tuple[Block, Paragraph] | Block] = []
+        self._blocks: list[tuple[TextBlock, Paragraph] | TextBlock] = []
         self._section, self._label = "", ""
         self._part: Part = "other"
         self._main_heading: Style | None = None
@@ -48,7 +48,7 @@ class _BodyReader:
             self._label, self._caption = match["label"], paragraph
             self._section = "" if _BACK_MATTER.match(self._section) else self._section
             self._rows = [] if match["table"] else None
-            self._add(Block("caption", "", self._label, self._part), paragraph)
+            self._add(TextBlock("caption", "", self._label, self._part), paragraph)
         elif caption and self._goes_on(caption, paragraph):
             caption.extend(paragraph.rows, self._spelling)
             self._caption = caption
@@ -61,7 +61,7 @@ class _BodyReader:
             self._end_table()
             self._take_text(paragraph)
 
-    def finished(self) -> list[Block]:
+    def finished(self) -> list[TextBlock]:
         self._end_table()
         blocks = []
         for each in self._blocks:
@@ -70,7 +70,7 @@ class _BodyReader:
             blocks.append(each[0] if isinstance(each, tuple) else each)
         return blocks
 
-    def _add(self, block: Block, paragraph: Paragraph) -> None:
+    def _add(self, block: TextBlock, paragraph: Paragraph) -> None:
         self._blocks.append((block, paragraph))
 
     def _goes_on(self, caption: Paragraph, paragraph: Paragraph) -> bool:
@@ -115,7 +115,7 @@ class _BodyReader:
             paragraph = earlier
         elif paragraph.is_prose or (style == self._body and paragraph.is_finished):
             if not _BACK_MATTER.match(self._section):
-                self._add(Block("paragraph", "", self._section, self._part), paragraph)
+                self._add(TextBlock("paragraph", "", self._section, self._part), paragraph)
         else:
             return  # a label in a figure
         self._unfinished.pop(style.size, None)
@@ -138,7 +138,7 @@ class _BodyReader:
         return not self._main_heading or style.size >= self._main_heading.size - 0.3
 
 
-def _table(rows: list[Row], label: str) -> list[Block]:
+def _table(rows: list[Row], label: str) -> list[TextBlock]:
     """The row with most cells sets the columns, and the first row with several names them."""
     columns = max(rows, key=len)
     headings: list[str] = []
@@ -149,7 +149,7 @@ def _table(rows: list[Row], label: str) -> list[Block]:
             overlaps = [min(line.right, each.right) - max(line.left, each.left) for each in columns]
             at = overlaps.index(max(overlaps)) if len(row) > 1 or not line.is_prose else 0
             cells[at] = f"{cells[at]} {line.text}".strip()
-        blocks.append(Block.row(cells, headings, label, row[0].page))
+        blocks.append(TextBlock.row(cells, headings, label, row[0].page))
         if not headings and len(row) > 1:
             headings = cells
     return blocks

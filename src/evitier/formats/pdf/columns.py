@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 
-from evitier.formats.pdf.lines import Line
+from evitier.formats.pdf.lines import TextLine
 
-Row = list[Line]
+Row = list[TextLine]
 """The lines on one baseline of one column. Outside tables there is one."""
 
 _FEWEST_IN_COLUMN = 2
@@ -14,12 +14,12 @@ _LONGEST_INDENT = 24
 """In points."""
 
 
-def in_reading_order(lines: list[Line]) -> list[Row]:
+def in_reading_order(lines: list[TextLine]) -> list[Row]:
     turns = sorted({line.style.turn for line in lines})
     return [row for turn in turns for row in _ordered([x for x in lines if x.style.turn == turn], ())]
 
 
-def rows_of(lines: list[Line]) -> list[Row]:
+def rows_of(lines: list[TextLine]) -> list[Row]:
     rows: list[Row] = []
     for line in sorted(lines, key=lambda line: line.baseline):
         if rows and line.baseline - rows[-1][0].baseline < 0.45 * min(line.size, rows[-1][0].size):
@@ -29,13 +29,13 @@ def rows_of(lines: list[Line]) -> list[Row]:
     return [sorted(row, key=lambda line: line.left) for row in rows]
 
 
-def _ordered(lines: list[Line], tried: tuple[float, ...]) -> list[Row]:
+def _ordered(lines: list[TextLine], tried: tuple[float, ...]) -> list[Row]:
     """Cut at a gutter. What crosses it parts the page into bands, and each band is read by columns."""
     rows = rows_of(lines)
     if len(tried) == _MOST_CUTS or (gutter := _gutter(lines, tried)) is None:
         return rows
     edges = _crossings(rows, gutter)
-    bands: dict[int, list[Line]] = defaultdict(list)
+    bands: dict[int, list[TextLine]] = defaultdict(list)
     for line in lines:
         bands[bisect_right(edges, line.baseline)].append(line)
     ordered = []
@@ -47,7 +47,7 @@ def _ordered(lines: list[Line], tried: tuple[float, ...]) -> list[Row]:
     return ordered
 
 
-def _gutter(lines: list[Line], tried: tuple[float, ...]) -> float | None:
+def _gutter(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
     """Just left of where most lines of prose begin that have other prose to their left."""
     prose = [line for line in lines if line.is_prose]
     ends = sorted(line.right for line in prose)
@@ -62,7 +62,7 @@ def _gutter(lines: list[Line], tried: tuple[float, ...]) -> float | None:
 def _crossings(rows: list[Row], gutter: float) -> list[float]:
     """The top and bottom of each stretch in which a line or a table's row crosses the gutter."""
     edges: list[float] = []
-    recent: list[Line] = []
+    recent: list[TextLine] = []
     between: list[Row] = []
     for row in rows:
         cells = [line for line in row if not (line.is_prose or _ends_paragraph(line, recent))]
@@ -94,7 +94,7 @@ def _heading_start(above: list[Row], crossing: Row, gutter: float) -> int:
     return start
 
 
-def _ends_paragraph(line: Line, recent: list[Line]) -> bool:
+def _ends_paragraph(line: TextLine, recent: list[TextLine]) -> bool:
     return any(
         prose.is_above(line, 1.7) and prose.size == line.size and -1 < prose.left - line.left < 3 * line.size
         for prose in recent

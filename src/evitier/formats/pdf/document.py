@@ -13,7 +13,7 @@ from evitier.formats import fields
 from evitier.formats.pdf import front
 from evitier.formats.pdf.body import blocks_of
 from evitier.formats.pdf.columns import in_reading_order
-from evitier.formats.pdf.lines import UNREADABLE, Line, Style, lines_of
+from evitier.formats.pdf.lines import UNREADABLE, Style, TextLine, lines_of
 from evitier.formats.pdf.margins import in_margins
 from evitier.formats.pdf.paragraphs import Spelling, paragraphs_of
 from evitier.formats.pdf.references import without_references
@@ -52,7 +52,7 @@ def _stated(document: pypdfium2.PdfDocument, key: str) -> str:
         return ""
 
 
-def _pages(document: pypdfium2.PdfDocument, source: Source) -> tuple[list[list[Line]], list[float]]:
+def _pages(document: pypdfium2.PdfDocument, source: Source) -> tuple[list[list[TextLine]], list[float]]:
     if len(document) > MAX_PAGES:
         raise source.error(f"this PDF has {len(document):,} pages, and the limit is {MAX_PAGES:,}", _SPLIT)
     pages, heights, total, pictures = [], [], 0, 0
@@ -75,7 +75,9 @@ def _pages(document: pypdfium2.PdfDocument, source: Source) -> tuple[list[list[L
     return pages, heights
 
 
-def _paper(pages: list[list[Line]], heights: list[float], metadata: dict[str, str], source: Source) -> Paper:
+def _paper(
+    pages: list[list[TextLine]], heights: list[float], metadata: dict[str, str], source: Source
+) -> Paper:
     lines = [line for page in pages for line in page]
     margins = in_margins(pages, heights, _commonest_style(lines).size)
     rows = [row for page in pages for row in in_reading_order([x for x in page if x not in margins])]
@@ -102,7 +104,7 @@ def _paper(pages: list[list[Line]], heights: list[float], metadata: dict[str, st
     return fields.finish(paper)
 
 
-def _commonest_style(lines: list[Line]) -> Style:
+def _commonest_style(lines: list[TextLine]) -> Style:
     lengths: Counter[Style] = Counter()
     for line in [line for line in lines if line.is_prose] or lines:
         lengths[line.style] += len(line.text)

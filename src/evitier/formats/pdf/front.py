@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from evitier.domain.full_text import part_named
 from evitier.formats import fields
-from evitier.formats.pdf.lines import UNREADABLE, Line, Style
+from evitier.formats.pdf.lines import UNREADABLE, Style, TextLine
 from evitier.formats.pdf.paragraphs import CAPTION, Paragraph, Spelling
 from evitier.text.headings import NOTICE, opening_heading, section_named
 from evitier.text.normalise import plain
@@ -172,7 +172,7 @@ def _abstract_from(paragraphs: list[Paragraph], spelling: Spelling) -> tuple[str
     return (text, used) if 15 <= len(text.split()) <= _LARGEST_ABSTRACT else ("", [])
 
 
-def find_ids(first_page: list[Line], metadata: str) -> tuple[str | None, str | None]:
+def find_ids(first_page: list[TextLine], metadata: str) -> tuple[str | None, str | None]:
     """The DOI and the PMID. Where the page has several, the paper's own is the one that recurs."""
     text = "\n".join(line.text for line in first_page)
     text = re.sub(r"(10\.\d{4,9}/(?:\S*[/-])?|doi\.org/|10\.\d{4,9}/\S*\.(?=\n[a-z\d]))\n", r"\1", text)

@@ -36,7 +36,7 @@ class Style(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class TextLine:
     """Positions are in points, across and down as the text is read."""
 
     text: str
@@ -55,7 +55,7 @@ class Line:
         """Whether it is long enough to be from a paragraph, and not from a table or a figure."""
         return self.right - self.left > 11 * self.size and self.text.count(" ") > 2
 
-    def is_above(self, other: "Line", ems: float) -> bool:
+    def is_above(self, other: "TextLine", ems: float) -> bool:
         return 0.5 * self.size < other.baseline - self.baseline < ems * self.size
 
 
@@ -71,7 +71,7 @@ class _Run:
     after_space: bool
 
 
-def lines_of(text_page: Any, number: int, top: float) -> list[Line]:
+def lines_of(text_page: Any, number: int, top: float) -> list[TextLine]:
     """The lines of PDFium's text page, whose upper edge is at `top`."""
     groups: list[list[_Run]] = []
     main = None
@@ -158,7 +158,7 @@ def _continues(last: _Run, main: _Run, run: _Run) -> bool:
     )
 
 
-def _line(runs: list[_Run], page: int) -> Line:
+def _line(runs: list[_Run], page: int) -> TextLine:
     styles: Counter[Style] = Counter()
     largest = max(run.style.size for run in runs if len(run.text) > 1 or len(runs) < 3 or run is runs[-1])
     for run in runs:
@@ -174,7 +174,7 @@ def _line(runs: list[_Run], page: int) -> Line:
             text, above = text + _raised(above, text) + words, ""
     # An unreadable sign that opens a line of words is a bullet.
     text = re.sub(f"^{UNREADABLE} (?=[A-Z])", "• ", (text + _raised(above, text)).strip())
-    return Line(text, runs[0].left, max(run.right for run in runs), baseline, style, page)
+    return TextLine(text, runs[0].left, max(run.right for run in runs), baseline, style, page)
 
 
 def _raised(words: str, before: str) -> str:
@@ -201,9 +201,9 @@ def _symbol_fonts() -> list[dict[str, str]]:
     return list(tomllib.loads(Path(__file__).with_name("symbol_fonts.toml").read_text("utf-8"))["fonts"])
 
 
-def _without_wide_spaces(lines: list[Line]) -> list[Line]:
+def _without_wide_spaces(lines: list[TextLine]) -> list[TextLine]:
     """Justified text has wide spaces. Unlike the gap between columns, the next or last line covers them."""
-    joined: list[Line] = []
+    joined: list[TextLine] = []
     for at, line in enumerate(lines):
         last = joined[-1] if joined else None
         if (
@@ -223,7 +223,7 @@ def _without_wide_spaces(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _covers(other: Line, first: Line, second: Line) -> bool:
+def _covers(other: TextLine, first: TextLine, second: TextLine) -> bool:
     return (
         (other.is_above(second, 1.7) or second.is_above(other, 1.7))
         and other.size == second.size

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from evitier.formats.pdf.columns import Row, rows_of
-from evitier.formats.pdf.lines import Line
+from evitier.formats.pdf.lines import TextLine
 from evitier.formats.pdf.paragraphs import CAPTION
 
 _MARGIN, _OUTER_MARGIN = 0.13, 0.075
@@ -14,10 +14,10 @@ _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?[es]?\d{1,5}(?: (?:of|/) \d+)?\W*")
 _FEWEST_LINE_NUMBERS = 8
 
 
-def in_margins(pages: list[list[Line]], heights: list[float], body_size: float) -> set[Line]:
+def in_margins(pages: list[list[TextLine]], heights: list[float], body_size: float) -> set[TextLine]:
     """The lines that are no part of the paper's text."""
-    found: set[Line] = set()
-    repeats: dict[str, list[Line]] = defaultdict(list)
+    found: set[TextLine] = set()
+    repeats: dict[str, list[TextLine]] = defaultdict(list)
     for lines, height in zip(pages, heights, strict=True):
         found.update(_line_numbers(lines))
         rows = rows_of([line for line in lines if not line.style.turn and line not in found])
@@ -68,7 +68,7 @@ def _without_numbers(text: str) -> str:
     return " ".join(re.sub(r"\be?\d+\b", "", text).lower().split())
 
 
-def _along_edge(lines: list[Line]) -> list[Line]:
+def _along_edge(lines: list[TextLine]) -> list[TextLine]:
     """The little text that is not turned like the rest: stamps, and the labels of a figure's axes."""
     lengths: Counter[int] = Counter()
     for line in lines:
@@ -78,7 +78,7 @@ def _along_edge(lines: list[Line]) -> list[Line]:
     return [line for line in lines if line.style.turn not in kept]
 
 
-def _line_numbers(lines: list[Line]) -> list[Line]:
+def _line_numbers(lines: list[TextLine]) -> list[TextLine]:
     """A manuscript's. Unlike a table's first column, they count lines of prose."""
     words = [line for line in lines if not line.text.isdecimal()]
     edge = min((line.left for line in words if line.is_prose), default=0)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from evitier.formats.pdf.columns import Row
-from evitier.formats.pdf.lines import Line, Style
+from evitier.formats.pdf.lines import Style, TextLine
 
 CAPTION = re.compile(
     r"(?P<label>(?i:(?:supplementa\w+ |extended data |appendix |e)?(?:(?P<table>table)|figure|fig\.?))"
@@ -23,7 +23,7 @@ def row_text(row: Row) -> str:
 class Spelling:
     """The paper's own words tell "mye-loma" from "ligand-independent"."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[TextLine]) -> None:
         text = re.sub(r"\S+-\n\S+", " ", "\n".join(line.text for line in lines).lower())
         self._words = set(_WORD.findall(text))
         self._words.update(part for word in list(self._words) for part in word.split("-"))
@@ -53,7 +53,7 @@ class Paragraph:
     pages: list[tuple[int, int]] = field(default_factory=list)
 
     @property
-    def first(self) -> Line:
+    def first(self) -> TextLine:
         return self.rows[0][0]
 
     @property
@@ -101,7 +101,7 @@ def _without_label_gap(row: Row) -> Row:
     """The gap after a bullet, a section's number or "Table 1" parts no cells."""
     first, last = row[0], row[-1]
     if len(row) == 2 and (CAPTION.fullmatch(first.text) or re.fullmatch(r"\W|\d\.[\d.]*", first.text)):
-        return [Line(row_text(row), first.left, last.right, last.baseline, last.style, last.page)]
+        return [TextLine(row_text(row), first.left, last.right, last.baseline, last.style, last.page)]
     return row
 
 

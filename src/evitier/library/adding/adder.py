@@ -16,7 +16,7 @@ from evitier.library.adding.journal import Journal, JournalLine, PaperState, not
 from evitier.library.adding.merges import Merge
 from evitier.library.adding.twins import Twins, disown, find_twins
 from evitier.library.case_papers import CaseCollection, tag_to_fill
-from evitier.library.full_texts.joining import Provenance, settle_title
+from evitier.library.full_texts.joining import FromPdf, settle_title
 from evitier.library.full_texts.storing import ReadText
 from evitier.library.labelling import Labelling
 from evitier.library.storage import records
@@ -149,7 +149,7 @@ class Adder:
                 text.store(self._db, entry.id, earlier if twins.entries else None, twins.whole)
             )
             self.added.full_texts += 1
-        if record.full_text and Provenance.of_stored(self._db, entry.id, twins.whole).title_in_doubt:
+        if record.full_text and FromPdf.of_stored(self._db, entry.id, twins.whole).title_in_doubt:
             self.added.titles_in_doubt[entry.id] = twins.whole.title
         if len(twins.entries) > 1:
             self._fused.append(entry.id)

@@ -8,7 +8,7 @@ from evitier.domain import merging
 from evitier.domain.identity import MOST_UNDER_ALIAS, Ground
 from evitier.domain.paper import Paper
 from evitier.library.full_texts import joining
-from evitier.library.full_texts.joining import Provenance
+from evitier.library.full_texts.joining import FromPdf
 from evitier.library.storage import records
 from evitier.library.storage.records import Entry
 from evitier.library.storage.writer import Writer
@@ -53,7 +53,7 @@ def find_twins(db: Connection, record: Paper, aliases: list[str], *, replaces: b
         return Twins(join(repeated[0].assessment.paper, record), repeated[:1])
     twins = Twins(record)
     entries = _entries_under(db, aliases[1:])
-    sources = {each.id: Provenance.of_stored(db, each.id, each.assessment.paper) for each in entries}
+    sources = {each.id: FromPdf.of_stored(db, each.id, each.assessment.paper) for each in entries}
     for ground, entry in _surest_first(record, entries, sources):
         known, source = entry.assessment.paper, sources[entry.id]
         if not twins.entries and not replaces and (whole := joining.joined(known, source, record)):
@@ -78,7 +78,7 @@ def disown(writer: Writer, record: Paper) -> None:
     if (
         not (record.pmid and record.abstract)
         or record.abstract_is_guess
-        or Provenance.of_record(record).has_abstract
+        or FromPdf.of_record(record).has_abstract
     ):
         return
     db = writer.db
@@ -102,7 +102,7 @@ def _borrowed(paper: Paper, kind: str) -> str:
 
 
 def _surest_first(
-    record: Paper, entries: list[Entry], sources: dict[int, Provenance]
+    record: Paper, entries: list[Entry], sources: dict[int, FromPdf]
 ) -> list[tuple[Ground, Entry]]:
     grounds = (
         (joining.ground(entry.assessment.paper, sources[entry.id], record), entry) for entry in entries

@@ -13,7 +13,7 @@ _FEWEST_SHARED_WORDS = 0.8
 
 
 @dataclass(frozen=True)
-class Provenance:
+class FromPdf:
     """What a paper's record has from a PDF."""
 
     has_title: bool = False
@@ -21,12 +21,12 @@ class Provenance:
     has_abstract: bool = False
 
     @classmethod
-    def of_record(cls, record: Paper) -> "Provenance":
+    def of_record(cls, record: Paper) -> "FromPdf":
         text = record.full_text
         return cls(True, text.title_in_doubt, True) if text and text.format == "PDF" else cls()
 
     @classmethod
-    def of_stored(cls, db: Connection, id: int, paper: Paper) -> "Provenance":
+    def of_stored(cls, db: Connection, id: int, paper: Paper) -> "FromPdf":
         rows = db.execute("SELECT title, title_in_doubt, abstract FROM full_texts WHERE paper = ?", [id])
         if not (texts := rows.fetchall()):
             return cls()
@@ -35,9 +35,9 @@ class Provenance:
         return cls(bool(doubts), any(doubts), any(abstract == digest for *_, abstract in texts))
 
 
-def ground(known: Paper, source: Provenance, record: Paper) -> Ground | None:
+def ground(known: Paper, source: FromPdf, record: Paper) -> Ground | None:
     """As `identity.ground`. A title in doubt parts no papers, and joins only one whose title is sure."""
-    own = Provenance.of_record(record)
+    own = FromPdf.of_record(record)
     pairs = [] if source.title_in_doubt and own.title_in_doubt else [(known, record)]
     if source.title_in_doubt or own.title_in_doubt:
         pairs.append((replace(known, title=""), replace(record, title="")))
@@ -55,14 +55,14 @@ def ground(known: Paper, source: Provenance, record: Paper) -> Ground | None:
     return None
 
 
-def joined(known: Paper, source: Provenance, record: Paper) -> Paper | None:
+def joined(known: Paper, source: FromPdf, record: Paper) -> Paper | None:
     """A PDF's title and abstract give way to a database's, and no full text's replace any other.
 
     None if neither record has anything from a full text.
     """
     if not (record.full_text or source.has_title or source.has_abstract):
         return None
-    own, whole = Provenance.of_record(record), merging.gaps_filled(known, record)
+    own, whole = FromPdf.of_record(record), merging.gaps_filled(known, record)
     is_surer = not own.has_title or source.title_in_doubt > own.title_in_doubt
     if source.has_title and is_surer and record.title:
         whole = replace(whole, title=record.title)
@@ -73,7 +73,7 @@ def joined(known: Paper, source: Provenance, record: Paper) -> Paper | None:
 
 def settle_title(db: Connection, paper: int, record: Paper) -> None:
     """A record that is sure of the same title ends the doubt."""
-    if not Provenance.of_record(record).title_in_doubt:
+    if not FromPdf.of_record(record).title_in_doubt:
         update = "UPDATE full_texts SET title_in_doubt = 0 WHERE paper = ? AND title = ? AND title != ''"
         db.execute(update, (paper, record.title))
 

@@ -11,7 +11,7 @@ from evitier.formats import fields
 from evitier.library.adding.journal import note_fusion
 from evitier.library.adding.twins import find_twins
 from evitier.library.full_texts import passages
-from evitier.library.full_texts.joining import Provenance
+from evitier.library.full_texts.joining import FromPdf
 from evitier.library.full_texts.storing import decode_blocks, rules_of, write_passages
 from evitier.library.storage import database, records
 from evitier.library.storage.records import Entry
@@ -89,7 +89,7 @@ class FullTexts(Store):
         with self._writer() as writer:
             db, entry = writer.db, only(records.load(writer.db, [id]), id)
             earlier = entry.assessment.paper
-            if not Provenance.of_stored(db, id, earlier).has_title:
+            if not FromPdf.of_stored(db, id, earlier).has_title:
                 raise UsageError(
                     "This paper’s title was not read off a PDF, so it stays as its record has it."
                 )

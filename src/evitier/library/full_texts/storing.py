@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 import msgspec
 
-from evitier.domain.full_text import Block, FullText
+from evitier.domain.full_text import FullText, TextBlock
 from evitier.domain.identity import text_digest
 from evitier.domain.paper import Paper
 from evitier.extraction.passages.choosing import RULES_VERSION, FoundPassage, passages_in
@@ -60,8 +60,8 @@ def rules_of(lexicon: Lexicon) -> str:
     return f"{RULES_VERSION}-{lexicon.fingerprint}"
 
 
-def decode_blocks(stored: bytes) -> list[Block]:
-    return msgspec.json.decode(zlib.decompress(stored), type=list[Block])
+def decode_blocks(stored: bytes) -> list[TextBlock]:
+    return msgspec.json.decode(zlib.decompress(stored), type=list[TextBlock])
 
 
 def write_passages(db: Connection, full_text: int, passages: list[FoundPassage]) -> None:
