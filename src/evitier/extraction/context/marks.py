@@ -92,7 +92,7 @@ class Context:
         return covered(*scopes, len(self._batch.tokens))
 
     def bracketed_tokens(self) -> NDArray[np.bool_]:
-        """For each token, whether it stands in round brackets. One that is not closed ends with its sentence."""
+        """Which tokens stand in round brackets. One that is not closed ends with its sentence."""
         return covered(*self._brackets, len(self._batch.tokens))
 
     def _rules_of(self, categories: tuple[str, ...]) -> list[ContextRule]:

@@ -43,8 +43,8 @@ _IF_ABSENT = (_OPPOSITE, _OPPOSITE, _RELATED, _UNNAMED, _OTHER)
 _VARIANT, _COMPARED, _ABSENT, _RESISTANCE, _RESISTS = map(
     tags, "variant compared_variant absent_variant resistance resists".split()
 )
-_CONTRASTED, _STUDIED = map(tags, "compared_variant excepted_variant".split()), tags("profile")
-_OF_OUTCOME, _OF_FAILURE = map(tags, "survival progression".split()), tags("any_resistance progression")
+_CONTRASTED, _STUDIED = tags("compared_variant excepted_variant"), tags("profile")
+_OF_OUTCOME, _OF_FAILURE = tags("survival progression"), tags("any_resistance progression")
 FAINT_WEIGHT = 0.35
 
 

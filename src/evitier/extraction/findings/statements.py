@@ -17,13 +17,12 @@ _NAME, _THERAPY, _PROFILE = pattern("name"), pattern("any_therapy"), pattern("an
 _NEW_CLAUSE = pattern("[and comma] (?=[^and comma]* name)")
 _OTHER_ARM = pattern("[comparator control]")
 _IN_CONTROL_ARM = pattern("in word? control")
-_IN_ONE_LIST = pattern(
-    ".? | [^outcome shows who on few many profile]*? [slash and or plus] [^outcome shows who on few many profile]*"
-)
+_IN_A_LIST = "[^outcome shows who on few many profile]*"
+_IN_ONE_LIST = pattern(f".? | {_IN_A_LIST} [slash and or plus] {_IN_A_LIST}")
 _STOP, _TURN, _QUESTION, _WEAK, _IN, _EXCEPTED = map(
     tags, "stop turn question weak in excepted_therapy".split()
 )
-_TAKES_OBJECT, _FAILURE = map(tags, "with of".split()), tags("any_resistance progression")
+_TAKES_OBJECT, _FAILURE = tags("with of"), tags("any_resistance progression")
 
 
 class ClauseStatement(NamedTuple):
@@ -62,14 +61,14 @@ def statements_in(text: str) -> Iterator[ClauseStatement]:
 
 
 def _of_clause(text: str, first: int, last: int, results: list[Result]) -> Iterator[ClauseStatement]:
-    """A result has the therapies that its own words name, or else those of its clause that no result names."""
+    """A result has the therapies that its words name, or else those of its clause that no result names."""
     profiles, therapies = _names(_PROFILE, text, first, last), _names(_THERAPY, text, first, last)
     objects = [[at for at in therapies if result.drugs[0] <= at < result.drugs[1]] for result in results]
     free = [at for at in therapies if at >= first and not any(at in own for own in objects)]
     is_treated = bool(free) and any(result.sign == GOOD for result in results)
     for result, own in zip(results, objects, strict=True):
         sign, is_plain = result.sign, result.is_plain
-        # In "X works in tumours resistant to Y" and "X overcomes resistance to Y", Y is a drug that had failed.
+        # In "X works in tumours resistant to Y" and "X overcomes resistance to Y", Y had failed before.
         if result.is_overcome or (is_treated and sign == BAD and result.outcome in _FAILURE):
             if own:
                 yield ClauseStatement(result, BAD, False, profiles, own)

@@ -69,7 +69,8 @@ def not_predictive(draft: Draft) -> bool:
 
 @CHECKS.add(
     *TREATMENT_CLAIMS,
-    example="A phase 2 trial | In this single-arm trial, 40 patients with V received X and Y. Most responded to X.",
+    example="A phase 2 trial | In this single-arm trial, 40 patients with V received X and Y."
+    " Most responded to X.",
 )
 def part_of_the_tested_regimen(draft: Draft) -> bool:
     assessment, therapy = draft.pair.paper.assessment, draft.pair.therapy
