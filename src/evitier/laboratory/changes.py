@@ -18,19 +18,25 @@ _FORMS: dict[str, Form] = {
 _REPLACED = re.compile(r"(?<=\d)[ACGT]*>(?=[ACGT]+$)")
 _SHIFTED = re.compile(r"(?<![A-Za-z])([A-Z])[A-Z]+(?=\d+fs)")
 _CODON = re.compile(r"\d+")
+_ANY_GENE = "TTN"
+"""A class of changes is read only with a gene; this one has no rules of its own."""
 _LONGEST_LABEL = 60
 
 
 def change_of(gene: str, protein: str, dna: str, exon: str = "", genomic: str = "") -> Variant | None:
     """The variant, from as many of its descriptions as the grammar can read together."""
     for words in _descriptions(_SHIFTED.sub(r"\1", protein), _in_hgvs(dna), exon, genomic):
-        if gene_named(gene):
-            variant = parse(f"{gene} {words}")
-        else:
-            variant = (found := described(words, None)) and replace(found, gene=gene)
-        if variant:
+        if variant := of_gene(gene, words):
             return variant
     return None
+
+
+def of_gene(gene: str, words: str) -> Variant | None:
+    """The variant that words describe. A gene that the lexicon lacks keeps its name, and is never cut up."""
+    if gene_named(gene):
+        return parse(f"{gene} {words}")
+    found = described(words, None) or described(words, _ANY_GENE)
+    return found and replace(found, gene=gene)
 
 
 def meanings_of(name: str, words: str) -> list[str]:

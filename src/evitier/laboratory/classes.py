@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from evitier.evidence.alteration import Alteration
 from evitier.laboratory import copy_number, questions
+from evitier.laboratory.changes import of_gene
 from evitier.laboratory.observed import observed
 from evitier.laboratory.reading import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Reading, named, verdict_of
 from evitier.laboratory.statements import Statement
@@ -31,8 +32,6 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Reading:
     region = " ".join(statement.values("exon", "codon"))
     is_counted = bool(kinds & copy_number.KINDS or statement.measures(*copy_number.LABELS))
     is_general = kinds <= {"mutation", "variant"} and not statement.of("word") and not is_counted
-    if gene[0].isdigit() or gene.lower().startswith(("chr", "xp", "xq")):
-        return _chromosome(statement, gene)
     if verdict == "wild type" and not kinds & {"fusion", "amplification", "other"}:
         return wild_type(gene, region)
     is_tested_for_fusion = gene in POSITIVE_MEANS_FUSED and verdict and not region and "mutation" not in kinds
@@ -48,16 +47,16 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Reading:
         return wild_type(gene, region)
     if is_general and verdict == "not assessed":
         return observed(statement, named(f"{gene} {'Mutation' if kinds or region else 'Alteration'}"))
-    if region and kinds & _LOSSES and (variant := parse(f"{gene} {region} deletion")):
+    if region and kinds & _LOSSES and (variant := of_gene(gene, f"{region} deletion")):
         return observed(statement, variant)
-    variant = parse(f"{gene} {statement.description}")
+    variant = of_gene(gene, statement.description)
     if is_counted and not kinds & {*CHANGING, "other"} and not (variant and statement.of("word")):
         return _copies(statement, gene)
     if in_file and changes_no_protein(statement):
         return Reading(note=NO_PROTEIN_CHANGE)
     if variant:
         return observed(statement.with_words_read(), variant)
-    variant = next(filter(None, (parse(f"{gene} {words}") for words in _broader(statement, region))), None)
+    variant = next(filter(None, (of_gene(gene, words) for words in _broader(statement, region))), None)
     if variant and variant.alteration != "expression":
         return observed(statement, variant)
     return questions.about_gene(statement)
@@ -76,7 +75,7 @@ def _broader(statement: Statement, region: str) -> Iterator[str]:
         yield "positive"
 
 
-def _chromosome(statement: Statement, arm: str) -> Reading:
+def read_arm(statement: Statement, arm: str) -> Reading:
     kinds = set(statement.values("kind"))
     is_kept = "intact" in statement.values("degree")
     change = "gain" if kinds & {"gain", "amplification"} else "deletion" if kinds & _LOSSES or is_kept else ""
@@ -94,7 +93,7 @@ def _copies(statement: Statement, gene: str) -> Reading:
         )
     if label == "Gain" and not value and not statement.is_denied:
         flags += ("A gain is no amplification. If the laboratory means one, type it so.",)
-    reading = observed(statement, named(f"{gene} {label}"))
+    reading = observed(statement, of_gene(gene, label) or named(f"{gene} {label}"))
     counted = [
         replace(each, value=value, cutoff=cutoff, flags=each.flags + flags) for each in reading.alterations
     ]

@@ -7,7 +7,7 @@ from evitier import lexicon
 from evitier.laboratory import mane, vocabulary
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.fusions import may_fuse
-from evitier.lexicon.variants.symbols import gene_named
+from evitier.lexicon.variants.symbols import family_members, gene_named
 
 _PARTNER = r"[A-Za-z][A-Za-z\d]*(?:-(?:\d\w?|AS\d)(?![A-Za-z\d])|\.\d+)?"
 _EXON = r"(?: ?\((?:exon ?|ex?)?\d\d?\))?"
@@ -74,7 +74,7 @@ def fusion_at(text: str, at: int) -> tuple[str, int] | None:
 def variant_in_one_word(word: str) -> Variant | None:
     """A cancer gene's variant without a space in it, such as `EGFRvIII`, `BRAFV600E` or `t(9;22)`."""
     variant = parse(word)
-    if not variant or not variant.gene or not is_well_known(variant.gene):
+    if not variant or not variant.gene or not is_well_known(variant.gene) or family_members(variant.gene):
         return None
     if variant.alteration == "mutation" and "-" not in word.replace("MET-MET", ""):
         is_spelt = word.upper().startswith(variant.gene) or word[:3].isupper()

@@ -160,7 +160,7 @@ def _is_field(last: Statement, label: str, value: str) -> bool:
 
 def _is_bare(statement: Statement) -> bool:
     """Whether a gene or marker still waits for its result."""
-    is_named = statement.subject is not None and statement.subject.kind in ("gene", "marker")
+    is_named = statement.subject is not None and statement.subject.kind in ("gene", "marker", "arm")
     return (
         is_named and not statement.of(*_VALUES) and (not statement.of("kind") or bool(statement.of("test")))
     )

@@ -28,11 +28,9 @@ def asking(question: str, suggestions: Iterable[str] = ()) -> Reading:
 
 
 def named(name: str) -> Variant:
-    """The variant of a name that this package spells itself, also for a gene that the lexicon lacks."""
-    if variant := parse(name):
-        return variant
+    """The variant of a name that this package spells itself."""
     gene, _, label = name.partition(" ")
-    return replace(described(label, "TP53") or Variant(gene, "unspecified", label), gene=gene)
+    return parse(name) or Variant(gene, "unspecified", label)
 
 
 def verdict_of(statement: Statement) -> str:

@@ -7,7 +7,7 @@ from typing import cast
 from evitier.evidence.alteration import Alteration, Oncogenicity
 from evitier.laboratory import questions
 from evitier.laboratory.changes import as_written, change_of, meanings_of
-from evitier.laboratory.classes import changes_no_protein, read_class, wild_type
+from evitier.laboratory.classes import changes_no_protein, read_arm, read_class, wild_type
 from evitier.laboratory.genes import is_well_known
 from evitier.laboratory.her2 import is_her2_test, read_her2
 from evitier.laboratory.observed import observed
@@ -91,6 +91,8 @@ def _read(statement: Statement, in_file: bool) -> Reading:
         return observed(statement, _fusion(subject.value))
     if subject.kind == "variant":
         return observed(statement, named(subject.value))
+    if subject.kind == "arm":
+        return read_arm(statement, subject.value)
     gene = subject.value
     if statement.of("further") and statement.is_denied:
         return Reading(note="nothing further was detected")

@@ -65,7 +65,9 @@ def _gene(header: Header, row: Sequence[str], in_file: bool) -> Sequence[Token]:
         gene = gene_in_column(cell) if _SYMBOL.fullmatch(cell) else None
         if gene == cell:
             return [Token("gene", gene, gene)]
-        if any(token.kind in SUBJECTS for token in tokens_of(cell)) and "^" not in cell:
+        # In a file, one word is one name: `GBAP1` is no change of GBA.
+        kinds = ("marker", "gene") if in_file and cell.isalnum() else SUBJECTS
+        if any(token.kind in kinds for token in tokens_of(cell)) and "^" not in cell:
             return tokens_of(cell)
         if gene:
             return [Token("gene", gene, gene if cell.startswith("ENS") else cell)]

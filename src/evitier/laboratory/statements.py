@@ -41,7 +41,7 @@ class Statement:
     @property
     def is_bare(self) -> bool:
         """Whether it says nothing but its gene or marker."""
-        is_named = self.subject is not None and self.subject.kind in ("gene", "marker")
+        is_named = self.subject is not None and self.subject.kind in ("gene", "marker", "arm")
         return is_named and all(token.kind in _SILENT for token in self.tokens)
 
     @property

@@ -23,7 +23,7 @@ class Token(NamedTuple):
     """Of a measurement."""
 
 
-SUBJECTS = ("gene", "fusion", "marker", "variant")
+SUBJECTS = ("gene", "fusion", "marker", "variant", "arm")
 NUMBER = r"\d+(?:\.\d+|,\d{1,3}(?![\d,]))?(?:[eE]-\d+)?|\.\d+"
 _END = r"(?![^\W_])"
 _NUMBERS = r"\d+(?:(?: ?- ?|, ?|/| and | & |, and )\d{1,3}(?![\w.%+]| %))*"
@@ -168,7 +168,7 @@ def _spelt_out(token: Token) -> list[Token]:
         return [token._replace(kind="measure", value="", number=number_in(token.text))]
     if token.kind == "arm" and (whole := parse(token.text)):
         return [token._replace(kind="variant", value=whole.name)]
-    return [token._replace(kind="gene")] if token.kind == "arm" else [token]
+    return [token]
 
 
 def _measured(tokens: list[Token]) -> list[Token]:
