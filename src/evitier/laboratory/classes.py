@@ -8,7 +8,7 @@ from evitier.laboratory import copy_number, questions
 from evitier.laboratory.changes import of_gene
 from evitier.laboratory.observed import observed
 from evitier.laboratory.reading import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Reading, named, verdict_of
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.lexicon.variants import parse
 from evitier.lexicon.variants.fusions import POSITIVE_MEANS_FUSED, fusion
 
@@ -35,7 +35,10 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Reading:
     if verdict == "wild type" and not kinds & {"fusion", "amplification", "other"}:
         return wild_type(gene, region)
     is_tested_for_fusion = gene in POSITIVE_MEANS_FUSED and verdict and not region and "mutation" not in kinds
-    if "fusion" in kinds or (is_general and is_tested_for_fusion):
+    variant = of_gene(gene, statement.description)
+    if "fusion" in kinds or (
+        is_tested_for_fusion and (is_general or (not kinds and not variant and not is_counted))
+    ):
         return observed(statement, fusion(gene))
     if is_general and "ish" in statement.values("method") and verdict:
         return (
@@ -47,9 +50,8 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Reading:
         return wild_type(gene, region)
     if is_general and verdict == "not assessed":
         return observed(statement, named(f"{gene} {'Mutation' if kinds or region else 'Alteration'}"))
-    if region and kinds & _LOSSES and (variant := of_gene(gene, f"{region} deletion")):
-        return observed(statement, variant)
-    variant = of_gene(gene, statement.description)
+    if region and kinds & _LOSSES and (deleted := of_gene(gene, f"{region} deletion")):
+        return observed(statement, deleted)
     if is_counted and not kinds & {*CHANGING, "other"} and not (variant and statement.of("word")):
         return _copies(statement, gene)
     if in_file and changes_no_protein(statement):
@@ -64,7 +66,8 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Reading:
 
 def _broader(statement: Statement, region: str) -> Iterator[str]:
     """What the statement's kinds and verdict come to, where the grammar cannot read its words as they stand."""
-    kinds = [kind for kind in statement.values("kind") if kind not in ("variant", "mutation")]
+    kinds = [each.text if each.value == "other" else each.value for each in statement.of("kind")]
+    kinds = [kind for kind in kinds if kind not in ("variant", "mutation")]
     yield from (f"{region} {_SPELLINGS.get(kind, kind)}" for kind in kinds)
     is_present = verdict_of(statement) == "present"
     if region or statement.of("class") or "mutation" in statement.values("kind"):

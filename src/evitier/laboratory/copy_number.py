@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from evitier.laboratory import vocabulary
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 
 KINDS = frozenset(
     ["amplification", "gain", "deletion", "deep deletion", "shallow deletion", "loss", "copy number"]

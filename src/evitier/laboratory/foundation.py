@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from evitier.formats.source import Source
 from evitier.formats.xml_records import safe_parser
 from evitier.laboratory.genes import gene_in_column
+from evitier.laboratory.grouping import statements_of
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results import read_statement
-from evitier.laboratory.statements import Statement, statements_of
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tally import Tally
 from evitier.laboratory.tokens import Token, number_in, tokens_of
 from evitier.lexicon.variants.genes import role_of

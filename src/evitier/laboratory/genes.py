@@ -6,13 +6,13 @@ from functools import lru_cache
 from evitier import lexicon
 from evitier.laboratory import mane, vocabulary
 from evitier.lexicon.variants import Variant, parse
-from evitier.lexicon.variants.fusions import may_fuse
+from evitier.lexicon.variants.fusions import POSITIVE_MEANS_FUSED, may_fuse
 from evitier.lexicon.variants.symbols import family_members, gene_named
 
 _PARTNER = r"[A-Za-z][A-Za-z\d]*(?:-(?:\d\w?|AS\d)(?![A-Za-z\d])|\.\d+)?"
 _EXON = r"(?: ?\((?:exon ?|ex?)?\d\d?\))?"
 _PAIR = re.compile(
-    rf"(?P<first>{_PARTNER}){_EXON}(?P<joint> ?:: ?|--|[-_/:]|(?<=\)) - )(?P<second>{_PARTNER}){_EXON}"
+    rf"(?P<first>{_PARTNER}){_EXON}(?P<joint> ?:: ?|--|[-_/:]| - )(?P<second>{_PARTNER}){_EXON}"
     r"(?:\.[A-Z]\d+[A-Z]\d+[\w.]*)?(?![A-Za-z\d])"
 )
 
@@ -28,6 +28,8 @@ def is_well_known(gene: str) -> bool:
 def gene_in_text(name: str) -> str | None:
     """The gene of a word that no column vouches for: a symbol in capitals, or a name of a cancer gene."""
     if len(name) < 2 or not name[0].isalpha() or not (symbol := gene_named(name)):
+        return None
+    if family_members(symbol) and name.islower() and len(name) > 4:
         return None
     if name == symbol or (name.upper() == symbol.upper() and is_well_known(symbol)):
         return symbol
@@ -65,6 +67,8 @@ def fusion_at(text: str, at: int) -> tuple[str, int] | None:
         return None
     # `KRAS/NRAS` and `MLH1-PMS2` are lists, unless the grammar knows them as a fusion.
     is_list = joint in "/:" or set(genes) <= set(vocabulary.table("markers")["mismatch_repair"]["proteins"])
+    if found["joint"] == " - " and "fusion" not in text.lower() and genes[1] not in POSITIVE_MEANS_FUSED:
+        return None
     if is_list and not ((known := parse(found[0])) and known.alteration == "fusion"):
         return None
     return "::".join(genes), found.end()

@@ -112,7 +112,10 @@ def _said(tokens: Sequence[Token]) -> tuple[Token, ...]:
     results = [token.value for token in tokens if token.kind == "result" and token.value != "present"]
     # `Variants without approved therapies` denies no variant.
     is_on_therapy = any(token.text.lower().startswith(("therap", "treatment", "action")) for token in tokens)
-    if results or (any(token.kind == "negation" for token in tokens) and not is_on_therapy):
+    if results or (
+        any(token.kind == "negation" and token.text.lower() != "non" for token in tokens)
+        and not is_on_therapy
+    ):
         said.append(Token("result", results[0] if results else "absent"))
     else:
         said += [token for token in tokens if token.kind == "class"][-1:]

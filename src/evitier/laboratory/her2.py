@@ -3,7 +3,7 @@
 from evitier.evidence.alteration import Alteration, ResultStatus
 from evitier.laboratory import vocabulary
 from evitier.laboratory.reading import Reading, asking, named, verdict_of
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token
 
 _KINDS = frozenset(["amplification", "expression", "overexpression"])

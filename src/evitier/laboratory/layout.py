@@ -8,7 +8,7 @@ from functools import lru_cache
 from evitier.laboratory.columns import Header, header_of, names_in
 from evitier.laboratory.headings import heading_of
 from evitier.laboratory.rows import statements_in_row
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import SUBJECTS, Token, tokens_of
 
 _DELIMITERS = ("\t", "|", "  ", ";", ",")
@@ -71,6 +71,8 @@ class PastedTable:
     def statements_in(self, line: str) -> list[Statement]:
         """Those of a line that is one of the table's rows, cell for cell."""
         header, cells = self.header, cells_of(line, self.delimiter)
+        if len(names := [header.names[place] for place in header.places.get("gene", ())]) > len(set(names)):
+            return []  # two tables side by side
         # A spreadsheet leaves out a row's last cells if they are empty.
         is_short = self.delimiter in "\t;," and 1 < len(cells) < len(header.names)
         is_whole = len(cells) == len(header.names)
@@ -87,6 +89,8 @@ class PastedTable:
     def hinted(self, tokens: list[Token]) -> list[Token]:
         """The tokens of a row that cannot be cut into its cells, with what the header tells of them."""
         roles = self.header.places
+        if any(token.kind in ("marker", "colon", "score") for token in tokens[:3]):
+            return tokens  # a line below the table
         numbers = [at for at, token in enumerate(tokens) if token.kind == "measure" and not token.value]
         if len(labels := roles.keys() & _NUMERIC) == 1 and not any("%" in tokens[at].text for at in numbers):
             label = min(labels)

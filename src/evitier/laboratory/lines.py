@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evitier.laboratory.columns import role_of_column
+from evitier.laboratory.grouping import statements_of
 from evitier.laboratory.headings import heading_of
 from evitier.laboratory.layout import header_in
-from evitier.laboratory.statements import Statement, statements_of
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import SUBJECTS, tokens_of
 
 _BULLET = re.compile(r"^ *(?:[-*•·▪●◦–>]|#+|\(?\d{1,3}[.)]) +")
@@ -87,7 +88,8 @@ def _joint(current: Line, line: Line, following: list[str], in_table: bool) -> J
     if (
         colon
         and value.strip()
-        and tokens_of(label.strip())[0].kind not in ("protein", "dna", "transcript", "genomic", "exon")
+        and tokens_of(label.strip())[0].kind
+        not in ("protein", "dna", "transcript", "genomic", "exon", "codon")
     ):
         return "\t" if _is_field(last, label, value) else ""
     if heading_of(text):
@@ -138,8 +140,8 @@ def _is_field(last: Statement, label: str, value: str) -> bool:
         "kind",
         "tier",
     }
-    if last.of(*kinds & {"protein", "dna"}):
-        return False
+    if kinds & {"protein", "dna"}:
+        return not last.of(*kinds & {"protein", "dna"}) and bool(role or last.of("test"))
     if (
         kinds & {"negation", "result"}
         and role not in ("result", "detected")

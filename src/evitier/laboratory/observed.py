@@ -3,7 +3,7 @@
 from evitier.evidence.alteration import Alteration, ResultStatus
 from evitier.laboratory.questions import present_or_absent
 from evitier.laboratory.reading import Reading, verdict_of
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token
 from evitier.lexicon.variants import Variant
 

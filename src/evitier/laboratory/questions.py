@@ -5,11 +5,12 @@ from functools import cache
 
 from evitier import lexicon
 from evitier.laboratory.reading import Reading, asking
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.lexicon.variants import parse
 
 NOTHING_DETECTED = "nothing was detected"
 _MOST_SUGGESTIONS = 3
+_MOST_UNKNOWN_WORDS = 2
 
 
 def present_or_absent(name: str) -> Reading:
@@ -19,17 +20,21 @@ def present_or_absent(name: str) -> Reading:
 def doubt_about(statement: Statement, reading: Reading) -> Reading | None:
     """A question if the statement has words that could turn its meaning; else they are noted as left aside."""
     words = [each.text for each in statement.of("word")]
-    first = reading.alterations[0]
-    is_doubtful = statement.of("doubt") or _has_loose_negation(statement) or not all(map(_is_harmless, words))
-    # `BRAF V600E test` and a row with an empty result name what was looked for.
+    unknown = [word for word in words if not _is_harmless(word)]
+    is_present = any(each.status == "present" for each in reading.alterations)
     is_answered = statement.of("result", "negation", "measure", "score", "degree", "class", "tier")
-    is_doubtful = is_doubtful or (statement.of("test") and not is_answered)
-    if is_doubtful and any(each.status == "present" for each in reading.alterations):
-        return present_or_absent(first.name)
-    if is_doubtful and (statement.of("doubt") or len(words) > 2 or _has_loose_negation(statement)):
-        return present_or_absent(first.name)
-    if words:
-        reading.note = f"Left aside: {', '.join(words)}."
+    # A verdict or an allele frequency of its own outweighs a few words that are not known.
+    is_stated = any(each.text for each in statement.of("result")) or reading.alterations[0].allele_frequency
+    if (
+        statement.of("doubt", "scope")
+        or _has_loose_negation(statement)
+        or len(unknown) > (_MOST_UNKNOWN_WORDS if is_stated or not is_present else 0)
+        or (
+            statement.of("test") and not is_answered and is_present
+        )  # `BRAF V600E test` names what was looked for
+    ):
+        return present_or_absent(reading.alterations[0].name)
+    reading.note = f"Left aside: {', '.join(words)}." if words else reading.note
     return None
 
 
@@ -52,11 +57,20 @@ def without_gene(statement: Statement) -> Reading:
     rest = " ".join(each.text for each in statement.of("protein", "exon", "kind") or statement.of("dna"))
     if statement.is_denied and not words and not statement.of("protein", "dna", "exon", "doubt"):
         return Reading(note=NOTHING_DETECTED)
-    if words and rest:
+    if words and (rest := rest or "wild type" * statement.is_denied):
         meant = [each.name for gene in _genes_like(words[0].text) if (each := parse(f"{gene} {rest}"))]
-        meant = [f"{name} not detected" if statement.is_denied else name for name in meant]
+        meant = [
+            f"{name} not detected" if statement.is_denied and "Wild" not in name else name for name in meant
+        ]
         if meant:
             return asking(f"Which gene is “{words[0].text}”?", meant[:_MOST_SUGGESTIONS])
+    kinds = [each.kind for each in statement.tokens if each.kind != "stop"]
+    if (
+        statement.is_denied
+        and {"colon", "column"} & {*kinds[:-1]}
+        and not statement.of("protein", "dna", "exon")
+    ):
+        return Reading(note="negative or not assessed, and on nothing that evitier knows")
     return asking("Which result is this? Give a gene and its change, such as BRAF V600E.")
 
 
@@ -83,7 +97,7 @@ def _genes_like(word: str) -> list[str]:
     """Well-known genes that are one slip of the hand away."""
     genes, word = _well_known_genes(word[:1].upper()), word.upper()
     swapped = [gene for gene in genes if sorted(gene) == sorted(word)]
-    return list(dict.fromkeys(swapped + get_close_matches(word, genes, _MOST_SUGGESTIONS, 0.7)))
+    return list(dict.fromkeys(swapped + get_close_matches(word, genes, _MOST_SUGGESTIONS, 0.76)))
 
 
 @cache

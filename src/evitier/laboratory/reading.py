@@ -1,12 +1,11 @@
 """What one statement comes to: alterations, or a question."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from evitier.evidence.alteration import Alteration
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.lexicon.variants import Variant, parse
-from evitier.lexicon.variants.description import described
 
 NO_PROTEIN_CHANGE = "changes no protein"
 UNCLEAR = ("not assessed", "equivocal", "filtered")

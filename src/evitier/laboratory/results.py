@@ -14,7 +14,7 @@ from evitier.laboratory.observed import observed
 from evitier.laboratory.reading import NO_PROTEIN_CHANGE, Reading, asking, named, verdict_of
 from evitier.laboratory.signatures import read_signature
 from evitier.laboratory.stains import is_stain, read_stain
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.fusions import fusion
@@ -93,6 +93,8 @@ def _read(statement: Statement, in_file: bool) -> Reading:
         return observed(statement, named(subject.value))
     if subject.kind == "arm":
         return read_arm(statement, subject.value)
+    if subject.text == "HR" and statement.of("degree"):  # homologous recombination, not hormone receptors
+        return read_signature(statement, "HRD")
     gene = subject.value
     if statement.of("further") and statement.is_denied:
         return Reading(note="nothing further was detected")

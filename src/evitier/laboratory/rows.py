@@ -9,8 +9,9 @@ from evitier.laboratory.changes import protein_from_columns
 from evitier.laboratory.columns import Header
 from evitier.laboratory.details import details_of
 from evitier.laboratory.genes import gene_in_column
-from evitier.laboratory.statements import Statement, statements_of
-from evitier.laboratory.tokens import SUBJECTS, Token, tokens_of
+from evitier.laboratory.grouping import statements_of
+from evitier.laboratory.statement import Statement
+from evitier.laboratory.tokens import SUBJECTS, Token, tokens_of, with_labels
 
 _CELL = Token("column", "")
 _FUSION = Token("kind", "fusion", "fusion")
@@ -38,6 +39,7 @@ def statements_in_row(header: Header, row: Sequence[str], in_file: bool = False)
         is_precise = any(token.kind in ("protein", "dna") for token in changes)
         tokens = [*_gene(header, row, in_file), _CELL, *changes, *_description(header, row, is_precise)]
         tokens += list(_place(header, row, tokens))
+    tokens = with_labels(tokens)
     # Places in different cells say nothing about each other.
     statements = statements_of([token._replace(start=at, end=at + 1) for at, token in enumerate(tokens, 1)])
     details = details_of(header, row)

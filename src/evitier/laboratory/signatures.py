@@ -5,7 +5,7 @@ from dataclasses import replace
 from evitier.evidence.alteration import Alteration
 from evitier.laboratory import vocabulary
 from evitier.laboratory.reading import UNCLEAR, Reading, asking, named, verdict_of
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.thresholds import measured_by
 
 _RAISED = {"high": True, "deficient": True, "loss": True, "low": False, "stable": False, "intact": False}

@@ -6,7 +6,7 @@ from typing import Any
 from evitier.evidence.alteration import Alteration
 from evitier.laboratory import copy_number, vocabulary
 from evitier.laboratory.reading import UNCLEAR, Reading, asking, named, verdict_of
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.thresholds import Measured, measured_by
 
 _STAINED = frozenset(["expression", "overexpression"])
@@ -41,6 +41,8 @@ def read_stain(statement: Statement, gene: str) -> Reading:
     result = Alteration(variant=named(stain.get("name") or f"{gene} {label}"), value=value, cutoff=cutoff)
     if verdict in UNCLEAR:
         return Reading([replace(result, status="not assessed")])
+    if verdict == "wild type" and not stain:
+        return Reading(note="ordinary staining")
     is_said = {"present": True, "absent": False}.get(verdict)
     is_unmeasured = not statement.of("measure", "score") and (label != "Expression" or "low" not in degrees)
     if is_said is None and ("high" in degrees or (is_unmeasured and (kinds or degrees))):

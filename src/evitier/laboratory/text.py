@@ -6,16 +6,19 @@ from dataclasses import dataclass, field, replace
 
 from evitier.laboratory import mane, vocabulary
 from evitier.laboratory.columns import Header
+from evitier.laboratory.grouping import statements_of
 from evitier.laboratory.headings import DOUBT, Outline, Section, heading_of, is_heading_word, says_none
 from evitier.laboratory.layout import PastedTable, header_in
 from evitier.laboratory.lines import Line, lines_of
+from evitier.laboratory.lists import EITHER
 from evitier.laboratory.personal import WITHHELD, without_personal
 from evitier.laboratory.pieces import Piece
 from evitier.laboratory.reading import Reading, asking
 from evitier.laboratory.report import LaboratoryReport, joined
 from evitier.laboratory.results import read_statement
-from evitier.laboratory.statements import EITHER, Statement, statements_of
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token, tokens_of
+from evitier.lexicon.variants.symbols import family_members
 from evitier.text.display import printable
 
 _IGNORED = re.compile(r"\[ignore: ([^\]]*)\]")
@@ -45,7 +48,7 @@ def storable(text: str) -> str:
 
 def pieces_of(text: str) -> list[Piece]:
     lines = list(lines_of(text))
-    reader = TextReader(has_lines=len(lines) > 1, in_preamble=len(lines) > 4)
+    reader = TextReader(has_lines=len(lines) > 1, in_preamble=len(lines) > 2)
     return without_titles([piece for line in lines for piece in reader.read(line)])
 
 
@@ -56,7 +59,7 @@ def without_titles(pieces: list[Piece]) -> list[Piece]:
     repair = {"MSI", *vocabulary.table("markers")["mismatch_repair"]["proteins"]}
     reported |= {"MMR"} if reported & repair else set()
     for piece in pieces:
-        if piece.names_only in reported:
+        if piece.names_only and reported & {piece.names_only, *family_members(piece.names_only)}:
             piece.status, piece.reading = "ignored", Reading(note="Its result stands on another line.")
     return pieces
 
@@ -152,21 +155,27 @@ class TextReader:
                 section = self.outline.section
                 self.outline.close()
                 return section, found.end(2)
+            if found[2] == ":" and not own.tokens:
+                return self.outline.section, found.end(2)
         return self.outline.section, 0
 
     def _why_no_result(self, text: str, tokens: list[Token], section: Section) -> str:
         """Empty for a line without a gene that may still be a result, or a heading."""
         if WITHHELD in text:
             return "Names, dates and record numbers are not kept."
-        length, kinds = len(text.split()), {token.kind for token in tokens}
+        kinds, length = {token.kind for token in tokens}, len(text.split())
         may_be_result = bool(kinds & {"kind", "class", "score", "result", "negation", "degree", "exon"})
-        is_sentence = length >= _SENTENCE and (
-            text.rstrip().endswith(".") or length >= 2 * _SENTENCE or not may_be_result
+        may_be_result &= "test" not in kinds or bool(kinds & {"result", "negation"})
+        is_sentence = (text.rstrip().endswith(".") and length > 2) or length >= 2 * _SENTENCE
+        is_remark = not may_be_result and (
+            length > 3 or "colon" in kinds or (self.in_preamble and length > 1)
         )
-        is_prose = is_sentence and not text.rstrip().endswith(":") and "following" not in text
-        is_preamble = self.in_preamble and not may_be_result and not section.verdict
-        is_aside = section.mode != "results" or is_prose or is_preamble or _PAGE.search(text)
-        return _NOT_READ[section.mode] if is_aside else ""
+        is_plain = "doubt" in kinds or (
+            kinds.isdisjoint({"word", "kind", "exon", "score"}) and "colon" in kinds
+        )
+        opens_list = text.rstrip().endswith(":") or "following" in text
+        is_aside = (is_sentence or ((is_remark or is_plain) and not section.verdict)) and not opens_list
+        return _NOT_READ[section.mode] if section.mode != "results" or is_aside or _PAGE.search(text) else ""
 
     def _pieces(
         self,
@@ -177,7 +186,10 @@ class TextReader:
         is_row: bool = False,
         is_labelled: bool = False,
     ) -> list[Piece]:
-        if section.mode == "methods" and (is_labelled or not _are_plain_results(statements)):
+        is_on_scope = any(each.of("scope") for each in statements) and not any(
+            each.of("result", "negation") for each in statements
+        )
+        if is_on_scope or (section.mode == "methods" and (is_labelled or not _are_plain_results(statements))):
             return [_ignored(line, _NOT_READ["methods"], text)]
         pieces, remarks = [], []
         for statement, reading in _readings(line, statements, section):
@@ -186,7 +198,7 @@ class TextReader:
             if reading.question and _is_remark(statement, text, section):
                 piece.status, piece.reading = "ignored", Reading(note=_NOT_READ["comments"])
                 remarks.append(piece)
-            elif reading.question and statement.subject and _may_be_title(statement, text, section):
+            elif reading.question and statement.subject and _may_be_title(statement, section):
                 piece.names_only = statement.subject.value
             pieces.append(piece)
         return [_ignored(line, _NOT_READ["comments"], text)] if len(remarks) == len(pieces) else pieces
@@ -224,18 +236,14 @@ def _is_remark(statement: Statement, text: str, section: Section) -> bool:
     return len(text.split()) > 2 * _SENTENCE and not statement.subject and not statement.of("protein", "dna")
 
 
-def _may_be_title(statement: Statement, text: str, section: Section) -> bool:
+def _may_be_title(statement: Statement, section: Section) -> bool:
     if section.mode == "comments":
         return not statement.of("result")
-    is_titled = (
-        statement.of("test", "method")
-        or text.rstrip().endswith(":")
-        or (statement.subject and statement.subject.kind == "marker")
-    )
-    is_plain = all(is_heading_word(each.text) for each in statement.of("word")) and not statement.of(
-        "protein"
-    )
-    return bool(is_titled) and is_plain and not statement.of("result", "measure", "score", "degree")
+    if statement.of("result", "measure", "score", "degree", "protein"):
+        return False
+    is_marker = statement.subject is not None and statement.subject.kind == "marker"
+    is_plain = all(is_heading_word(each.text) for each in statement.of("word"))
+    return bool(statement.of("test", "method")) or (is_marker and is_plain)
 
 
 def _are_plain_results(statements: list[Statement]) -> bool:

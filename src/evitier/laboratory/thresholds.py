@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token
 
 _LABELS = {
@@ -15,7 +15,7 @@ _LABELS = {
     "gis": "GIS",
     "loh": "LOH",
 }
-_UNIT = re.compile(r" ?(?:m|mut\w*) ?(?:/|per).*", re.IGNORECASE)
+_UNIT = re.compile(r" ?(?:m|mut\w*)? ?(?:/|per).*", re.IGNORECASE)
 _UPPER_END = re.compile(r"- ?(\d+) ?%")
 
 

@@ -26,7 +26,7 @@ class Token(NamedTuple):
 SUBJECTS = ("gene", "fusion", "marker", "variant", "arm")
 NUMBER = r"\d+(?:\.\d+|,\d{1,3}(?![\d,]))?(?:[eE]-\d+)?|\.\d+"
 _END = r"(?![^\W_])"
-_NUMBERS = r"\d+(?:(?: ?- ?|, ?|/| and | & |, and )\d{1,3}(?![\w.%+]| %))*"
+_NUMBERS = r"\d+(?:(?: ?- ?|, ?|[/:]| and | & |, and )\d{1,3}(?![\w.%+]| %))*"
 _RESIDUE = "(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val)"
 _ARM = r"(?:chr)?(?:\d\d?|X)[pq]"
 # Of two matches the longer wins, and then the first.
@@ -39,11 +39,13 @@ _SHAPES = {
         rf"(?:GRCh|hg)\d\d(?:\.p\d+)?|chr(?:\d\d?|[XYM]){_END}|COS[MVF]\d+|\d\d?[pq]\d[\d.]*{_END}(?! ?(?:del|loss|gain))"
         r"|(?-i:(?!p16|p53|p40|p63)[pq]\d\d(?:\.\d+)?)\b"
         rf"|\d{{3,}} ?[x×]{_END}|(?-i:[ACGT]+ ?[>/] ?[ACGT]+){_END}|\(n ?= ?\d+\)|\d{{1,3}}(?:st|nd|rd|th){_END}"
-        rf"|(?:22C3|28-8|73-10|SP\d+|4B5|D5F3|43-14A|E1L3N|VE1){_END}|/neu{_END}|HER2[/:] ?(?:CE[PN]|chr) ?17"
+        rf"|(?:22C3|28-8|73-10|SP\d+|4B5|D5F3|43-14A|E1L3N|VE1){_END}|/neu{_END}"
+        rf"|(?:{NUMBER}) copies/[mµu]l|positiv\w+ (?:requires|if|(?:is )?defined as)[^);]{{0,60}}"
         r"|[(\[](?:cut[ -]?off|threshold|ref(?:erence)?\b|normal range|LOD\b|limit of detection)[^)\]]{0,80}[)\]]"
         rf"|(?:cut[ -]?off|threshold|LOD|reference(?: range)?)[ :=]*(?:of )?[<>≥≤=]* ?(?:{NUMBER}) ?%?"
         rf"|(?-i:[A-Z]\d\d?[:;] ?[A-Z]\d\d?|e\d\d?(?:::|a)e?\d\d?){_END}|\(s\)"
     ),
+    "short": r"HER2[/:] ?(?:CE[PN]|chr) ?17",
     "dna": (
         r"(?:c\. ?[-*(]?|(?:(?<![^ (])-)?(?=\d[\d_+-]*(?-i:[ACGT]+>|(?:del|ins)[ACGT]+\b)))\d[\w+*-]*(?: ?(?-i:[ACGT]*) ?> ?[ACGT]+)?"
         r"(?: (?:del|ins|dup)(?-i:[ACGT]*)\b)?"
@@ -52,14 +54,14 @@ _SHAPES = {
         rf"non-?[A-Z]\d+[A-Z]?|p\. ?\([\w*=?>]+\)|p\. ?[\w*=?][\w*=?>]*|{_RESIDUE}\d+[\w*=?]+"
         r"|[A-Z]\d+(?:[_-][A-Z]\d+ ?(?=del|ins|dup|>)|_)?[A-Z*=?>][\w*>]*|(?-i:[A-Z]\d{2,4})" + _END
     ),
-    "exon": rf"(?:exons?|ex)[. _]{{0,2}}{_NUMBERS}",
+    "exon": rf"(?:exons?|ex)[.: _]{{0,2}}{_NUMBERS}",
     "codon": rf"codons? {_NUMBERS}",
     "arm": rf"{_ARM}(?: ?[/-] ?{_ARM})?(?:\d[\d.]*)?{_END}|del\({_ARM}[\d.]*\)|(?:tri|mono)somy \d\d?|chromosome \d\d?(?= (?:gain|loss))",
     "variant": r"HLA-[ABC](?: [ABC])?\*\d\d:\d\d",
     "score": r"(?P<value>[0-3]) ?\+(?: ?(?:/|-|or|to) ?[23]\+)?|\+{2,3}",
     "number": (
         rf"(?:[<>]=?|[≥≤~]|less than|more than|greater than)? ?(?:(?<![\w)%] )(?<![\w)%])-)?(?:{NUMBER})"
-        rf"(?: ?%? ?- ?\d+(?= ?%))?(?:/\d+)?(?: ?%| ?(?:m|muts?|mutations?) ?(?:/|per) ?(?:Mb|megabase)|x?{_END})"
+        rf"(?: ?%? ?- ?\d+(?= ?%))?(?:/\d+)?(?: ?%| ?(?:m|muts?|mutations?)? ?(?:/|per) ?(?:Mb|megabase)|x?{_END})"
     ),
     "sign": r"\([+-]\)|(?<=\w)[+-]ve\b|(?<=\w)[+-](?=$|[\s,;/)])|(?<=\w )[+-](?=$|[,;/)])|(?<=\b[EPH]R)[+-](?=[EP]R|HER)|< ?LO[DQ]\b",
     "joint": r"[,/&+]",
@@ -73,7 +75,7 @@ _WORD = re.compile(r"[^\W_]+")
 _NEXT_WORD = re.compile(r"(?:[ _'/-]|\.(?=\w\b))([^\W_]+)")
 _NAME = re.compile(r"[^\W_]+(?:(?:-|\.(?=\d))[^\W_]+){0,2}")
 _CHUNK = re.compile(r"t\(\d[^\s]+|[^\W_][\w.*>+-]*[\w*+]")
-_SERIES = re.compile(r"(?:/(?:[A-Z]|\d)(?![^\W_]))+")
+_SERIES = re.compile(r"(?:/[A-Z\d](?![^\W_]))+|(?<=1)-[2-4](?![^\W_])")
 _LONGEST_PHRASE = 6
 _TIERS = {"I": "1", "II": "2", "III": "3", "IV": "4"}
 
@@ -88,7 +90,7 @@ def tokens_of(text: str) -> tuple[Token, ...]:
         found = _next(even, at)
         tokens += found
         at = found[-1].end if found else at + 1
-    return tuple(_measured(tokens))
+    return tuple(with_labels(tokens))
 
 
 def number_in(text: str) -> float | None:
@@ -145,19 +147,20 @@ def _gene(text: str, at: int) -> Token | None:
 
 
 def _series(text: str, first: Token) -> Iterator[Token]:
-    """The further genes of `CDKN2A/B` and `NTRK1/2/3`."""
+    """The further genes of `CDKN2A/B`, `NTRK1/2/3` and `FGFR1-3`."""
     if found := _SERIES.match(text, first.end):
-        for at in range(found.start(), found.end(), 2):
-            if not (symbol := gene_in_text(first.text[:-1] + text[at + 1])):
+        for last in "234"[: int(found[0][1]) - 1] if found[0][0] == "-" else found[0][1::2]:
+            if not (symbol := gene_in_text(first.text[:-1] + last)):
                 return
-            yield Token("joint", "/", "/", at, at + 1)
-            yield Token("gene", symbol, symbol, first.start, at + 2)
+            yield Token("joint", "/", "/", first.end, first.end + 1)
+            yield Token("gene", symbol, symbol, first.start, found.end())
 
 
 def _spelt_out(token: Token) -> list[Token]:
     """The tokens that an abbreviation, a sign or a tier stands for."""
     if token.kind == "short":
-        return [each._replace(start=token.start, end=token.end) for each in tokens_of(token.value)]
+        meaning = "HER2 ISH" if token.value.endswith("17") else token.value
+        return [each._replace(start=token.start, end=token.end) for each in tokens_of(meaning)]
     if token.kind == "sign":
         return [token._replace(kind="result", value="present" if "+" in token.text else "absent")]
     if token.kind == "tier":
@@ -171,7 +174,7 @@ def _spelt_out(token: Token) -> list[Token]:
     return [token]
 
 
-def _measured(tokens: list[Token]) -> list[Token]:
+def with_labels(tokens: list[Token]) -> list[Token]:
     """Give each number the label before it (`VAF: 35%`), or else after it (`12 copies`)."""
     for at, token in enumerate(tokens):
         if token.kind != "label":

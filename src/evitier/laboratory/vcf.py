@@ -16,7 +16,7 @@ from evitier.laboratory.genotypes import allele_frequency, carries, tumour_and_n
 from evitier.laboratory.reading import NO_PROTEIN_CHANGE, Reading
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results import read_statement
-from evitier.laboratory.statements import Statement
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tally import Tally
 from evitier.laboratory.tokens import Token, number_in, tokens_of
 
