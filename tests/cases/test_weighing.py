@@ -122,6 +122,10 @@ def test_a_profile_of_negations_needs_a_negative_result(report, variants, cautio
     assert [row["cautions"] for row in found.record()["therapies"]] == cautions
 
 
+def test_a_stable_microsatellite_is_the_negative_of_an_unstable_one(report):
+    assert report(item("NOT MSI High", level="A"), variants="MSS").therapies[0].tier == "standard"
+
+
 def test_resistance_that_needs_a_further_change_is_named_and_not_counted(report):
     found = report(item(f"{T790M} AND EGFR C797S", claim="resistance")).record()
     assert found["therapies"] == []

@@ -146,10 +146,8 @@ def _rules_out(result: Alteration, cited: Variant) -> bool:
     if result.status == "absent":
         fit = match_variant(cited, result.variant)
         return fit is not None and not fit.narrower
-    return result.status == "present" and (result.variant.alteration, cited.alteration) == (
-        "wild type",
-        "mutation",
-    )
+    kinds = result.variant.alteration, cited.alteration
+    return result.status == "present" and kinds in (("wild type", "mutation"), ("signature", "signature"))
 
 
 def _joined(matches: tuple[Match, ...]) -> Match:
