@@ -24,6 +24,9 @@ well-differentiated pancreatic NET, G2 | pancreatic neuroendocrine tumor
 malignant PEComa | perivascular epithelioid cell tumor
 Unknown primary adenocarcinoma | adenocarcinoma of unknown primary
 DLBCL, GCB type | diffuse large B-cell lymphoma germinal center B-cell type
+Metastatic colorectal carcinoma (liver, peritoneum) | colorectal carcinoma
+Hepatocellular carcinoma, Child-Pugh A | hepatocellular carcinoma
+Head & neck SCC | head and neck squamous cell carcinoma
 Ph- ALL | acute lymphoblastic leukemia
 Invasive ductal carcinoma of the breast, grade 3, ER+ PR+ HER2- | HR-positive, HER2-negative breast cancer
 HR+/HER2+ breast cancer | HR-positive, HER2-positive breast cancer
@@ -55,6 +58,7 @@ def test_diagnoses_as_they_are_written(row):
         ("MSI-H, RAS wild-type colorectal cancer", "MSI high; RAS wild type"),
         ("Glioblastoma, IDH-wildtype", "IDH1 wild type; IDH2 wild type"),
         ("Diffuse astrocytoma, MYB- or MYBL1-altered", ""),
+        ("Breast cancer, ER 90%, HER2 1+", "ER 90%; HER2 1+"),
         ("Ph+ ALL", "BCR::ABL1 fusion"),
         ("BRCA", ""),
     ],

@@ -46,6 +46,9 @@ _RESULT = re.compile(
     r"| ?\(?(?P<sign>\+|-(?![A-Za-z0-9]| (?:or|and) \w+-\w))\)?|(?(change)|(?!)))",
     re.IGNORECASE,
 )
+_SCORE = re.compile(
+    r"\b(?:(?:ER|PR|PD-L1(?: TPS)?) ?[<>]?\d{1,3} ?%|HER2 (?:IHC )?(?:0|[123]\+)|PD-L1 CPS \d+)"
+)
 _RECEPTORS = {"ER", "PR", "HR", "HER2"}
 _GAP = "\0"
 _PAIRS = {"IDH", "BRCA"}
@@ -61,6 +64,9 @@ def split_markers(diagnosis: str) -> tuple[tuple[str, ...], str]:
         for found in re.finditer(rf"(?i)\b(non-?)?(?:{pattern})\b", text):
             lines += () if found[1] else results
             text = text.replace(found[0], _GAP) if found[0] else text
+
+    lines += _SCORE.findall(text)
+    text = _SCORE.sub(_GAP, text)
 
     def take(found: re.Match[str]) -> str:
         names = found["names"].split("/")

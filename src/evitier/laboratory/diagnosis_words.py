@@ -16,25 +16,30 @@ _COURSE = re.compile(
     | ^(?:[\w-]+\ ){{0,3}}{_SPREAD}\ (?:of|from)\b
     | (?<=\w)[\ ,;]+(?:s/p|status\ post|after|following|prior|previously|treated|progress(?:ed|ing|ion)
         |failed|(?:resistant|refractory)\ to|post[\ -](?!transplant|polycyth|essential))\b.*
-    | \b(?:FIGO|AJCC|ISS|Ann\ Arbor|BCLC)?\ ?stage\ (?:[0-4]|I{{1,3}}V?|[A-D])[a-c]?\d?\b | \bFIGO\ \w+
+    | \b(?:FIGO|AJCC|ISS|Ann\ Arbor|BCLC)?\ ?stage\ (?:[0-4]|I{{1,3}}V?|[A-D])[a-c]?\d?\b
+    | \bFIGO(?!\ grade)\ \w+
     | \b(?-i:[ycpr]{{0,2}}T[0-4x][a-d]?\ ?[cp]?N[0-3x][a-c]?(?:\ ?[cp]?M[01x][a-c]?)?)\b
+    | \b(?:Child-Pugh|Siewert|BCLC|Breslow)(?:\ type)?\ [\w.]+ | \bp16[\ -]?(?:positive|negative|[+-])
     | \(NOS\) | \bGleason(?:\ score)?[\d\ +=()]+ | \b(?:ECOG|Ki-?67)[\d\ <>=%]+
     | \b(?:extensive|limited|early|late)[\ -]stage
     | \b(?:in\ )?(?:chronic|accelerated|blast)[\ -](?:phase|crisis)
     | \b(?:platinum|hormone|castration|radioiodine|RAI|endocrine|chemo\w*|\w+nib|TKI)[\ -](?:sensitive|naive)
     | \b(?:platinum|radioiodine|RAI|endocrine|chemo\w*|\w+nib|TKI)[\ -](?:resistant|refractory)
     | \b(?:(?:locally\ )?advanced|(?:oligo|non-?)?metastatic|recurrent(?!\ genetic)|relapsed|r/r
-        |(?:un)?resectable|resected|inoperable|newly\ diagnosed|de\ novo
+        |(?:un|borderline\ )?resectable|resected|inoperable|newly\ diagnosed|de\ novo
         |progressive|pretreated|untreated|treatment-naive)\b(?:/|\ or\ )?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_METASTATIC = re.compile(r"metastatic|stage (?:IV|4)", re.IGNORECASE)
 _SHORTHAND = {
-    r"adenoca": "adenocarcinoma",
+    r"adenoca|adeno": "adenocarcinoma",
     r"ca|malignancy": "cancer",
     r"scc|sqcc": "squamous carcinoma",
     r"net": "neuroendocrine tumor",
     r"nec": "neuroendocrine carcinoma",
     r"neoplasm": "tumor",
+    r"hgs": "high grade serous",
+    r"type [12i]+": "",
     r"gcb": "germinal center b",
     r"abc": "activated b",
     r"not otherwise specified|(?:of )?no special type": "",
@@ -57,12 +62,21 @@ _DESCRIBING = """
     back trunk arm leg thigh scalp shoulder foot extremity femur tibia pelvis retroperitoneum frontal
     temporal parietal adult childhood pediatric sporadic hereditary familial germline secondary
     classic classical conventional acinar ductal lepidic luminal b
+    base heel hand face figo cohesive igg iga kappa lambda
     keratinizing nonkeratinizing nodular superficial spreading origin diagnosis patient disease"""
 
 
 def without_course(diagnosis: str) -> str:
     """Without its stage, its spread and its treatment, whose organs and drugs are no part of the name."""
-    return " ".join(_COURSE.sub(" ", plain(diagnosis)).split())
+    if _METASTATIC.search(diagnosis):
+        diagnosis = re.sub(r"\(([^()]*)\)", lambda found: "" if _are_sites(found[1]) else found[0], diagnosis)
+    return " ".join(_COURSE.sub(" ", plain(diagnosis).replace("&", " and ")).split())
+
+
+def _are_sites(text: str) -> bool:
+    """Whether it lists several organs. One alone may be where the cancer arose."""
+    organs = _words(text) - {"and"}
+    return len(organs) > 1 and all(word.startswith("@") for word in organs)
 
 
 def best_disease(description: str) -> tuple[Concept | None, Concept | None]:

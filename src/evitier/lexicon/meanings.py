@@ -67,6 +67,8 @@ def among_words(text: str, known: lexicon.Lexicon) -> Meaning | None:
 def needs_capitals(name: str, meaning: Meaning, known: lexicon.Lexicon) -> bool | None:
     """Whether a name means this in a query only if it is in capitals; None if it is too unsure even then."""
     key, is_preferred = bare(name), bare(name) == bare(meaning.name)
+    if is_preferred and " " in name:
+        return False
     trusts = (trust for trust, number in known.index.meanings(key) if Meaning.of(known[number]) == meaning)
     trust = min(trusts, default=NameTrust.DEFINED)
     # A gene's doubtful aliases, such as FDG and PTC, nearly always abbreviate something else.

@@ -41,6 +41,7 @@ from evitier.web import (
     jobs_api,
     knowledge,
     knowledge_api,
+    own_names,
     reviewing,
     signing_in,
     ticks,
@@ -81,7 +82,7 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
     app.state.pager = Pager()
     of_cases = cases, cases_input, cases_report, cases_sources, cases_api
     of_sources = knowledge, knowledge_api, jobs_api
-    of_papers = browsing, reviewing, curating, collecting, adding, additions, full_texts, ticks
+    of_papers = browsing, reviewing, curating, collecting, adding, additions, full_texts, ticks, own_names
     for routes in (signing_in, *of_papers, api, changes_api, findings_api, *of_cases, *of_sources):
         app.include_router(routes.router)
     app.add_middleware(Guard, access=app.state.access)
