@@ -30,8 +30,8 @@ def test_a_row_with_a_comment_has_a_line_of_its_own_on_the_first_page(report, ca
     case = cases.add("One", "NSCLC", [T790M])
     cases.comment(case, "therapy:drug14inib", "Ask the pharmacy.")
     (section,) = outline.first_page(cases.report(case))
-    assert (len(section.lines), section.lines[-1].title) == (11, "Drug14inib")
-    assert section.left_off.startswith("4 more left off this page: Drug10inib")
+    assert (len(section.lines), section.lines[-1].title) == (9, "Drug14inib")
+    assert section.left_off.startswith("6 more left off this page: Drug08inib")
 
 
 def test_with_nothing_actionable_the_page_says_so_and_cell_lines_stay_folded(report):
@@ -84,3 +84,9 @@ def test_a_paper_is_new_if_it_contradicts_or_outranks_the_sources_or_is_all_ther
 def test_the_abstracts_that_the_first_page_lacks(report):
     items = item(T790M, pmid="1"), item(T790M, pmid="2"), item(T790M, "Otherinib", level="D", pmid="3")
     assert outline.missing_abstracts(report(*items, papers=[suggesting(T790M, pmid="1")])) == ["2"]
+
+
+def test_without_an_abstract_a_row_quotes_its_sources_design_and_result(report):
+    statement = "Not funded. Phase 2 EXAMPLE. N=40. The trial was open. ORR was 45%. Toxicity was mild."
+    (section,) = outline.first_page(report(item(T790M, evidence_statement=statement)))
+    assert section.lines[0].statement == "Phase 2 EXAMPLE. … N=40. … ORR was 45%."

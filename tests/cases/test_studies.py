@@ -57,3 +57,9 @@ def test_a_paper_on_another_disease_is_no_further_paper(library, titled, count):
     found = report_on(library, Case("breast cancer", "ERBB2 L755S"))
     rows = [row for row in (*found.therapies, *found.other_evidence) if row.lead.same_disease]
     assert len(found.mentions + rows) == count
+
+
+def test_a_trial_of_another_variant_gives_no_result(library):
+    library.add([TWO_ARMS])
+    curate(library, item("EGFR L858R OR EGFR G719S", "Afatinib", pmid=TWO_ARMS.pmid))
+    assert report_on(library, Case("NSCLC", "EGFR G719S")).therapies[0].lead.study.endswith("400 patients")

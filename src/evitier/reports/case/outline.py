@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from textwrap import shorten
 
 from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.alteration import Alteration
@@ -15,9 +14,8 @@ from evitier.reports.case import rulings, words
 from evitier.reports.case.report import CaseReport
 from evitier.text.display import counted
 
-_MOST_OPTIONS, _LEAST_CLINICAL, _MOST_TO_AVOID = 10, 2, 6
+_MOST_OPTIONS, _LEAST_CLINICAL, _MOST_TO_AVOID = 8, 2, 6
 _MOST_ALTERATIONS, _MOST_PASSENGERS = 20, 6
-_LONGEST_STATEMENT = 170
 
 
 @dataclass
@@ -53,15 +51,16 @@ class ReportLine:
         close = [each for each in cited if each.level <= max(self.row.lead.level, "B")]
         trials = [each for each in close if each.papers[0].design in ("randomised trial", "trial")]
         own = [each for each in trials if set(each.alterations) >= set(self.row.verdict.on)]
+        own = [each for each in own if each.has_result]
         if own and self.row.verdict.effect == ClinicalEffect.BENEFIT and not self.row.lead.is_suggested:
-            return min(own, key=lambda each: (not each.has_result, each.papers[0].rank))
+            return min(own, key=lambda each: each.papers[0].rank or 0)
         return min(close or cited, key=lambda each: each.papers[0].design == "review", default=None)
 
     @property
     def statement(self) -> str:
         """In place of a trial's result, how its source describes the study."""
         best = self.best_study or self.row.lead
-        return "" if best.has_result else shorten(best.claim.statement, _LONGEST_STATEMENT, placeholder=" …")
+        return "" if best.has_result else words.excerpt(best.claim.statement)
 
 
 @dataclass

@@ -16,7 +16,7 @@ _RULES = {
     Ruling.CLASS_RESISTED: "{on} resists other drugs of its class, and it has no evidence with that change.",
     Ruling.DISPUTED: "Evidence on {on} disagrees: benefit ({opposed_grade}), {effect} ({grade}).",
     Ruling.WEAK_SIGN: "A sign of {effect} with {on}{where}, too weak to rule it out.",
-    Ruling.STANDARD_OF_CARE: "{Approval} with {on}{where}, and nothing overrules that.",
+    Ruling.STANDARD_OF_CARE: "{Approval} with {on}{where}, so it stands.",
     Ruling.STANDARD_RESISTANCE: "{Effect} with {on} is established.",
     Ruling.NOT_PREDICTIVE: "{on} does not select for or against it{where}. It may still be an option.",
     Ruling.ONLY_SUGGESTED: "Only a model suggests this for {on}. Read the sentence first.",

@@ -25,6 +25,7 @@ STATUS_NAMES = {
 }
 NO_EVIDENCE = "No evidence found is not evidence of no effect."
 _MOST_NAMED = 12
+_SHORT_SENTENCE, _LONGEST_EXCERPT = 40, 220
 
 
 def capitalised(text: str) -> str:
@@ -104,6 +105,15 @@ def cited_profile(evidence: CaseEvidence) -> str:
     """The part of its profile that the patient has."""
     parts = evidence.match.parts
     return variant(" + ".join(part.cited.name for part in parts) or evidence.claim.profile)
+
+
+def excerpt(statement: str) -> str:
+    """A source's own words on a study: its phase and size, and the first sentence that gives a result."""
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", statement)
+    facts = [each for each in sentences if len(each) < _SHORT_SENTENCE and re.search(r"(?i)phase|N ?=", each)]
+    if not (result := next((each for each in sentences if re.search(r"%|months|\bHR\b", each)), None)):
+        return shorten(statement, _LONGEST_EXCERPT, placeholder=" …")
+    return " … ".join(dict.fromkeys([*facts[:2], shorten(result, _LONGEST_EXCERPT, placeholder=" …")]))
 
 
 def caveats(evidence: CaseEvidence) -> list[str]:
