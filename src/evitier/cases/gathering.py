@@ -61,7 +61,9 @@ class Gathering:
             (each, relation(self.disease, each)) for each in diseases
         ]
         disease, kind = min(related or [(None, "other")], key=lambda pair: _NEAREST_FIRST.index(pair[1]))
-        return disease, "other" if kind == "subtype" and self._is_unspecified else kind
+        if kind == "subtype" and self._is_unspecified:
+            return disease, "other"
+        return disease, kind
 
     def paper(self, citation: Citation) -> CitedPaper:
         key = citation.key

@@ -55,9 +55,8 @@ def _standing(row: Row) -> Place:
     drivers = max(
         sum(each.is_driver for each in match.alterations) for each in alike for match in each.matches
     )
-    is_established = (
-        any(each.claim.approval for each in alike) or len({each.claim.source for each in alike}) > 1
-    )
+    sources = {each.claim.source for each in row.deciding if each.level <= "B"}
+    is_established = len(sources) > 1 or any(each.claim.approval for each in alike)
     return *kind, -max(drivers, 1), not is_established
 
 
