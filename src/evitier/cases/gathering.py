@@ -57,13 +57,8 @@ class Gathering:
         return {regimen for each in excepting for regimen in each.regimens}
 
     def nearest_disease(self, diseases: Iterable[Term]) -> tuple[Term | None, Relation]:
-        related: list[tuple[Term | None, Relation]] = [
-            (each, relation(self.disease, each)) for each in diseases
-        ]
-        disease, kind = min(related or [(None, "other")], key=lambda pair: _NEAREST_FIRST.index(pair[1]))
-        if kind == "subtype" and self._is_unspecified:
-            return disease, "other"
-        return disease, kind
+        nearest = min(diseases, key=lambda each: _NEAREST_FIRST.index(self._relation(each)), default=None)
+        return nearest, self._relation(nearest)
 
     def paper(self, citation: Citation) -> CitedPaper:
         key = citation.key
@@ -92,6 +87,10 @@ class Gathering:
         if kind == "general" and self._is_excepted(claim):
             return None
         return CaseEvidence(claim, matches, disease, kind, [self.paper(each) for each in claim.citations])
+
+    def _relation(self, cited: Term | None) -> Relation:
+        kind = relation(self.disease, cited)
+        return "other" if kind == "subtype" and self._is_unspecified else kind
 
     def _is_excepted(self, claim: Claim) -> bool:
         return self.nearest_disease(claim.excepted_diseases)[1] in ("same", "parent")
