@@ -42,9 +42,10 @@ def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPas
     blocks = [(block, units_of(block)) for block in text.blocks]
     title, abstract = TextUnit(paper.title), units_of(TextBlock("paragraph", paper.abstract))
     find_names([title, *abstract, *(unit for _, units in blocks for unit in units)], paper.title, finder)
-    sure = {name for cell in give_cells_their_genes(blocks, finder) for name in cell.named("variant")}
-    for units in (abstract, *(units for _, units in blocks)):
-        sure.update(_with_their_genes(units, title))
+    sure = {name for cell in give_cells_their_genes(blocks, title, finder) for name in cell.named("variant")}
+    sure.update(_with_their_genes([title, *abstract]))
+    for block, units in blocks:
+        sure.update(_with_their_genes(units if block.kind == "row" else [title, *units]))
     found = [passage for block, units in blocks for passage in _passages(block, units, sure)]
     counts: dict[str, int] = defaultdict(int)
     for passage in sorted(found, key=lambda passage: passage.rank):
@@ -56,9 +57,9 @@ def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPas
     return [passage for passage in found if passage.variants]
 
 
-def _with_their_genes(units: list[TextUnit], title: TextUnit) -> Iterator[str]:
+def _with_their_genes(units: list[TextUnit]) -> Iterator[str]:
     """A long text names many genes. So a change needs its own in its paragraph or in the title, once."""
-    genes = {gene for unit in (title, *units) for gene in unit.named("gene")}
+    genes = {gene for unit in units for gene in unit.named("gene")}
     for name in (name for unit in units for name in unit.named("variant")):
         if (variant := parse(name)) and variant.gene:
             is_change = variant.change or variant.codons or variant.exons

@@ -70,9 +70,9 @@ def _groups(units: list[TextUnit]) -> Iterator[list[TextUnit]]:
 
 
 def _joined(units: list[TextUnit]) -> tuple[str, list[Span]]:
-    """The sign between them keeps a gene at the end of one cell from the change in the next row."""
+    """The sign after each keeps its gene from a change in the next, and a lone KRAS from being a heading."""
     spans, start = [], 0
     for unit in units:
-        spans.append((start, start + len(unit.text)))
+        spans.append((start, start + len(unit.text) + 2))
         start += len(unit.text) + 3
-    return " | ".join(unit.text for unit in units), spans
+    return "".join(f"{unit.text} | " for unit in units), spans

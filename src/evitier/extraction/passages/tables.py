@@ -8,17 +8,28 @@ from evitier.domain.paper import Paper
 from evitier.extraction.passages.names import TextUnit, entities_in
 from evitier.lexicon.mentions import MentionFinder
 from evitier.lexicon.variants import parse
+from evitier.lexicon.variants.genes import role_of
 from evitier.lexicon.variants.hotspots import usual_genes
+from evitier.lexicon.variants.symbols import gene_named
 
 _LONGEST_CLASS = 30
 """Characters in a cell such as "Amplification", which is a variant only together with its gene."""
+_GENE_COLUMN = re.compile(r"(?i)\b(?:genes?|symbol)\b")
 
 
 def give_cells_their_genes(
-    blocks: Sequence[tuple[TextBlock, list[TextUnit]]], finder: MentionFinder
+    blocks: Sequence[tuple[TextBlock, list[TextUnit]]], title: TextUnit, finder: MentionFinder
 ) -> list[TextUnit]:
     """Read each cell again after its gene. Returns those that had one."""
-    owned = list(_owned_cells(blocks))
+    owned: list[tuple[TextUnit, str]] = []
+    table = _TableGenes("", title)
+    for block, units in blocks:
+        if block.section != table.label or block.kind == "paragraph":
+            table = _TableGenes(block.section, title)
+        if block.kind == "caption":
+            table.read_caption(units)
+        elif block.kind == "row":
+            owned += table.owners(units, block.headings, block.page_at(0))
     texts = list(dict.fromkeys(f"{gene} {cell.text}" for cell, gene in owned))
     found = dict(zip(texts, entities_in([Paper(title=text) for text in texts], finder), strict=True))
     for cell, gene in owned:
@@ -27,33 +38,56 @@ def give_cells_their_genes(
     return [cell for cell, _ in owned]
 
 
-def _owned_cells(blocks: Sequence[tuple[TextBlock, list[TextUnit]]]) -> Iterator[tuple[TextUnit, str]]:
-    label, of_caption, above, of_column = "", list[str](), dict[int, str](), dict[int, str]()
-    for block, units in blocks:
-        if block.section != label or block.kind == "paragraph":
-            label, of_caption, above, of_column = block.section, [], {}, {}
-        if block.kind == "caption":
-            of_caption = list(dict.fromkeys(gene for unit in units for gene in unit.genes))
-        elif block.kind == "row":
-            named = {at: cell.genes[0] for at, cell in enumerate(units) if len(cell.genes) == 1}
-            filled = [at for at, cell in enumerate(units) if cell.text]
-            if not block.headings and len(filled) > 1:
-                of_column |= named
-            # A gene that is given once holds for the rows under it, until its column has another entry.
-            inherited = {at: gene for at, gene in above.items() if at not in filled or at < 0}
-            beside = {at: gene for at, gene in named.items() if at not in of_column}
-            for at in filled:
-                if not units[at].named("gene"):
-                    owners = [of_column.get(at), _nearest(beside, at), _nearest(inherited, at)]
-                    owner = next(filter(None, owners), of_caption[0] if len(of_caption) == 1 else None)
-                    if owner and _may_belong(units[at], owner):
-                        yield units[at], owner
-            above = inherited | beside
-            if any(units[at].named("gene") for at in filled[:1]) or len(filled) == 1:
-                # One that heads a group, alone in its row, also holds for its own column.
-                above.pop(-1, None)
-                if len(filled) == 1 and named:
-                    above = {-1: named[filled[0]]}
+class _TableGenes:
+    """The genes that hold at a row, as one table is read from the top."""
+
+    def __init__(self, label: str, title: TextUnit) -> None:
+        self.label = label
+        self._page: int | None = None
+        self._of_caption = title.genes[0] if len(title.genes) == 1 else None
+        """Or of the paper's title. It holds until the table itself names a gene."""
+        self._of_group: str | None = None
+        """From a row that has nothing but a gene's name."""
+        self._of_column: dict[int, str] = {}
+        self._above: dict[int, str] = {}
+        """By column, a gene that was given once for several rows."""
+
+    def read_caption(self, sentences: list[TextUnit]) -> None:
+        if genes := {gene for sentence in sentences for gene in sentence.genes}:
+            self._of_caption = genes.pop() if len(genes) == 1 else None
+
+    def owners(
+        self, cells: list[TextUnit], headings: list[str], page: int | None
+    ) -> Iterator[tuple[TextUnit, str]]:
+        if page != self._page:  # a cell for several rows may be printed on either page
+            self._page, self._above = page, {}
+        filled = [at for at, cell in enumerate(cells) if cell.text]
+        columns = {at for at, heading in enumerate(headings) if _GENE_COLUMN.search(heading)}
+        named = {at: gene for at in filled if (gene := _gene_in(cells[at], is_expected=at in columns))}
+        if named or columns:
+            self._of_caption = None
+        if not headings and len(filled) > 1:
+            self._of_column = named
+            return
+        beside = {at: gene for at, gene in named.items() if at in columns or not columns}
+        beside = {at: gene for at, gene in beside.items() if at not in self._of_column}
+        self._above = {at: gene for at, gene in self._above.items() if at not in filled} | beside
+        if len(filled) == 1 and not cells[filled[0]].named("variant"):
+            self._of_group = named.get(filled[0])
+        for at in filled:
+            if at not in named and not cells[at].named("gene"):
+                of_caption = self._of_caption if cells[at].named("variant") else None
+                owners = self._of_column.get(at), _nearest(self._above, at), self._of_group, of_caption
+                if (owner := next(filter(None, owners), None)) and _may_belong(cells[at], owner):
+                    yield cells[at], owner
+
+
+def _gene_in(cell: TextUnit, *, is_expected: bool) -> str | None:
+    """Alone in a cell, MET and KIT are genes, while PR and PD are responses."""
+    gene = gene_named(cell.text) if len(cell.text) < _LONGEST_CLASS else None
+    if gene and (is_expected or (gene == cell.text and role_of(gene))):
+        return gene
+    return cell.genes[0] if len(cell.genes) == 1 and len(cell.text) > 2 else None
 
 
 def _nearest(genes: dict[int, str], column: int) -> str | None:

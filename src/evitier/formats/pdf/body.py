@@ -7,6 +7,7 @@ from evitier.formats.pdf.columns import Row
 from evitier.formats.pdf.front import is_about_paper
 from evitier.formats.pdf.lines import Style
 from evitier.formats.pdf.paragraphs import CAPTION, Paragraph, Spelling
+from evitier.formats.pdf.tables import table_of
 
 _BACK_MATTER = re.compile(
     r"(?i)(?:acknowledge?ments?|disclosures?|funding|authors?['’]? contributions?|authorship"
@@ -92,7 +93,7 @@ class _BodyReader:
 
     def _end_table(self) -> None:
         if self._rows:
-            self._blocks += _table(self._rows, self._label)
+            self._blocks += table_of(self._rows, self._label)
         self._rows = None
 
     def _take_text(self, paragraph: Paragraph) -> None:
@@ -108,7 +109,8 @@ class _BodyReader:
         if paragraph.first.page == 1 and (is_small_print or is_about_paper(text)):
             return
         is_subheading = style.is_bold > self._body.is_bold and not paragraph.is_finished
-        if is_subheading:
+        earlier = self._unfinished.get(style.size)
+        if is_subheading or (earlier and len(earlier.rows) == 1 and text[0].isupper()):
             self._unfinished.pop(style.size, None)
         if (earlier := self._unfinished.get(style.size)) and (paragraph.is_prose or paragraph.is_finished):
             earlier.extend(paragraph.rows, self._spelling)
@@ -136,20 +138,3 @@ class _BodyReader:
     def _is_main(self, style: Style) -> bool:
         """ "Study design" heads a main section in one paper, and a part of "Results" in another."""
         return not self._main_heading or style.size >= self._main_heading.size - 0.3
-
-
-def _table(rows: list[Row], label: str) -> list[TextBlock]:
-    """The row with most cells sets the columns, and the first row with several names them."""
-    columns = max(rows, key=len)
-    headings: list[str] = []
-    blocks = []
-    for row in rows:
-        cells = [""] * len(columns)
-        for line in row:
-            overlaps = [min(line.right, each.right) - max(line.left, each.left) for each in columns]
-            at = overlaps.index(max(overlaps)) if len(row) > 1 or not line.is_prose else 0
-            cells[at] = f"{cells[at]} {line.text}".strip()
-        blocks.append(TextBlock.row(cells, headings, label, row[0].page))
-        if not headings and len(row) > 1:
-            headings = cells
-    return blocks

@@ -49,6 +49,11 @@ def _ordered(lines: list[TextLine], tried: tuple[float, ...]) -> list[Row]:
 
 def _gutter(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
     """Just left of where most lines of prose begin that have other prose to their left."""
+    # Beside an abstract there may be a column of keywords and dates, which has no prose.
+    for line in lines if not tried else ():
+        is_abstract = line.text.replace(" ", "").lower() == "abstract"
+        if is_abstract and any(x.right < line.left and abs(x.baseline - line.baseline) < 2 for x in lines):
+            return line.left - 3
     prose = [line for line in lines if line.is_prose]
     ends = sorted(line.right for line in prose)
     for left, count in Counter(round(line.left) for line in prose).most_common():
@@ -87,7 +92,12 @@ def _heading_start(above: list[Row], crossing: Row, gutter: float) -> int:
     """Where the short heading or caption of what crosses the gutter begins: after the widest gap."""
     rows, start, widest = [*above, crossing], len(above), 0.0
     for at in range(len(above), max(len(above) - 4, 0), -1):
-        if at < len(above) and rows[at][-1].left >= gutter:
+        last = rows[at][-1]
+        if (
+            at < len(above)
+            and last.left >= gutter
+            and (last.is_prose or rows[at - 1][-1].is_above(last, 1.7))
+        ):
             break
         if (gap := rows[at][0].baseline - rows[at - 1][0].baseline) > widest:
             start, widest = at, gap

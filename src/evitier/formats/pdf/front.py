@@ -8,6 +8,7 @@ from evitier.domain.full_text import part_named
 from evitier.formats import fields
 from evitier.formats.pdf.lines import UNREADABLE, Style, TextLine
 from evitier.formats.pdf.paragraphs import CAPTION, Paragraph, Spelling
+from evitier.text.back_matter import without_appended_notice
 from evitier.text.headings import NOTICE, opening_heading, section_named
 from evitier.text.normalise import plain
 
@@ -30,8 +31,10 @@ _NO_NAME = re.compile(
     r"(?i)\b(?:of|in|with|for|the|to|cancers?|tumou?rs?|\w+(?:omas?|emia|tions?|apy|ology|ib|mab))\b"
 )
 _ABSTRACT = re.compile(r"(?i:a ?b ?s ?t ?r ?a ?c ?t|s ?u ?m ?m ?a ?r ?y)(?:$|\s*[.:|—–]\s*|\s+(?=[A-Z]))")
+_DESIGNS = ("Trial", "Study", "Review", "analysis", "Analysis")
+_RUN_IN = re.compile(r"^[A-Z]{4}[A-Z ,&]*[A-Z]{2}(?= [A-Z][a-z ])")
 _PMID = re.compile(r"\b(?:PMID|PubMed ID):? ?([1-9]\d{4,8})\b")
-_SMALLEST_TITLE, _SMALLEST_ABSTRACT, _LARGEST_ABSTRACT = 3, 40, 700
+_SHORTEST_TITLE, _SHORTEST_ABSTRACT, _SHORTEST_WITHOUT_HEADING, _LONGEST_ABSTRACT = 3, 15, 40, 700
 """In words."""
 
 
@@ -77,7 +80,8 @@ def find_title(paragraphs: list[Paragraph], stated: str, heads: str, body: Style
             text = stated if UNREADABLE in each.text else each.text
             return Title(text, each in signed or _letters(text) not in _letters(heads), [each])
     if not signed:
-        return Title(candidates[0].text if candidates else "", False, candidates[:1])
+        likeliest = sorted(candidates, key=lambda each: _letters(each.text) in _letters(heads))[:1]
+        return Title("".join(each.text for each in likeliest), False, likeliest)
     best = signed[0]
     rivals = [
         each
@@ -88,7 +92,8 @@ def find_title(paragraphs: list[Paragraph], stated: str, heads: str, body: Style
     if len(rivals) == 1 and _below(rivals[0], paragraphs) is best:
         whole = f"{rivals[0].text.rstrip(':')}: {best.text}"
         if _letters(whole) == _letters(stated) or re.match(r"(?:An?|Results) ", best.text):
-            return Title(whole, _letters(whole) == _letters(stated), [rivals[0], best])
+            names_design = len(best.text) < len(rivals[0].text) and best.text.endswith(_DESIGNS)
+            return Title(whole, names_design or _letters(whole) == _letters(stated), [rivals[0], best])
     text = re.sub(r"(?<=[a-z]{3})(?:\^\d|\([*†‡\d,]+\)|[*†‡☆]+)$", "", best.text)
     is_whole = UNREADABLE not in text and not re.match(r"[a-z]+ ", text)
     return Title(text, is_whole and not rivals, [best])
@@ -98,7 +103,7 @@ def _may_be_title(paragraph: Paragraph, body: Style) -> bool:
     text, style = paragraph.text, paragraph.style
     return (
         (style.size > body.size + 0.4 or (style.is_bold and style.size >= body.size))
-        and _SMALLEST_TITLE <= len(re.findall(r"\w\w+\S*", text)) <= 50
+        and _SHORTEST_TITLE <= len(re.findall(r"\w\w+\S*", text)) <= 50
         and not (paragraph.has_cells or _BANNER.match(text) or CAPTION.match(text) or part_named(text))
         and not is_byline(text)
     )
@@ -135,14 +140,23 @@ def find_abstract(
     for at, each in enumerate(paragraphs):
         if each.first.page > paragraphs[0].first.page or part_named(each.text) == "discussion":
             break
-        if opening_heading(each.text, 0, len(each.text)) or section_named(each.text):
+        if opening_heading(words := _with_colon(each.text), 0, len(words)) or section_named(each.text):
             text, used = _abstract_from(paragraphs[at:], spelling)
-            return (text, used) if re.search("(?i)(?:conclusions?|interpretation)[:.]", text) else ("", [])
-        if len(each.text.split()) >= _SMALLEST_ABSTRACT and not is_about_paper(each.text):
+            return (
+                (text, used)
+                if re.search(r"(?i)(?:conclusion|interpretation)[\w /]{0,20}[:.]", text)
+                else ("", [])
+            )
+        if len(each.text.split()) >= _SHORTEST_WITHOUT_HEADING and not is_about_paper(each.text):
             text, used = _abstract_from(paragraphs[at:], spelling)
             is_set_apart = each.style != body or (intro is not None and 0 < intro - at < 5)
             return (text, used) if is_set_apart and each.text[0].isalnum() else ("", [])
     return "", []
+
+
+def _with_colon(text: str) -> str:
+    """A heading that only its capitals set off gets the colon that it has in PubMed."""
+    return _RUN_IN.sub(lambda match: match[0] + ":" * bool(section_named(match[0])), text)
 
 
 def _abstract_from(paragraphs: list[Paragraph], spelling: Spelling) -> tuple[str, list[Paragraph]]:
@@ -151,6 +165,7 @@ def _abstract_from(paragraphs: list[Paragraph], spelling: Spelling) -> tuple[str
     is_open = True
     for each in paragraphs:
         words = _ABSTRACT.sub("", each.text, 1) if not used and _ABSTRACT.match(each.text) else each.text
+        words = _with_colon(words)
         opening = opening_heading(words, 0, len(words))
         if not words:
             used.append(each)
@@ -169,7 +184,11 @@ def _abstract_from(paragraphs: list[Paragraph], spelling: Spelling) -> tuple[str
             used.append(each)
         else:
             break
-    return (text, used) if 15 <= len(text.split()) <= _LARGEST_ABSTRACT else ("", [])
+    # An introduction that leads to no conclusion is the paper's own: its abstract is missing.
+    is_abstract = _SHORTEST_ABSTRACT <= len(text.split()) <= _LONGEST_ABSTRACT and (
+        "conclusion" in sections or not text.startswith("INTRODUCTION")
+    )
+    return (without_appended_notice(text), used) if is_abstract else ("", [])
 
 
 def find_ids(first_page: list[TextLine], metadata: str) -> tuple[str | None, str | None]:

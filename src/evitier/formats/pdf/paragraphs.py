@@ -13,6 +13,7 @@ CAPTION = re.compile(
     r" ?(?:[SAE]?\d+|[IVX]+\b))(?:\s*[.:|—–]\s*(?!\d)|\s+(?=[A-Z(]\w|A )|\s*$)"
 )
 _SENTENCE_END = re.compile(r"[.?!:][\"'”’)]*(?: ?[(\[][\d,–\- ]+[)\]])?$")
+_LARGE = 12
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -28,18 +29,19 @@ class Spelling:
         self._words = set(_WORD.findall(text))
         self._words.update(part for word in list(self._words) for part in word.split("-"))
 
-    def joined(self, text: str, following: str) -> str:
+    def joined(self, text: str, following: str, *, is_large: bool = False) -> str:
+        """Words in large print, such as a title's, are seldom broken."""
         if not text.endswith(("-", "–", "—", "/")) or text[-2:-1] == " ":
             return f"{text} {following}" if text else following
         first, second = re.search(r"[^\W\d_]+(?=-$)", text[-40:]), re.match(r"[^\W\d_]+", following)
-        if first and second and self._is_one_word(first[0], second[0]):
+        if first and second and self._is_one_word(first[0], second[0], is_large):
             return text[:-1] + following
         return text + " " * (following.split(" ")[0] in ("and", "or")) + following
 
-    def _is_one_word(self, first: str, second: str) -> bool:
+    def _is_one_word(self, first: str, second: str, is_large: bool) -> bool:
         if (first + second).lower() in self._words:
             return True
-        if f"{first}-{second}".lower() in self._words or not (first[-1] + second[0]).islower():
+        if is_large or f"{first}-{second}".lower() in self._words or not (first[-1] + second[0]).islower():
             return False
         return not (len(first) > 2 and first.lower() in self._words and second in self._words)
 
@@ -78,7 +80,7 @@ class Paragraph:
             if not self.pages or self.pages[-1][1] != row[0].page:
                 self.pages.append((len(self.text), row[0].page))
             self.rows.append(row)
-            self.text = spelling.joined(self.text, row_text(row))
+            self.text = spelling.joined(self.text, row_text(row), is_large=row[0].size >= _LARGE)
 
 
 def paragraphs_of(rows: list[Row], spelling: Spelling) -> list[Paragraph]:

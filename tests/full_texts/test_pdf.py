@@ -1,0 +1,189 @@
+"""Reading PDFs."""
+
+import re
+
+import pytest
+from PIL import Image
+from support import articles
+from support.articles import ABSTRACT, DOI, LEFT, RESULT, TABLE, TITLE, Typesetter, filler, pdf
+from support.browser import chromium
+
+from evitier.errors import InputError
+from evitier.formats.pdf import document
+
+
+def body_of(paper):
+    return " ".join(block.text for block in paper.full_text.blocks)
+
+
+def test_the_front_matter_is_found_under_a_larger_banner(read):
+    paper = read(pdf())
+    assert (paper.title, paper.abstract, paper.doi) == (TITLE, ABSTRACT, DOI)
+    assert not paper.full_text.title_in_doubt
+
+
+@pytest.mark.parametrize(
+    "banner", ["Case Report", "ORIGINAL RESEARCH ARTICLE", "The Journal of Made-Up Things"]
+)
+def test_a_banner_is_no_title(read, banner):
+    paper = read(pdf(banner=banner))
+    assert (paper.title, paper.full_text.title_in_doubt) == (TITLE, False)
+
+
+@pytest.mark.parametrize("options", [{"authors": ""}, {"banner": "Invented Tumours and Their Treatment"}])
+def test_a_title_without_authors_or_with_a_rival_is_in_doubt_unless_the_metadata_agree(read, options):
+    assert read(pdf(**options)).full_text.title_in_doubt
+    paper = read(pdf(**options, stated=TITLE.upper()))
+    assert (paper.title, paper.full_text.title_in_doubt) == (TITLE, False)
+
+
+def test_metadata_that_name_the_journal_do_not_make_it_the_title(read):
+    assert read(pdf(stated="Fictional Cancer Research and Therapy")).title == TITLE
+    assert read(pdf(stated="Fictional Cancer Research and Therapy", authors="")).full_text.title_in_doubt
+
+
+def test_columns_are_read_in_order_and_broken_words_are_mended(read):
+    body = body_of(read(pdf()))
+    tags = re.findall(r"sentence ([a-e]\d) says nothing of note about the cohort\.", body)
+    assert tags == [
+        f"{tag}{n}" for tag, count in zip("abcde", (6, 8, 3, 8, 6), strict=True) for n in range(count)
+    ]
+    assert "each myeloma cell" in body
+    assert "ligand-independent pathway was active in the invented cases and in their relatives." in body
+
+
+@pytest.mark.parametrize("heading", ["References", ""])
+def test_running_heads_front_matter_and_references_are_left_out(read, heading):
+    body = body_of(read(pdf(references=heading)))
+    assert not re.search("Q61H|J Fict|Research and Therapy|Carl Sample|24 patients", body)
+
+
+def test_sections_pages_captions_and_rows_are_kept(read):
+    blocks = read(pdf()).full_text.blocks
+    (result,) = (block for block in blocks if RESULT in block.text)
+    assert (result.section, result.page_at(result.text.index(RESULT) + 1)) == ("Results", 2)
+    table = [block for block in blocks if block.section == "Table 1"]
+    assert (table[0].kind, table[0].text) == ("caption", "Table 1. Fictional patients")
+    assert [row.cells for row in table[1:]] == TABLE
+    assert table[-1].headings == TABLE[0]
+
+
+def test_a_manuscripts_line_numbers_and_watermark_are_no_text(read):
+    page = Typesetter()
+    page.canvas.saveState()
+    page.canvas.rotate(45)
+    page.canvas.drawString(300, 100, "FOR PEER REVIEW")
+    page.canvas.restoreState()
+    sentences = [f"The fictional manuscript has a long line, which is number {n}." for n in range(12)]
+    for number, sentence in enumerate(sentences):
+        page.line(str(number + 1), 25, 200 + 24 * number, 12)
+        page.line(sentence, 70, 200 + 24 * number, 12)
+    assert body_of(read(page.finished())) == " ".join(sentences)
+
+
+def test_a_table_on_its_side_keeps_its_rows(read):
+    page = Typesetter()
+    page.text(filler("a", 20), LEFT, 100)
+    page.turn_page()
+    page.canvas.rotate(90)
+    page.canvas.translate(0, -842)
+    page.table(TABLE, page.line("Table 2", LEFT, 100) + 4)
+    assert [block.cells for block in read(page.finished()).full_text.blocks if block.cells] == TABLE
+
+
+def test_a_cell_at_the_middle_of_its_rows_is_repeated_and_a_wrapped_one_is_joined(read):
+    page = Typesetter()
+    page.text(filler("a", 20), LEFT, 100)
+    rows = [
+        ["Gene", "Change", "Therapy"],
+        ["", "L1198F", "None"],
+        ["ALK", "E1210K", "None"],
+        ["", "D1203N", "None"],
+    ]
+    y = page.table(
+        [*rows, ["", "S1986Y", "None"], ["", "L2155S", "One drug, and"]], page.line("Table 2", LEFT, 400) + 4
+    )
+    page.line("ROS1", LEFT, y - 32, 8)
+    page.line("then another", 330, y - 17, 8)
+    cells = [block.cells for block in read(page.finished()).full_text.blocks if block.headings]
+    assert [row[0] for row in cells] == ["ALK"] * 3 + ["ROS1"] * 2
+    assert cells[-1] == ["ROS1", "L2155S", "One drug, and then another"]
+
+
+def test_an_abstract_beside_keywords_is_found_with_its_headings(read):
+    page = Typesetter()
+    page.line("A title about a solvent-", LEFT, 100, 16)
+    page.line("front mutation", LEFT, 120, 16)
+    page.line("Ann B. Example", LEFT, 145, 10)
+    page.table([["A R T I C L E I N F O", "A B S T R A C T"], ["Keywords:"], ["Glioma"]], 180, (LEFT, 200))
+    y = page.text(f"IMPORTANCE {filler('a', 2)}", 200, 192, 8, width=330)
+    page.text(f"CONCLUSIONS AND RELEVANCE {filler('b', 2)}", 200, y, 8, width=330)
+    page.text(filler("c", 30), LEFT, page.heading("Introduction", LEFT, 300), width=490)
+    paper = read(page.finished())
+    assert paper.title == "A title about a solvent-front mutation"
+    assert paper.abstract == f"IMPORTANCE: {filler('a', 2)} CONCLUSIONS AND RELEVANCE: {filler('b', 2)}"
+
+
+def test_a_browsers_print_with_ligatures_raised_text_and_a_structured_abstract(read):
+    html = f"""<style>body {{ font: 10pt serif }}
+    main {{ columns: 2; column-gap: 2em; text-align: justify }}</style>
+    <h1>{TITLE}</h1><p>Ann B. Example<sup>1</sup>, Carl Sample<sup>2</sup></p>
+    <p><b>Background:</b> This study is fictional, and so are its patients and their tumours.</p>
+    <p><b>Results:</b> Nine of them responded.</p><p><b>Conclusions:</b> The drug may work.</p>
+    <p>PMID: 90000017</p>
+    <main><h2>1. Introduction</h2><p>{filler("a", 12)}</p><h2>2. Results</h2>
+    <p>The ﬁrst tumour had BRAF<sup>L597R</sup>.<sup>3,4</sup> It was diﬀuse. {filler("b", 12)}</p></main>"""
+    with chromium() as browser:
+        (page := browser.new_page()).set_content(html)
+        paper = read(page.pdf(margin=dict.fromkeys(("top", "bottom", "left", "right"), "2cm")))
+    assert (paper.title, paper.pmid, paper.full_text.title_in_doubt) == (TITLE, "90000017", False)
+    assert paper.abstract.endswith("Results: Nine of them responded. Conclusions: The drug may work.")
+    assert [(block.part, block.text) for block in paper.full_text.blocks] == [
+        ("introduction", filler("a", 12)),
+        ("results", f"The first tumour had BRAF(L597R).(3,4) It was diffuse. {filler('b', 12)}"),
+    ]
+
+
+def scan():
+    page = Typesetter()
+    page.canvas.drawInlineImage(Image.new("L", (60, 80), 200), 0, 0, 595, 842)
+    page.line("Scanned by a fictional library", LEFT, 820)
+    return page.finished()
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (scan, "no text, as in a scan"),
+        (lambda: pdf(encrypt="secret"), "is encrypted"),
+        (lambda: pdf()[:900], "damaged or cut short"),
+        (lambda: b"<!DOCTYPE html><p>Sign in", "a web page"),
+        (lambda: b"", "empty"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_refused_with_its_cause(read, make, cause):
+    with pytest.raises(InputError, match=f"paper.pdf: .*{cause}"):
+        read(make(), "paper.pdf")
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_PAGES", "MAX_CHARACTERS", "MAX_ON_PAGE"])
+def test_past_a_limit_it_is_refused(read, monkeypatch, limit):
+    monkeypatch.setattr(document, limit, 1)
+    with pytest.raises(InputError, match="limit"):
+        read(articles.pdf())
+
+
+def test_the_real_files_have_their_titles_and_no_references(read, real_data):
+    starts = {
+        "11050000": "Heterogeneity in therapeutic response",
+        "18528420": "Clinical and biological significance",
+        "19381019": "Antibody-based targeting",
+        "24997557": "Vemurafenib Response in 2 Patients",
+        "26193344": "NY-ESO-1 specific",
+    }
+    for name, start in starts.items():
+        paper = read((real_data / "fulltext" / f"{name}.pdf").read_bytes())
+        assert paper.title.startswith(start)
+        assert paper.doi
+        assert not paper.full_text.title_in_doubt
+        assert not re.search(r"Author Manuscript|\[PubMed|\d{4};\d+:\d", body_of(paper))
