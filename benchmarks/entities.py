@@ -1,4 +1,4 @@
-"""Gene mentions against BioRED, and the speed of the entities annotator, for docs/entities.md.
+"""Gene mentions against BioRED, and the speed of the entities annotator, for docs/accuracy.md.
 
 python benchmarks/entities.py $EVITIER_DATA
 """
