@@ -6,7 +6,8 @@ from functools import lru_cache
 from evitier import lexicon
 from evitier.laboratory import mane, vocabulary
 from evitier.lexicon.variants import Variant, parse
-from evitier.lexicon.variants.fusions import POSITIVE_MEANS_FUSED, may_fuse
+from evitier.lexicon.variants.fusions import may_fuse
+from evitier.lexicon.variants.genes import is_oncogene, role_of
 from evitier.lexicon.variants.symbols import family_members, gene_named
 
 _PARTNER = r"[A-Za-z][A-Za-z\d]*(?:-(?:\d\w?|AS\d)(?![A-Za-z\d])|\.\d+)?"
@@ -15,13 +16,14 @@ _PAIR = re.compile(
     rf"(?P<first>{_PARTNER}){_EXON}(?P<joint> ?:: ?|--|[-_/:]| - )(?P<second>{_PARTNER}){_EXON}"
     r"(?:\.[A-Z]\d+[A-Z]\d+[\w.]*)?(?![A-Za-z\d])"
 )
+_FUSION = re.compile("fusion|rearrang|transloc", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1 << 16)
 def is_well_known(gene: str) -> bool:
     known = lexicon.load()
     concept = known.find(gene, "gene")
-    return concept is not None and (known.is_well_known(concept) or concept.id is None)
+    return concept is not None and (known.is_well_known(concept) or concept.id is None or bool(role_of(gene)))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -63,15 +65,13 @@ def fusion_at(text: str, at: int) -> tuple[str, int] | None:
     if any(vocabulary.plain(name) in vocabulary.words() for name in names) or gene_named(found[0]):
         return None
     genes = [gene for name in names if (gene := gene_in_text(name))]
-    if len(genes) < 2 or not may_fuse(*genes) or not any(map(is_well_known, genes)):
+    if len(genes) < 2 or not may_fuse(*genes):
         return None
-    # `KRAS/NRAS` and `MLH1-PMS2` are lists, unless the grammar knows them as a fusion.
-    is_list = joint in "/:" or set(genes) <= set(vocabulary.table("markers")["mismatch_repair"]["proteins"])
-    if found["joint"] == " - " and "fusion" not in text.lower() and genes[1] not in POSITIVE_MEANS_FUSED:
-        return None
-    if is_list and not ((known := parse(found[0])) and known.alteration == "fusion"):
-        return None
-    return "::".join(genes), found.end()
+    is_known = (known := parse(found[0])) is not None and known.alteration == "fusion"
+    # `KRAS/NRAS`, `MLH1-PMS2` and `KRAS-TP53 mutations` are lists.
+    is_said = joint in "-_" and _FUSION.search(text) is not None
+    has_partner = found["joint"] in "-_" and any(map(is_oncogene, genes)) and not all(map(role_of, genes))
+    return ("::".join(genes), found.end()) if is_known or is_said or has_partner else None
 
 
 @lru_cache(maxsize=1 << 12)

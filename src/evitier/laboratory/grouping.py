@@ -52,7 +52,21 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Token]]]:
     yield joint, phrase
 
 
+def _has_unknown_gene(tokens: list[Token]) -> bool:
+    """Whether a word that is not known stands where the gene of the last token would, as in `EGRF L858R`."""
+    before = [token for token in tokens[-4:-1] if token.kind not in ("column", "colon", "transcript")]
+    is_change = tokens[-1].kind in CHANGES or (tokens[-1].kind == "kind" and tokens[-1].value in _STRUCTURAL)
+    return is_change and bool(before) and before[-1].kind == "word"
+
+
+def _opens_with_unknown_gene(phrase: list[Token]) -> bool:
+    is_named = any(token.kind in SUBJECTS for token in phrase)
+    return not is_named and any(_has_unknown_gene(phrase[: at + 1]) for at in range(1, min(len(phrase), 6)))
+
+
 def _speaks_of_same_gene(phrase: list[Token]) -> bool:
+    if _opens_with_unknown_gene(phrase):
+        return False
     kinds = {token.kind for token in phrase}
     is_named = any(token.kind == "kind" and token.value in _STRUCTURAL for token in phrase)
     return not kinds & {*SUBJECTS, "further"} and (is_named or bool(kinds & {*CHANGES}))
@@ -63,6 +77,8 @@ def _continues(last: Statement, joint: str, phrase: list[Token]) -> bool:
     kinds = {token.kind for token in phrase if token.kind not in SILENT}
     if last.subject is None:
         return joint not in (";", ".", "but") and not last.of("word", *CHANGES)
+    if _opens_with_unknown_gene(phrase):
+        return False
     subjects = {token.value for token in phrase if token.kind in SUBJECTS}
     if (
         subjects == {last.subject.value}
@@ -101,6 +117,12 @@ def _add(statements: list[Statement], token: Token) -> None:
             token = subject._replace(start=last.subject.start, end=token.end)
         else:
             statements.append(Statement(joint=" "))
+    elif last.subject and _is_another_change(last, token) and _has_unknown_gene([*last.tokens[-3:], token]):
+        statements.append(Statement(joint=" "))
+        at = max(at for at, each in enumerate(last.tokens) if each.kind == "word")
+        for moved in last.tokens[at:]:
+            statements[-1].add(moved)
+        last.tokens, last.end = last.tokens[:at], statements[-1].start
     elif last.subject and _is_another_change(last, token):
         statements.append(Statement(_gene_of(last.subject), joint=" ", inherits_subject=True))
     statements[-1].add(token)

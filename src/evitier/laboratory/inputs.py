@@ -12,7 +12,8 @@ from evitier.formats import xlsx
 from evitier.formats.source import Readable, Source, check_exists, open_source
 from evitier.laboratory import vcf
 from evitier.laboratory.foundation import read_foundation
-from evitier.laboratory.report import LaboratoryReport, joined
+from evitier.laboratory.joining import joined, settled
+from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.tables import MOST_TEXT_LINES, blocks_of, read_blocks
 from evitier.laboratory.text import read_lines
 
@@ -37,7 +38,7 @@ _REFUSED = (
     (rb"BAM\x01|CRAM|@HD\t|@\S+[^\n]*\n[ACGTN]+\n\+", "a file of reads, not of variants", _ASK),
     (rb"\x89PNG|\xff\xd8\xff", "a picture", "Type the results as the case's variants"),
 )
-_XML = re.compile(r"\s*<(?:\?xml|[\w:-]+[\s>])")
+_XML = re.compile(r"\s*<(?:\?xml|[\w:-]+[\s/>])")
 _BINARY = re.compile(r"[\x00-\x08]")
 
 
@@ -49,7 +50,8 @@ def read_text(texts: Sequence[str], files: Sequence[LaboratoryReport] = ()) -> L
         files: What `read_file` gave for the same patient, to be joined with them.
     """
     check_length(texts)
-    return joined([*(read_pasted(text) if is_file(text) else read_lines(text) for text in texts), *files])
+    typed = [read_pasted(text) if is_file(text) else read_lines(text) for text in texts]
+    return settled(joined([*typed, *files]))
 
 
 def check_length(texts: Sequence[str]) -> None:

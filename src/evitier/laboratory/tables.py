@@ -159,6 +159,9 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: Tally, 
             tally.left_aside[ORDINARY_COPIES] += 1
             continue
         statements = statements_in_row(header, cells, in_file=True)
+        if not any(each.subject or each.of("protein") for each in statements):
+            tally.left_aside["names no gene"] += 1
+            continue
         for statement in statements if ploidy else ():
             statement.tokens.append(Token("measure", "ploidy", number=ploidy))
         readings = [read_statement(statement, tokens, in_file=True) for statement in statements]

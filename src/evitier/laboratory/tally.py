@@ -8,8 +8,9 @@ from evitier.errors import InputError
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
+from evitier.laboratory.joining import joined
 from evitier.laboratory.reading import Reading
-from evitier.laboratory.report import LaboratoryReport, joined
+from evitier.laboratory.report import LaboratoryReport
 
 OTHER_SAMPLE = "of another sample"
 OTHER_TRANSCRIPT = "the same variant on another transcript"
@@ -48,7 +49,7 @@ class Tally:
     def report(self, kind: str, description: str) -> LaboratoryReport:
         rows = self.rows_read + self.left_aside.total()
         summary = FileSummary(kind, description, rows, self.rows_read, dict(self.left_aside.most_common()))
-        return joined([LaboratoryReport(self.alterations, self.questions, [summary])], settle=False)
+        return joined([LaboratoryReport(self.alterations, self.questions, [summary])])
 
 
 def chosen_sample(file: str, samples: Collection[str], sample: str | None) -> str | None:

@@ -8,13 +8,14 @@ from evitier.laboratory import mane, vocabulary
 from evitier.laboratory.columns import Header
 from evitier.laboratory.grouping import statements_of
 from evitier.laboratory.headings import DOUBT, Outline, Section, heading_of, is_heading_word, says_none
+from evitier.laboratory.joining import joined
 from evitier.laboratory.layout import PastedTable, header_in
 from evitier.laboratory.lines import Line, lines_of
 from evitier.laboratory.lists import EITHER
 from evitier.laboratory.personal import WITHHELD, without_personal
 from evitier.laboratory.pieces import Piece
 from evitier.laboratory.reading import Reading, asking
-from evitier.laboratory.report import LaboratoryReport, joined
+from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results import read_statement
 from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token, tokens_of
@@ -38,7 +39,7 @@ _SENTENCE = 6
 def read_lines(text: str) -> LaboratoryReport:
     pieces = pieces_of(storable(text))
     alterations = [replace(each, line=piece.text) for piece in pieces for each in piece.reading.alterations]
-    return joined([LaboratoryReport(alterations, [piece.typed() for piece in pieces])], settle=False)
+    return joined([LaboratoryReport(alterations, [piece.typed() for piece in pieces])])
 
 
 def storable(text: str) -> str:
@@ -109,6 +110,7 @@ class TextReader:
     def _free_line(self, line: Line, text: str) -> Iterator[Piece]:
         section, start = self._labelled(text)
         tokens = [each for each in tokens_of(text) if each.start >= start and f"[{each.text}]" != WITHHELD]
+        tokens = _without_field_names(tokens)
         statements = statements_of(self.table.hinted(tokens) if self.table else tokens)
         is_named = any(each.subject or each.of("protein", "dna") for each in statements)
         was_empty, self.outline.is_empty = self.outline.is_empty, False
@@ -202,6 +204,15 @@ class TextReader:
                 piece.names_only = statement.subject.value
             pieces.append(piece)
         return [_ignored(line, _NOT_READ["comments"], text)] if len(remarks) == len(pieces) else pieces
+
+
+def _without_field_names(tokens: list[Token]) -> list[Token]:
+    """`RefSeq:` and `Exon number:` only name what follows them."""
+    for at, token in enumerate(tokens):
+        is_label = token.kind == "word" and any(each.kind == "colon" for each in tokens[at + 1 : at + 5])
+        if is_label and is_heading_word(token.text):
+            tokens[at] = token._replace(kind="filler")
+    return tokens
 
 
 def _readings(

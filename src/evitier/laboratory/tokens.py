@@ -40,6 +40,7 @@ _SHAPES = {
         r"|(?-i:(?!p16|p53|p40|p63)[pq]\d\d(?:\.\d+)?)\b"
         rf"|\d{{3,}} ?[x×]{_END}|(?-i:[ACGT]+ ?[>/] ?[ACGT]+){_END}|\(n ?= ?\d+\)|\d{{1,3}}(?:st|nd|rd|th){_END}"
         rf"|(?:22C3|28-8|73-10|SP\d+|4B5|D5F3|43-14A|E1L3N|VE1){_END}|/neu{_END}"
+        r"|(?:page|seite) \d+(?: ?(?:of|von|/) ?\d+)?"
         rf"|(?:{NUMBER}) copies/[mµu]l|positiv\w+ (?:requires|if|(?:is )?defined as)[^);]{{0,60}}"
         r"|[(\[](?:cut[ -]?off|threshold|ref(?:erence)?\b|normal range|LOD\b|limit of detection)[^)\]]{0,80}[)\]]"
         rf"|(?:cut[ -]?off|threshold|LOD|reference(?: range)?)[ :=]*(?:of )?[<>≥≤=]* ?(?:{NUMBER}) ?%?"
@@ -64,6 +65,7 @@ _SHAPES = {
         rf"(?: ?%? ?- ?\d+(?= ?%))?(?:/\d+)?(?: ?%| ?(?:m|muts?|mutations?)? ?(?:/|per) ?(?:Mb|megabase)|x?{_END})"
     ),
     "sign": r"\([+-]\)|(?<=\w)[+-]ve\b|(?<=\w)[+-](?=$|[\s,;/)])|(?<=\w )[+-](?=$|[,;/)])|(?<=\b[EPH]R)[+-](?=[EP]R|HER)|< ?LO[DQ]\b",
+    "test": r"(?<=\t)-$",
     "joint": r"[,/&+]",
     "stop": r";|\.(?=\s|$)",
     "colon": r"[:=]| - ",
