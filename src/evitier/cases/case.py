@@ -16,7 +16,7 @@ from evitier.laboratory.oncogenicity import judge
 from evitier.laboratory.text import storable
 from evitier.lexicon.own_names import OwnNames
 from evitier.lexicon.variants import Variant
-from evitier.library.case_papers import CaseCollection
+from evitier.library.cases.papers import CaseCollection
 from evitier.text.display import printable
 
 

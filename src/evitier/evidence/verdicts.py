@@ -8,6 +8,8 @@ from typing import Literal
 from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
+from evitier.evidence.decisions import BoardVerdict, Decision, RowStanding
+from evitier.evidence.history import PriorMark
 from evitier.evidence.matching import Closeness
 from evitier.evidence.regimen import Regimen
 
@@ -82,6 +84,24 @@ class Row:
     withdrawal: Withdrawal | None = None
     comment: str = ""
     dropped: bool = False
+    raised_from: RowStanding | None = None
+    """How it stood when it was dropped, if its evidence has grown stronger since."""
+    decision: Decision = field(default_factory=Decision)
+    prior: PriorMark | None = None
+
+    @property
+    def is_set_back(self) -> bool:
+        """Whether it is an option that brings nothing which the patient has not had."""
+        return self.is_option and self.prior is not None and not self.prior.new_drugs
+
+    @property
+    def is_annotated(self) -> bool:
+        """Whether people have said something of it, so that it is never folded away."""
+        return bool(self.comment or self.raised_from or self.decision != Decision())
+
+    @property
+    def standing(self) -> RowStanding:
+        return RowStanding(self.tier, self.verdict.effect.value, self.lead.level, self.lead.is_suggested)
 
     @property
     def names(self) -> list[str]:
@@ -108,6 +128,38 @@ class Row:
     def deciding(self) -> list[CaseEvidence]:
         """The evidence that says what the lead says, in the same disease, and is as far trusted."""
         return [each for each in self.evidence if agrees(each, self.lead)]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A row as people have treated it. It outlasts the row itself."""
+
+    key: str
+    title: str
+    row: Row | None
+    """None for a therapy that people added, and for a row that the report no longer has."""
+    decision: Decision
+    comment: str = ""
+    picked: bool = False
+    dropped: bool = False
+
+    @property
+    def is_gone(self) -> bool:
+        return self.row is None and not self.decision.added
+
+    @property
+    def proposed(self) -> BoardVerdict | None:
+        """Where the rules put it; None for weaker evidence, which is on a sheet only if it is picked."""
+        if self.row and self.row.is_option:
+            return "option"
+        return "avoid" if self.row and self.row.tier == "avoid" else None
+
+    @property
+    def verdict(self) -> BoardVerdict:
+        """Where it stands on a sheet that has it."""
+        against = ClinicalEffect.RESISTANCE, ClinicalEffect.ADVERSE_RESPONSE
+        is_against = self.row is not None and self.row.verdict.effect in against
+        return self.decision.verdict or self.proposed or ("avoid" if is_against else "option")
 
 
 class Novelty(Enum):

@@ -15,7 +15,7 @@ from evitier.library.adding.added import MOST_NAMED, Added, Joined
 from evitier.library.adding.journal import Journal, JournalLine, PaperState, note_fusion
 from evitier.library.adding.merges import Merge
 from evitier.library.adding.twins import Twins, disown, find_twins
-from evitier.library.case_papers import CaseCollection, tag_to_fill
+from evitier.library.cases.papers import CaseCollection, tag_to_fill
 from evitier.library.full_texts.joining import FromPdf, settle_title
 from evitier.library.full_texts.storing import ReadText
 from evitier.library.labelling import Labelling

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from evitier.errors import UsageError
-from evitier.library.case_papers import tag_to_fill
+from evitier.library.cases.papers import tag_to_fill
 from evitier.library.search.query import collection_name
 from evitier.library.storage import database
 from evitier.library.storage.erasing import erase_deleted

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from evitier.domain.tasks import LEVELS, TYPES
 from evitier.library import finding_index
-from evitier.library.case_papers import tag_to_fill
+from evitier.library.cases.papers import tag_to_fill
 from evitier.library.search import finding_filters, study_filters
 from evitier.library.search.name_index import NameWriter
 from evitier.library.search.query import collection_name

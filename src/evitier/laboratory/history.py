@@ -1,0 +1,109 @@
+"""Prior therapies as people type them: `FOLFOX + bevacizumab (2024), progressed`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+
+from evitier import lexicon
+from evitier.errors import UsageError
+from evitier.evidence.history import Outcome, PriorTherapy
+from evitier.evidence.regimen import is_class, regimen_of
+from evitier.lexicon.own_names import OwnNames, respelt
+from evitier.text.display import printable
+
+_MOST_LINES, _LONGEST_LINE = 50, 200
+_OUTCOMES: dict[Outcome, str] = {
+    "progressed": r"(?:disease )?progress(?:ed|ion|ive disease)|PD(?![\w-]| ?L?[12]\b)|refractory|relapsed|failed",
+    "not tolerated": r"not[ _-]tolerated|intoleran(?:t|ce)|(?:stopped for )?toxicity",
+    "ongoing": r"on-?going|current(?:ly)?",
+}
+_OUTCOME = re.compile(rf"\b({'|'.join(_OUTCOMES.values())})\b(?: (?:on|after|to|of)\b)?", re.IGNORECASE)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? "
+_DATE = rf"(?:{_MONTH})?(?:\d\d?[./]){{0,2}}(?:19|20)\d\d(?:-\d\d(?!\d)){{0,2}}"
+_DETAIL = re.compile(
+    rf"""(?<![\w-])(?: (?:(?:since|from|until|in)\ )? {_DATE.replace(" ", "[ ]")}
+            (?:\ ?(?:[-–]|to)\ ?{_DATE.replace(" ", "[ ]")})?
+        | (?:for\ |after\ )?[\d.]+\ ?(?:mg|cycles?|weeks?|months?|years?) | x\ ?\d+ | \dL
+        | (?:first|second|third|fourth|1st|2nd|3rd|\dth)[ -]line | (?:neo)?adjuvant | maintenance )(?!\w)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TOGETHER = re.compile(r"\+|/|&|\s(?:plus|and|with)\s", re.IGNORECASE)
+# Without a space, a comma between digits is part of a name: `CP-724,714`.
+_NEXT = re.compile(r",(?!\d)|\bthen\b|\bfollowed by\b|->|→", re.IGNORECASE)
+
+
+def tidy_history(texts: Iterable[str]) -> tuple[str, ...]:
+    """One entry for each line. Raises `UsageError` past the limits."""
+    lines = (" ".join(line.split()) for text in texts for line in printable(text).splitlines())
+    kept = tuple(filter(None, lines))
+    if len(kept) > _MOST_LINES or any(len(line) > _LONGEST_LINE for line in kept):
+        raise UsageError(
+            f"Give up to {_MOST_LINES} prior therapies of up to {_LONGEST_LINE} characters, one a line, "
+            "such as 'osimertinib: progressed'. Other history belongs in the comment."
+        )
+    return kept
+
+
+def read_history(lines: Iterable[str], names: OwnNames = ()) -> list[PriorTherapy]:
+    """Words that are no therapy, outcome or date stay in the name, so `no progression` is not misread."""
+    entries = (entry for line in lines for part in line.split(";") for entry in _entries(part))
+    return [_prior(entry, names) for entry in entries]
+
+
+def suggestions(name: str) -> list[str]:
+    """Known therapies that an unknown name may be a misspelling of."""
+    known = {each.name.lower(): each.name for each in lexicon.load().concepts("therapy")}
+    return [known[each] for each in get_close_matches(name.lower(), known, 1, 0.85)]
+
+
+def _entries(text: str) -> Iterator[str]:
+    """A piece that names no therapy belongs to the one before it."""
+    entry = ""
+    for piece in filter(None, map(str.strip, _NEXT.split(text))):
+        if _name(entry) and _name(piece):
+            yield entry
+            entry = ""
+        entry = f"{entry}, {piece}" if entry else piece
+    if entry:
+        yield entry
+
+
+def _name(entry: str) -> str:
+    rest = _OUTCOME.sub(" ", _DETAIL.sub(" ", entry))
+    return " ".join(re.sub(r"[(\[][\s,]*[)\]]", " ", rest).split()).strip(" ,.:=-–—•*")
+
+
+def _prior(entry: str, names: OwnNames) -> PriorTherapy:
+    said = {
+        outcome
+        for found in _OUTCOME.findall(entry)
+        for outcome, pattern in _OUTCOMES.items()
+        if re.fullmatch(pattern, found, re.IGNORECASE)
+    }
+    drugs = _drugs(respelt(_name(entry), names, "therapy"))
+    is_sentence = any(" " in drug and not _is_known(drug) for drug in drugs)
+    if is_sentence or not drugs:
+        return PriorTherapy(entry, regimen_of((entry,)), unknown=(entry,))
+    # Of several outcomes, the one that rules out most counts.
+    outcome = next((each for each in _OUTCOMES if each in said), None)
+    own = {of.name for _, of in names}
+    unknown = tuple(drug for drug in drugs if not _is_known(drug) and drug not in own)
+    return PriorTherapy(entry, regimen_of(drugs), outcome, ", ".join(_DETAIL.findall(entry)), unknown)
+
+
+def _drugs(text: str) -> tuple[str, ...]:
+    if _is_known(text) and "+" not in text:
+        return (text,)
+    if len(parts := [*filter(None, map(str.strip, re.split(r"\+", text)))]) == 1:
+        parts = [*filter(None, map(str.strip, _TOGETHER.split(text)))]
+    if len(parts) > 1:
+        return tuple(drug for part in parts for drug in _drugs(part))
+    # `osimertinib (Tagrisso)` names one drug twice.
+    twice = [*filter(None, map(str.strip, re.split("[()]", text)))]
+    is_one = len(twice) == 2 and regimen_of((twice[0],)) == regimen_of((twice[1],))
+    return (twice[0],) if is_one else tuple(parts)
+
+
+def _is_known(name: str) -> bool:
+    # Any name that ends in "inhibitor" is taken for a class, so it must not be a sentence.
+    return lexicon.load().find(name, "therapy") is not None or (is_class(name) and name.count(" ") == 1)

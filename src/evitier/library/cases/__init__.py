@@ -1,0 +1,1 @@
+"""How a library keeps its cases. `evitier.cases` gives them their meaning."""
