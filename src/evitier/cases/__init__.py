@@ -7,8 +7,9 @@
 """
 
 from evitier.cases.case import Case
+from evitier.cases.listing import Cases
 from evitier.cases.report import report_on
-from evitier.cases.store import Cases, NoSuchCaseError
+from evitier.cases.store import NoSuchCaseError
 from evitier.cases.writing import FORMATS, write_report
 from evitier.reports.case.report import CaseReport
 

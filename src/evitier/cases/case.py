@@ -1,22 +1,29 @@
 """A case: what was typed for a patient, and how it is understood."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import msgspec
+
 from evitier.cases.pubmed_query import pubmed_query
 from evitier.cases.reading import CaseReading, read_case
 from evitier.domain.findings import Term
 from evitier.evidence.alteration import Alteration, Oncogenicity
+from evitier.evidence.decisions import Decision, RowStanding
+from evitier.evidence.history import PriorTherapy
 from evitier.evidence.typed import Typed
 from evitier.laboratory import LaboratoryReport
+from evitier.laboratory.history import read_history, tidy_history
 from evitier.laboratory.inputs import check_length, is_file, read_pasted
 from evitier.laboratory.oncogenicity import judge
 from evitier.laboratory.text import storable
 from evitier.lexicon.own_names import OwnNames
 from evitier.lexicon.variants import Variant
 from evitier.library.cases.papers import CaseCollection
+from evitier.reports.case import records
 from evitier.text.display import printable
 
 
@@ -29,6 +36,7 @@ class Case:
         variants: As typed. Each may be a list or a table, as pasted from a laboratory's report.
             Names, dates and record numbers in it are taken out.
         files: What `laboratory.read_file` gave for each of the patient's files.
+        priors: Prior therapies as typed, such as `osimertinib: progressed`.
     """
 
     disease: str
@@ -48,6 +56,13 @@ class Case:
     """The reading that a stored case keeps. Change its input with `changed`, which lets go of this."""
     names: OwnNames = field(default=(), compare=False, repr=False)
     """The user's own names for genes, diseases and therapies: a library's `own_names.all()`."""
+    priors: Sequence[str] = ()
+    dropped_at: dict[str, RowStanding] = field(default_factory=dict)
+    """How each row stood when it was dropped."""
+    decisions: dict[str, Decision] = field(default_factory=dict)
+    picks: tuple[str, ...] | None = None
+    """The keys of the rows on its sheet, in order; None while the sheet is evitier's proposal."""
+    recommendation: str = ""
 
     def __post_init__(self) -> None:
         typed = [self.variants] if isinstance(self.variants, str) else self.variants
@@ -62,6 +77,8 @@ class Case:
         object.__setattr__(self, "variants", tuple(kept))
         object.__setattr__(self, "disease", " ".join(printable(self.disease).split()))
         object.__setattr__(self, "comment", printable(self.comment).strip())
+        priors = [self.priors] if isinstance(self.priors, str) else self.priors
+        object.__setattr__(self, "priors", tidy_history(priors))
 
     @property
     def collection(self) -> str:
@@ -97,6 +114,16 @@ class Case:
         """What was not understood; each `note` asks about it."""
         return [each for each in (self.typed_disease, *self.typed_variants) if each.status == "unknown"]
 
+    @cached_property
+    def history(self) -> list[PriorTherapy]:
+        return read_history(self.priors, self.names)
+
+    @property
+    def revision(self) -> str:
+        """It changes with all that `Cases.edit` can change, and is that method's `was`."""
+        typed = self.name, self.disease, self.variants, self.comment, self.priors, self.files
+        return hashlib.sha256(msgspec.json.encode(typed)).hexdigest()[:32]
+
     @property
     def pubmed_query(self) -> str:
         """A search for its disease and variants. It holds only the lexicon's names, and nothing typed."""
@@ -108,11 +135,12 @@ class Case:
     def record(self) -> dict[str, Any]:
         """What `evitier case list --json` prints of it."""
         return {
-            **{name: getattr(self, name) for name in ("id", "name", "created", "comment")},
+            **{name: getattr(self, name) for name in ("id", "name", "created", "comment", "revision")},
             "collection": str(self.collection),
             "disease": vars(self.understood_disease),
             "variants": [each.name for each in self.understood_variants],
             "typed": {"disease": self.disease, "variants": list(self.variants)},
+            "priors": [records.of_prior(each) for each in self.history],
             "understood": [vars(each) for each in (self.typed_disease, *self.typed_variants)],
             "files": [asdict(each) for each in self.reading.results.files],
             "overruled": {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from evitier.cases.history import answers_another_driver
 from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.regimen import targets_of
@@ -17,6 +18,7 @@ def ordered_therapies(rows: Iterable[Row]) -> list[Row]:
 
     The first rows should show different drugs, so a variation follows: a combination whose targeted drugs
     all stand higher, or one drug of a targeted combination that stands as high.
+    Options that bring nothing new to the patient follow what to avoid.
     """
     standing = {row: _standing(row) for row in rows}
     ranked = sorted(standing, key=lambda row: (standing[row], _support(row)))
@@ -44,7 +46,7 @@ def ordered_others(rows: Iterable[Row]) -> list[Row]:
 def _standing(row: Row) -> Place:
     """What sets a row above another whatever else supports them."""
     verdict = row.verdict
-    kind = TIERS.index(row.tier), row.section == "suggested", bool(row.regimen and row.regimen.is_class)
+    kind = *_place_by_history(row), row.section == "suggested", bool(row.regimen and row.regimen.is_class)
     if row.tier == "avoid":
         # The drug that another alteration would have led to matters most.
         would_be_standard = verdict.opposed is not None and verdict.opposed.level == "A"
@@ -58,6 +60,17 @@ def _standing(row: Row) -> Place:
     sources = {each.claim.source for each in row.deciding if each.level <= "B"}
     is_established = len(sources) > 1 or any(each.claim.approval for each in alike)
     return *kind, -max(drivers, 1), not is_established
+
+
+def _place_by_history(row: Row) -> Place:
+    tier = TIERS.index(row.tier)
+    if row.prior and row.is_set_back:
+        return TIERS.index("avoid"), 1 + (row.prior.relation == "given"), tier
+    if row.tier == "avoid":
+        # A patient who is still on a drug to avoid needs the board first.
+        is_taken = row.prior and row.prior.relation == "given" and row.prior.prior.outcome == "ongoing"
+        return tier, 0, not is_taken
+    return tier, 0, row.prior is not None and not answers_another_driver(row)
 
 
 def _support(row: Row) -> Place:

@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from evitier.cases import history
+from evitier.cases.annotating import annotate, choices, gone_papers
 from evitier.cases.case import Case
 from evitier.cases.citing import evidence_of, read_papers
 from evitier.cases.gathering import Gathering
@@ -9,16 +11,20 @@ from evitier.cases.mentions import mentions
 from evitier.cases.new_papers import new_papers
 from evitier.cases.order import ordered_others, ordered_therapies
 from evitier.cases.passages import passages
+from evitier.cases.proposal import selection
 from evitier.cases.reading import changes_since_text_only, differences
 from evitier.cases.rows import other_rows, therapy_rows
 from evitier.cases.unmet import unmet_claims
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.profile_matching import genes_to_look_up
+from evitier.evidence.verdicts import Row
+from evitier.laboratory.history import suggestions
 from evitier.laboratory.oncogenicity import judge
 from evitier.library import Library
 from evitier.library.examples import examples_of
 from evitier.library.literature import literature_of
 from evitier.models.folder import bundled_scores
+from evitier.reports.case.board_words import unknown_prior
 from evitier.reports.case.input_words import read_anew, read_otherwise
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.words import reliability
@@ -44,9 +50,9 @@ def report_on(library: Library, case: Case) -> CaseReport:
         named = mentions(literature, gathering, evidence)
         quoted = passages(literature, gathering, evidence)
         findings_models = literature.findings_models()
-    for row in rows:
-        row.comment, row.dropped = case.row_comments.get(row.key, ""), row.key in case.dropped
+    annotate(rows, case)
     therapies = ordered_therapies(row for row in rows if row.regimen and not row.dropped)
+    said = choices(rows, case)
     return CaseReport(
         name=case.name,
         date=date.today().isoformat(),
@@ -56,7 +62,12 @@ def report_on(library: Library, case: Case) -> CaseReport:
         files=case.reading.results.files,
         reading_notice=_reading_notice(case, alterations),
         alterations=alterations,
+        priors=case.history,
+        resistances=history.resistances(rows, case.history),
         therapies=therapies,
+        selection=selection(therapies, said, case.picks),
+        recommendation=case.recommendation,
+        gone=[each for each in said.values() if each.is_gone] + gone_papers(case, gathering.papers.values()),
         new_papers=new_papers(therapies),
         other_evidence=ordered_others(row for row in rows if not row.regimen and not row.dropped),
         unmet=unmet_claims(gathering, curated),
@@ -65,7 +76,7 @@ def report_on(library: Library, case: Case) -> CaseReport:
         dropped_rows=[row for row in rows if row.dropped],
         left_out=left_out,
         sources=knowledge.sources(),
-        notices=examples.warnings,
+        notices=examples.warnings + _unknown_priors(case, rows),
         library_papers=len(library),
         reliability=_reliability(library, findings_models),
     )
@@ -75,6 +86,12 @@ def _reading_notice(case: Case, alterations: list[Alteration]) -> str:
     if case.confirmed:
         return read_otherwise(differences(case.confirmed, case.changed().reading))
     return read_anew(changes_since_text_only(case.disease, alterations)) if case.id else ""
+
+
+def _unknown_priors(case: Case, rows: list[Row]) -> list[str]:
+    named = {drug.casefold() for row in rows for drug in row.names}
+    unknown = (name for each in case.history for name in each.unknown if name.casefold() not in named)
+    return [unknown_prior(name, suggestions(name)) for name in unknown]
 
 
 def _reliability(library: Library, fingerprints: set[str]) -> str:

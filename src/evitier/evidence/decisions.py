@@ -39,7 +39,9 @@ class SignedVersion:
     """The local time, as ISO 8601 with its offset."""
 
 
-ChangeKind = Literal["retraction", "verdict", "tier", "option", "evidence", "paper", "raised", "edit", "detail"]
+ChangeKind = Literal[
+    "retraction", "verdict", "tier", "option", "evidence", "paper", "raised", "edit", "detail"
+]
 
 
 @dataclass(frozen=True)

@@ -162,6 +162,22 @@ class Choice:
         return self.decision.verdict or self.proposed or ("avoid" if is_against else "option")
 
 
+@dataclass(frozen=True)
+class Selection:
+    """The rows of a case's sheet, in order."""
+
+    options: list[Choice] = field(default_factory=list)
+    avoid: list[Choice] = field(default_factory=list)
+    neither: list[Choice] = field(default_factory=list)
+    """Rows that people overruled as neither an option nor to be avoided."""
+    is_picked: bool = False
+    """False while the options are evitier's proposal."""
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [*self.options, *self.avoid, *self.neither]
+
+
 class Novelty(Enum):
     """Why a paper is listed as new."""
 

@@ -69,14 +69,11 @@ class Checks:
             parts.append(self._stamps[gene])
         return hashlib.sha256("".join(parts).encode()).hexdigest()
 
-    def save(self, case: int, digest: str, stamps: tuple[str, str], reasons: list[str]) -> None:
-        """Nothing is stored if the case is no longer what `digest` says.
-
-        That and the `stamps`, of the library and of the genes, date from before the report was made.
-        """
+    def save(self, case: int, stamps: tuple[str, str], reasons: list[str]) -> None:
+        """The `stamps` are the library's and the genes', from no later than the report that gave the reasons."""
         self._db.execute(
-            "INSERT OR REPLACE INTO case_checks SELECT id, digest, ?, ?, ? FROM cases WHERE (id, digest) = (?, ?)",
-            (*stamps, orjson.dumps(reasons).decode(), case, digest),
+            "INSERT OR REPLACE INTO case_checks SELECT id, digest, ?, ?, ? FROM cases WHERE id = ?",
+            (*stamps, orjson.dumps(reasons).decode(), case),
         )
 
     def _digest(self, queries: Iterable[str], *values: str) -> str:

@@ -18,7 +18,7 @@ from evitier.library.cases import papers
 from evitier.library.cases.checks import Checks
 from evitier.library.cases.versions import Versions
 from evitier.library.own_names import stored_names
-from evitier.library.storage import copies, database
+from evitier.library.storage import database
 from evitier.library.storage.erasing import erase_deleted
 
 _decode = msgspec.json.decode
@@ -45,9 +45,7 @@ class StoredCase:
 
     @property
     def digest(self) -> str:
-        """Of all that people have put in. How a dropped row stood is evitier's own note."""
-        typed = vars(self) | {"dropped": sorted(self.dropped)}
-        return hashlib.sha256(msgspec.json.encode(typed, order="sorted")).hexdigest()
+        return hashlib.sha256(msgspec.json.encode(self, order="sorted")).hexdigest()
 
 
 class CaseTables:
@@ -65,9 +63,6 @@ class CaseTables:
     def holding(self, collection: str) -> int | None:
         select = "SELECT case_id FROM tags WHERE name = ? AND case_id IS NOT NULL"
         return next((int(id) for (id,) in self._db.execute(select, [collection])), None)
-
-    def digest(self, id: int) -> str:
-        return str(self._db.execute("SELECT digest FROM cases WHERE id = ?", [id]).fetchone()[0])
 
     def load(self, id: int | None = None) -> list[StoredCase]:
         """That case, if there is one; or all, the newest first."""
@@ -119,14 +114,18 @@ class CaseTables:
             (*typed, _json(case.picks), case.recommendation, case.digest, id),
         )
         if case.reading:
-            db.execute("INSERT OR REPLACE INTO case_readings VALUES (?, ?, ?)", (id, case.files, case.reading))
+            db.execute(
+                "INSERT OR REPLACE INTO case_readings VALUES (?, ?, ?)", (id, case.files, case.reading)
+            )
         for table in ("case_overrulings", "case_remarks"):
             db.execute(f"DELETE FROM {table} WHERE case_id = ?", [id])
         for name, judgement in case.overruled.items():
             db.execute("INSERT INTO case_overrulings VALUES (?, ?, ?, ?)", (id, name, *judgement))
         for key in {*case.dropped, *case.comments, *case.decisions}:
             said = case.comments.get(key, ""), _json(case.dropped.get(key)), _json(case.decisions.get(key))
-            db.execute("INSERT INTO case_remarks VALUES (?, ?, ?, ?, ?, ?)", (id, key, key in case.dropped, *said))
+            db.execute(
+                "INSERT INTO case_remarks VALUES (?, ?, ?, ?, ?, ?)", (id, key, key in case.dropped, *said)
+            )
 
     def listings(self) -> dict[int, str | None]:
         """Each case's line in a list, the newest first; None where this release has not written it."""
@@ -158,11 +157,7 @@ def writing(path: Path) -> Iterator[CaseTables]:
 
 def erase(path: Path, id: int) -> list[str]:
     """Erase the traces of a deleted case. Gives a warning for each place where it can still be read."""
-    return erase_deleted(path) + [
-        f"The case is still in {copy}, the copy from before the library was upgraded. "
-        "Delete that file to erase it."
-        for copy in copies.having_case(path, id)
-    ]
+    return erase_deleted(path, "cases", id)
 
 
 def _json(value: object) -> str | None:

@@ -1,11 +1,12 @@
-"""A case's report as one self-contained page, whose first page prints."""
+"""A case's report, and its sheet, each as one self-contained page that prints."""
 
 from typing import Any, BinaryIO
 
 from markupsafe import Markup
 
-from evitier.reports.case import outline, passages, records, rulings, words
+from evitier.reports.case import board_words, outline, passages, records, rulings, words
 from evitier.reports.case.report import CaseReport
+from evitier.reports.case.sheet import sheet_of
 from evitier.reports.pages import environment
 
 _LONGEST_RUNNING_TITLE = 80
@@ -17,6 +18,7 @@ def case_context(report: CaseReport) -> dict[str, Any]:
     running = title if len(title) <= _LONGEST_RUNNING_TITLE else title[: _LONGEST_RUNNING_TITLE - 1] + "…"
     return {
         "report": report,
+        "board_words": board_words,
         "outline": outline,
         "passage_words": passages,
         "rulings": rulings,
@@ -30,3 +32,8 @@ def case_context(report: CaseReport) -> dict[str, Any]:
 
 def write_case(report: CaseReport, file: BinaryIO) -> None:
     file.write(environment().get_template("case.html").render(case_context(report)).encode())
+
+
+def write_sheet(report: CaseReport, file: BinaryIO) -> None:
+    template = environment().get_template("case_sheet.html")
+    file.write(template.render(case_context(report), sheet=sheet_of(report)).encode())

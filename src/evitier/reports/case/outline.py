@@ -10,11 +10,12 @@ from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.claim import Claim
 from evitier.evidence.regimen import classes_of
 from evitier.evidence.verdicts import Row, Ruling
-from evitier.reports.case import rulings, words
+from evitier.reports.case import board_words, rulings, words
 from evitier.reports.case.report import CaseReport
 from evitier.text.display import counted
 
 _MOST_OPTIONS, _LEAST_CLINICAL, _MOST_TO_AVOID = 8, 2, 6
+_MOST_SET_BACK = 4
 _MOST_ALTERATIONS, _MOST_PASSENGERS = 20, 6
 
 
@@ -83,16 +84,18 @@ class ReportSection:
 
 
 def first_page(report: CaseReport) -> list[ReportSection]:
-    """The options by tier, and what to avoid. A row with a comment is always shown."""
+    """The options by tier, and what to avoid. A row that people spoke of is always shown."""
     standard, clinical, avoid = (
-        _lines(row for row in report.therapies if row.tier == tier)
+        shared_lines(row for row in report.therapies if row.tier == tier and not row.is_set_back)
         for tier in ("standard", "clinical", "avoid")
     )
+    set_back = shared_lines(row for row in report.therapies if row.is_set_back)
     room = max(_MOST_OPTIONS - len(standard), _LEAST_CLINICAL)
     sections = [
         _section("standard", "Options: approved or proven", standard, _MOST_OPTIONS),
         _section("clinical", "Options: clinical studies", clinical, room),
         _section("avoid", "Avoid", avoid, _MOST_TO_AVOID),
+        _section("prior", "Given before, or like a therapy that was", set_back, _MOST_SET_BACK),
     ]
     return [each for each in sections if each.lines]
 
@@ -108,13 +111,14 @@ def folded(report: CaseReport) -> list[ReportSection]:
         (key, name, [row for row in report.therapies if row.section == key]) for key, name in names.items()
     ]
     groups.append(("other", "Prognosis, diagnosis and predisposition", report.other_evidence))
-    return [_section(key, name, _lines(rows), 0) for key, name, rows in groups if rows]
+    return [_section(key, name, shared_lines(rows), 0) for key, name, rows in groups if rows]
 
 
 def no_option(report: CaseReport) -> str:
     """What to say in place of the options."""
     if report.options:
-        return ""
+        is_spent = all(row.is_set_back for row in report.options)
+        return "Every option has been given before, or is like a therapy that was." * is_spent
     if not any(each.claims for each in report.sources):
         return "No knowledge base is loaded, so no option can be shown."
     return f"Nothing is actionable: no source has an option for these results. {words.NO_EVIDENCE}"
@@ -181,6 +185,27 @@ def notes(report: CaseReport) -> list[tuple[str, str]]:
     ]
 
 
+def decisions(report: CaseReport) -> list[tuple[str, str]]:
+    """What people decided that no row shows, each after its label."""
+    selection = report.selection
+    chosen = "; ".join(each.title for each in selection.options) or "None"
+    added = (each for each in selection.choices if not each.row and not each.is_gone)
+    return [
+        *[("Options chosen by the board", chosen)] * selection.is_picked,
+        *((each.title, board_words.said(each)) for each in added),
+        *[("Recommendation", report.recommendation)] * bool(report.recommendation),
+    ]
+
+
+def resistances(report: CaseReport) -> list[str]:
+    """What may explain a progression, or that nothing does."""
+    lines = []
+    for each in report.resistances:
+        cited = [words.grade(each.evidence.claim), *map(words.citation, each.evidence.papers[:1])]
+        lines.append(f"{each.regimen.title}: {board_words.resistance(each)} {', '.join(cited)}")
+    return [*lines, *filter(None, [board_words.unexplained(report.priors, report.resistances)])]
+
+
 def omissions(report: CaseReport) -> list[str]:
     """What would otherwise have counted."""
     lists = {
@@ -220,14 +245,19 @@ def _kind_of(alteration: Alteration) -> str:
 
 
 def _section(key: str, name: str, lines: list[ReportLine], most: int) -> ReportSection:
-    shown = [line for place, line in enumerate(lines) if place < most or line.row.comment]
-    return ReportSection(key, name, shown, [line for line in lines[most:] if not line.row.comment])
+    shown, further = lines[:most], []
+    for line in lines[most:]:
+        # What the patient has had is never folded away from among the options or what to avoid.
+        is_given = most and any(row.prior and row.prior.relation == "given" for row in line.rows)
+        (shown if line.row.is_annotated or is_given else further).append(line)
+    return ReportSection(key, name, shown, further)
 
 
-def _lines(rows: Iterable[Row]) -> list[ReportLine]:
+def shared_lines(rows: Iterable[Row]) -> list[ReportLine]:
     alike: dict[object, list[Row]] = defaultdict(list)
     for row in rows:
-        alike[row if row.comment or not row.regimen or row.lead.is_suggested else _basis(row)].append(row)
+        is_alone = row.is_annotated or not row.regimen or row.lead.is_suggested
+        alike[row if is_alone else (_basis(row), board_words.prior_mark(row))].append(row)
     return [ReportLine(rows) for rows in alike.values()]
 
 

@@ -7,9 +7,10 @@ from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
 from evitier.evidence.claim import Claim
-from evitier.evidence.verdicts import NewPaper, Row, agrees
+from evitier.evidence.history import PriorResistance, PriorTherapy
+from evitier.evidence.verdicts import Choice, NewPaper, Row, Selection, agrees
 from evitier.knowledge.states import SourceState
-from evitier.reports.case import rulings, words
+from evitier.reports.case import board_words, rulings, words
 
 Record = dict[str, Any]
 
@@ -46,6 +47,11 @@ def of_row(row: Row) -> Record:
         "withdrawn": row.withdrawal is not None,
         "cautions": rulings.cautions(row),
         "comment": row.comment,
+        "prior": row.prior is not None,
+        "prior_relation": row.prior and row.prior.relation,
+        "prior_note": board_words.prior_mark(row),
+        "raised": row.raised_from is not None,
+        "decision": vars(row.decision),
         "papers": _count_papers([each for each in row.evidence if each.same_disease == lead.same_disease]),
         "stances": _stances(row),
         "evidence": [_of_evidence(each) | {"decides": agrees(each, lead)} for each in row.evidence],
@@ -60,6 +66,25 @@ def side(row: Row) -> str:
 def of_new_paper(new: NewPaper) -> Record:
     said = {"why": rulings.why_new(new), "names": list(new.regimen.drugs), "finding": new.evidence.claim.id}
     return _of_evidence(new.evidence) | said
+
+
+def of_prior(prior: PriorTherapy) -> Record:
+    said = {"outcome": prior.outcome, "unknown": list(prior.unknown)}
+    return {"text": prior.text, "title": prior.regimen.title, "names": list(prior.regimen.drugs), **said}
+
+
+def of_resistance(resistance: PriorResistance) -> Record:
+    return _of_evidence(resistance.evidence) | {"names": list(resistance.regimen.drugs)}
+
+
+def of_selection(selection: Selection) -> Record:
+    parts = {name: list(map(of_choice, getattr(selection, name))) for name in ("options", "avoid", "neither")}
+    return {"picked": selection.is_picked, **parts}
+
+
+def of_choice(choice: Choice) -> Record:
+    plain = {name: getattr(choice, name) for name in ("key", "title", "comment", "picked", "dropped")}
+    return plain | {"decision": vars(choice.decision), "gone": choice.is_gone}
 
 
 def of_unmet(claim: Claim) -> Record:

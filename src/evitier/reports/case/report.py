@@ -7,13 +7,16 @@ from evitier.domain.findings import Term
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CitedPaper
 from evitier.evidence.claim import Claim
+from evitier.evidence.decisions import Change, SignedVersion
 from evitier.evidence.file_summary import FileSummary
+from evitier.evidence.history import PriorResistance, PriorTherapy
 from evitier.evidence.typed import Typed
-from evitier.evidence.verdicts import Mention, NewPaper, PaperNote, Row
+from evitier.evidence.verdicts import Choice, Mention, NewPaper, PaperNote, Row, Selection
 from evitier.knowledge.states import SourceState
 from evitier.reports.case import records, words
 from evitier.reports.case.input_words import file_line
 from evitier.reports.case.passages import AlterationPassages, passage_records
+from evitier.reports.case.sheet_model import Sheet
 
 
 @dataclass(kw_only=True)
@@ -53,6 +56,24 @@ class CaseReport:
     library_papers: int = 0
     reliability: str = ""
     """How often suggestions were right when that was measured, in a sentence."""
+    priors: list[PriorTherapy] = field(default_factory=list)
+    resistances: list[PriorResistance] = field(default_factory=list)
+    """What may explain a progression."""
+    selection: Selection = field(default_factory=Selection)
+    recommendation: str = ""
+    gone: list[Choice] = field(default_factory=list)
+    """What people said of rows and papers that the report no longer has."""
+    version: SignedVersion | None = None
+    """The last that was signed."""
+    changes: list[Change] = field(default_factory=list)
+    """What differs from that version."""
+    signed_sheet: Sheet | None = None
+    """That version's, if nothing differs. Otherwise the case's sheet is a draft."""
+
+    @property
+    def rows(self) -> list[Row]:
+        """Of every kind, and the dropped ones too."""
+        return [*self.therapies, *self.other_evidence, *self.dropped_rows]
 
     @property
     def variants(self) -> list[str]:
@@ -97,4 +118,11 @@ class CaseReport:
             "dropped_papers": [paper.key for paper in self.left_out if paper.dropped],
             "retracted_papers": [paper.key for paper in self.left_out if paper.retracted],
             "sources": [records.of_source(each) for each in self.sources if each.date],
+            "priors": [records.of_prior(each) for each in self.priors],
+            "prior_resistance": [records.of_resistance(each) for each in self.resistances],
+            "sheet": records.of_selection(self.selection)
+            | {"recommendation": self.recommendation, "draft": self.signed_sheet is None},
+            "gone": [records.of_choice(each) for each in self.gone],
+            "signed": self.version and vars(self.version),
+            "changes": [vars(each) for each in self.changes],
         }

@@ -49,10 +49,7 @@ def rule(row: Row) -> str:
 
 def cautions(row: Row) -> list[str]:
     """What a reader should know before relying on a row."""
-    found = [
-        f"{each.effect} with {words.named(each.match.alterations)} ({words.grade(each.claim)})"
-        for each in row.cautions
-    ]
+    found = list(map(caution, row.cautions))
     if gone := row.withdrawal:
         found.insert(0, f"{gone.drug} was withdrawn in {gone.year}, since {gone.reason}")
     if row.verdict.effect != ClinicalEffect.BENEFIT:
@@ -67,6 +64,10 @@ def cautions(row: Row) -> list[str]:
     if all(each.match.untested for each in alike):
         found.append(f"depends on {' and '.join(row.lead.match.untested)}, for which no result is given")
     return found
+
+
+def caution(evidence: CaseEvidence) -> str:
+    return f"{evidence.effect} with {words.named(evidence.match.alterations)} ({words.grade(evidence.claim)})"
 
 
 def why_new(new: NewPaper) -> str:

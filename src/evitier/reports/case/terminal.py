@@ -7,7 +7,7 @@ from rich.text import Text
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
-from evitier.reports.case import outline, passages, records, rulings, words
+from evitier.reports.case import board_words, outline, passages, records, rulings, words
 from evitier.reports.case.input_words import file_line
 from evitier.reports.case.outline import ReportLine, ReportSection
 from evitier.reports.case.report import CaseReport
@@ -38,9 +38,11 @@ def print_case(report: CaseReport, *, everything: bool = False) -> None:
         table.line(inert(warning, "yellow"))
     if report.comment:
         table.line(inert(report.comment, label="Comment: "))
+    _print_board(table, report)
     _print_alterations(table, report)
     for line in report.file_lines:
         table.line(inert(line))
+    _print_resistances(table, report)
     if none := outline.no_option(report):
         _print_heading(table, "Options")
         table.line(inert(none))
@@ -59,6 +61,25 @@ def _print_heading(table: Columns, name: str) -> None:
     table.line(Text())
     table.line(Text(name, "bold"))
     table.rule()
+
+
+def _print_board(table: Columns, report: CaseReport) -> None:
+    if report.priors:
+        table.line(inert(board_words.history(report.priors), label="Prior therapy: "))
+    if report.name:
+        table.line(inert(board_words.state(report.version, is_signed=report.signed_sheet is not None), "dim"))
+    for change in report.changes:
+        table.line(inert(change.text, "yellow", label="Changed: "))
+    for label, text in outline.decisions(report):
+        table.line(inert(text, "blue", label=f"{label}: "))
+
+
+def _print_resistances(table: Columns, report: CaseReport) -> None:
+    lines = outline.resistances(report)
+    if lines:
+        _print_heading(table, "Resistance to prior therapy")
+    for line in lines:
+        table.line(inert(line))
 
 
 def _print_alterations(table: Columns, report: CaseReport) -> None:
@@ -95,6 +116,11 @@ def _texts(line: ReportLine, everything: bool) -> Iterator[Text]:
     yield Text.assemble(inert(line.title, "bold"), ": ", effect, " ", inert(f"({grades})", "dim"))
     if line.rule:
         yield inert(line.rule)
+    yield from (
+        inert(mark, "yellow") for mark in (board_words.prior_mark(row), board_words.raised(row)) if mark
+    )
+    if decided := board_words.decided(row.decision, row):
+        yield inert(decided, "blue")
     yield from (inert(f"Caution: {caution}.", "yellow") for caution in rulings.cautions(row))
     if everything:
         for each in {each.claim: each for row in line.rows for each in row.evidence}.values():
@@ -147,6 +173,7 @@ def _closing(report: CaseReport, everything: bool) -> Iterator[str]:
         yield f"Mentions {found.profile}: {words.reference(found.paper)}, {found.paper.title}"
     yield from (f"Note on {paper}: {text}" for paper, text in outline.notes(report))
     yield from outline.omissions(report)
+    yield from (f"No longer in the report: {each.title}. {board_words.said(each)}" for each in report.gone)
     yield from (
         f"{each.name} as of {words.day(each.date)}. {each.link}" for each in report.sources if each.date
     )

@@ -7,12 +7,12 @@ from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.verdicts import Row, agrees
 from evitier.formats.workbook import write_sheets
-from evitier.reports.case import outline, rulings, words
+from evitier.reports.case import board_words, outline, rulings, words
 from evitier.reports.case.outline import ReportLine
 from evitier.reports.case.passages import passage_cells
 from evitier.reports.case.report import CaseReport
 
-_WIDE = "Why|Best study|Comment|Title|Study|Statement or sentence|Value|Meaning"
+_WIDE = "Why|Best study|Comment|Title|Study|Statement or sentence|Value|Meaning|History|Board’s decision"
 _MIDDLING = (
     "Section|Therapy or variant|Alteration|Grades|Profile|Disease|Link|Source’s item|Item|Paper|Cautions"
 )
@@ -59,6 +59,10 @@ def _summary(row: Row, section: str) -> Cells:
         "Best study": best and " · ".join(filter(None, [words.citation(best.papers[0]), best.study])),
         "Link": best and words.link(best.papers[0]),
         "Comment": row.comment,
+        "History": board_words.prior_mark(row),
+        "Board’s decision": " ".join(
+            filter(None, [board_words.decided(row.decision, row), board_words.raised(row)])
+        ),
     }
 
 
@@ -102,6 +106,12 @@ def _alteration(alteration: Alteration) -> Cells:
 
 def _about(report: CaseReport) -> Iterator[list[Any]]:
     yield from (["Case", report.name], ["Date", report.date], ["Comment", report.comment])
+    yield ["State", board_words.state(report.version, is_signed=report.signed_sheet is not None)]
+    yield from (["Changed since", each.text] for each in report.changes)
+    yield from (["Prior therapy", board_words.prior(each)] for each in report.priors)
+    yield from (["Resistance to prior therapy", line] for line in outline.resistances(report))
+    yield from map(list, outline.decisions(report))
+    yield from ([f"No longer in the report: {each.title}", board_words.said(each)] for each in report.gone)
     for typed in report.understood:
         taken = typed.name if typed.status == "understood" else words.STATUS_NAMES[typed.status]
         yield [f"Typed: {typed.text}", f"{taken}. {typed.note}".strip()]
