@@ -64,7 +64,10 @@ class Deciding(Reporting):
         )
 
     def pick(self, case: Reference, rows: Sequence[str] | None) -> Case:
-        """Put these rows on the sheet, in this order, in place of its options. None goes back to the proposal."""
+        """Put these rows on the sheet, in this order, and no other but added therapies.
+
+        None goes back to evitier's proposal.
+        """
         if rows is None:
             return self._change(case, lambda old: replace(old, picks=None))
         return self._repick(case, rows, lambda _, keys: keys)
@@ -152,7 +155,7 @@ class Deciding(Reporting):
             keys = _row_keys(report, old, [rows] if isinstance(rows, str) else rows)
             shown = [each.key for each in report.selection.options]
             picks = change(list(dict.fromkeys([*shown, *(old.picks or ())])), keys)
-            # A therapy that people added has no other place, so it is gone once it is off the sheet.
+            # A therapy that people added has no other place, so it leaves only by name, and for good.
             added = {key for key, each in old.decisions.items() if each.added and each.verdict == "option"}
             left_off = added - {*picks} - {row.key for row in report.rows}
             return replace(

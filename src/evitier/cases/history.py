@@ -13,7 +13,7 @@ _MOST_RESISTANCES = 6
 
 
 def mark_of(regimen: Regimen, priors: Sequence[PriorTherapy]) -> PriorMark | None:
-    """Any outcome marks the therapy itself. Intolerance marks its combinations too, and progression its class.
+    """A therapy marks its own row; if not tolerated, its combinations; after progression, its class too.
 
     Of several prior therapies, the one that was typed last is named.
     """
@@ -38,7 +38,7 @@ def mark_of(regimen: Regimen, priors: Sequence[PriorTherapy]) -> PriorMark | Non
 
 
 def answers_another_driver(row: Row) -> bool:
-    """Whether a marked combination adds a drug against a further driver, as a MET inhibitor to osimertinib."""
+    """Whether it adds a drug against a further driver, as a MET inhibitor to osimertinib."""
     new = row.prior.new_drugs if row.prior else ()
     drivers = {each.variant.gene for each in row.verdict.on if each.is_driver}
     return len(drivers) > 1 and any(targets_of(drug) & drivers for drug in new)

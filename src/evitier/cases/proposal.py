@@ -21,10 +21,8 @@ def selection(therapies: Sequence[Row], said: Mapping[str, Choice], picks: Seque
     overruled = [key for key, each in said.items() if each.decision.verdict]
     first = [*(row.key for row in _proposed(undecided)), *overruled] if picks is None else picks
     always = [key for key in overruled if said[key].verdict != "option"]
-    keys = dict.fromkeys(
-        [*first, *always, *(row.key for row in undecided if said[row.key].verdict == "avoid" == row.tier)]
-    )
-    shown = [said[key] for key in keys if not said[key].dropped]
+    always += [row.key for row in undecided if row.tier == "avoid" and not row.decision.verdict]
+    shown = [said[key] for key in dict.fromkeys([*first, *always]) if not said[key].dropped]
     options, avoid, neither = (
         [each for each in shown if each.verdict == verdict] for verdict in ("option", "avoid", "neither")
     )

@@ -55,6 +55,7 @@ def report_on(library: Library, case: Case) -> CaseReport:
     said = choices(rows, case)
     return CaseReport(
         name=case.name,
+        case_id=case.id,
         date=date.today().isoformat(),
         comment=case.comment,
         disease=case.understood_disease,

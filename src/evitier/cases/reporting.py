@@ -14,6 +14,7 @@ from evitier.lexicon.own_names import respelt
 from evitier.library.cases import tables
 from evitier.reports.case import outline
 from evitier.reports.case.report import CaseReport
+from evitier.reports.case.sheet import draft_of
 
 
 class Reporting(CaseStore):
@@ -32,6 +33,8 @@ class Reporting(CaseStore):
                     snapshot, is_edited = stored.versions.snapshot(found.id or 0, versions[-1].number)
         report = report_on(self.library, found)
         add_notes(report, self.library, found, own_notes=own_notes)
+        if found.id:
+            report.fingerprint = f"{len(versions)}-{draft_of(report).digest[:32]}"
         if versions:
             report.version = versions[-1]
             changes.compare(report, snapshot, self.library, is_edited=is_edited)

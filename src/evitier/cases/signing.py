@@ -28,7 +28,7 @@ class Signing(Deciding):
         Args:
             case: The case, its id or its name.
             by: Who signs. evitier takes their word for it.
-            seen: The `fingerprint` of the report that they read. If it has changed, this raises `ConflictError`.
+            seen: The `fingerprint` of the report that they read. Another raises `ConflictError`.
         """
         if not (by := tidy(by)) or len(by) > _LONGEST_SIGNATURE:
             raise UsageError(f"Say who signs, in up to {_LONGEST_SIGNATURE} characters.")
@@ -36,7 +36,7 @@ class Signing(Deciding):
         # While this transaction is open, nobody can change the case or the evidence.
         with tables.writing(self.library.path) as stored:
             report = self.report(id)
-            if seen and seen != fingerprint(report):
+            if seen and seen != report.fingerprint:
                 raise ConflictError("The sheet has changed since it was shown. Read it, and sign again.")
             now = datetime.now().astimezone().isoformat(timespec="seconds")
             version = SignedVersion(report.version.number + 1 if report.version else 1, by, now)
@@ -56,39 +56,33 @@ class Signing(Deciding):
 
     def write(
         self,
-        case: Reference,
+        case: Reference | CaseReport,
         target: writing.Target,
         format: str = "",
         *,
         sheet: bool = False,
         signed: int | None = None,
-        own_notes: bool = False,
     ) -> None:
         """Write a case's report, its sheet or a signed version, as `write_report` does.
 
         Args:
-            case: As for `report`, like `own_notes`.
+            case: As for `report`, or what that gave.
             target: A path, or an open binary file.
             format: One of `FORMATS`. Default: the one that a path's ending names, or else JSON.
             sheet: As HTML, the sheet in place of the report. Word and text are always the sheet.
-            signed: The number of a version, which comes byte for byte as it was signed. Its HTML is the sheet.
+            signed: The number of a version, which comes byte for byte as signed. Its HTML is the sheet.
         """
         format = writing.format_of(target, format)
         if signed is None:
-            report = self.report(case, own_notes=own_notes)
+            report = case if isinstance(case, CaseReport) else self.report(case)
             is_sheet = format in writing.SHEET_ONLY or (sheet and format == "html")
             if not (is_sheet and report.version and report.signed_sheet):
                 return writing.write_report(report, target, format, sheet=sheet)
             signed = report.version.number
         with tables.reading(self.library.path) as stored:
-            id = load(stored, case).id or 0
+            id = load(stored, (case.case_id or 0) if isinstance(case, CaseReport) else case).id or 0
             if not 1 <= signed <= (last := len(stored.versions.of(id))):
                 known = f"Its last is version {last}." if last else "It has not been signed yet."
                 raise NoSuchVersionError(f"The case has no version {signed}. {known}")
             content = stored.versions.file(id, signed, format)
         return writing.write_bytes(content, target)
-
-
-def fingerprint(report: CaseReport) -> str:
-    """It changes with the sheet's content, and with each signing."""
-    return f"{report.version.number if report.version else 0}-{draft_of(report).digest[:32]}"

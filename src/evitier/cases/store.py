@@ -94,7 +94,7 @@ class CaseStore:
         priors: Sequence[str] | None = None,
         was: str | None = None,
     ) -> Case:
-        """Replace what is given, as in `add`, and keep the rest. New input is read, with the rest, as of today.
+        """Replace what is given, as in `add`, and keep the rest. New input has the case read anew.
 
         `was` is the `revision` that its editor began with. If it has changed, this raises `ConflictError`.
         """
@@ -128,7 +128,7 @@ class CaseStore:
         return self.edit(case, name=name)
 
     def delete(self, case: Reference) -> list[str]:
-        """Erase a case with its signed versions, its notes and its collection. Its papers stay in the library.
+        """Erase a case with its signed versions, notes and collection. Its papers stay in the library.
 
         Returns a warning, which is also logged, for each place where the case can still be read.
         """

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evitier.cli import case_input
+from evitier.cli import case_board, case_input
 from evitier.cli.case_input import Files, Name, Sample, open_cases, read_files, show
 from evitier.cli.library_file import DEFAULT_DB, Database
 from evitier.cli.options import Json, output_option
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 app = typer.Typer(name="case", help="Sum up the evidence for a patient, by therapy.", no_args_is_help=True)
 app.add_typer(case_input.app)
+app.add_typer(case_board.app)
 
 _DISEASE = typer.Option(metavar="TEXT", help="Such as NSCLC.", show_default=False)
 _VARIANTS = typer.Option(
@@ -25,7 +26,12 @@ _VARIANTS = typer.Option(
     show_default=False,
 )
 _COMMENT = typer.Option(metavar="TEXT", help="A comment that heads the report.", show_default=False)
-_SUBJECT = "A therapy as the report names it, a row's key, or a paper's PMID."
+_PRIORS = typer.Option(
+    metavar="THERAPY",
+    help="A prior therapy, regimen or class, and its outcome if known: 'osimertinib: progressed', "
+    "'FOLFOX: not tolerated', 'letrozole: ongoing'. Repeat it for more.",
+    show_default=False,
+)
 # As in `--variant "EGFR ex19del" "EGFR T790M"`.
 _MORE = typer.Argument(metavar="", hidden=True)
 
@@ -58,6 +64,7 @@ def add(
     more: Annotated[list[str] | None, _MORE] = None,
     files: Files = None,
     sample: Sample = None,
+    prior: Annotated[list[str] | None, _PRIORS] = None,
     comment: Annotated[str, _COMMENT] = "",
     db: Database = DEFAULT_DB,
 ) -> None:
@@ -66,7 +73,11 @@ def add(
 
     names = open_cases(db).library.own_names.all() if db.expanduser().exists() else ()
     case = _checked(Case(disease, _typed(variant, more), files=read_files(files, sample), names=names))
-    show(open_cases(db, create=True).add(name, case.disease, case.variants, comment, files=case.files))
+    show(
+        open_cases(db, create=True).add(
+            name, case.disease, case.variants, comment, files=case.files, priors=prior or ()
+        )
+    )
 
 
 @app.command()
@@ -77,48 +88,23 @@ def edit(
     more: Annotated[list[str] | None, _MORE] = None,
     files: Files = None,
     sample: Sample = None,
+    prior: Annotated[list[str] | None, _PRIORS] = None,
     no_files: Annotated[bool, typer.Option("--no-files", help="Remove what was read from files.")] = False,
+    no_priors: Annotated[bool, typer.Option("--no-priors", help="Remove the prior therapies.")] = False,
     comment: Annotated[str | None, _COMMENT] = None,
     db: Database = DEFAULT_DB,
 ) -> None:
-    """Replace a case's disease, all its typed variants, all its files, or its comment."""
-    is_new_input = disease is not None or variant or files or no_files
-    if not is_new_input and comment is None:
-        raise UsageError(
-            "Give a --disease, a --variant, --from or a --comment to put in place of the case's."
-        )
+    """Replace a case's disease, all its typed variants, all its files, its history, or its comment."""
+    typed = _typed(variant, more) or None
+    read = read_files(files, sample) or ([] if no_files else None)
+    priors = prior or ([] if no_priors else None)
+    if (disease, typed, read, priors, comment) == (None,) * 5:
+        raise UsageError("Give a --disease, a --variant, --from, --prior or a --comment to put in its place.")
     cases = open_cases(db)
     old = cases.get(name)
-    typed, read = _typed(variant, more), read_files(files, sample)
-    if is_new_input:
-        new = _checked(old.changed(disease, typed or None, read if files or no_files else None))
-        show(cases.edit(old, disease=new.disease, variants=new.variants, files=new.files, comment=comment))
-    else:
-        show(cases.edit(old, comment=comment))
-
-
-@app.command("list")
-def list_cases(db: Database = DEFAULT_DB, json: Json = False) -> None:
-    """List the cases, the newest first; with --json, a line for each."""
-    import orjson
-
-    from evitier.reports.case.words import some
-    from evitier.text.display import for_terminal
-
-    cases = list(open_cases(db))
-    for case in cases:
-        if json:
-            sys.stdout.buffer.write(orjson.dumps(case.record(), option=orjson.OPT_APPEND_NEWLINE))
-        else:
-            variants = [f"{each.text}?" for each in case.questions]
-            variants = [*filter(None, [some([each.name for each in case.understood_variants])]), *variants]
-            print(
-                for_terminal(
-                    f"{case.name}\t{case.created}\t{case.understood_disease.name}\t{', '.join(variants)}"
-                )
-            )
-    if not cases:
-        logger.info("There are no cases yet. Start one with `evitier case add`.")
+    if (disease, typed, read) != (None,) * 3:
+        _checked(old.changed(disease, typed, read))
+    show(cases.edit(old, disease=disease, variants=typed, files=read, priors=priors, comment=comment))
 
 
 @app.command()
@@ -146,7 +132,16 @@ def report(
     variant: Annotated[list[str] | None, _VARIANTS] = None,
     files: Files = None,
     sample: Sample = None,
-    output: Annotated[Path | None, output_option("FILE", ".html, which prints, .xlsx or .json.")] = None,
+    prior: Annotated[list[str] | None, _PRIORS] = None,
+    output: Annotated[
+        Path | None, output_option("FILE", "The report as .html, .xlsx or .json; the sheet as .docx or .txt.")
+    ] = None,
+    sheet: Annotated[
+        bool, typer.Option("--sheet", help="The board's one-page sheet, in place of the full report.")
+    ] = False,
+    signed: Annotated[
+        int | None, typer.Option(metavar="N", help="This version's sheet, exactly as it was signed.")
+    ] = None,
     json: Json = False,
     everything: Annotated[
         bool, typer.Option("--all", help="In the terminal, show every row with its papers.")
@@ -156,8 +151,8 @@ def report(
     ] = False,
     db: Database = DEFAULT_DB,
 ) -> None:
-    """Sum up CIViC's items and the library's findings for a case, by therapy."""
-    from evitier.cases import FORMATS, Case, write_report
+    """Show the evidence for a case by therapy, or the board's sheet."""
+    from evitier.cases import FORMATS, Case
     from evitier.formats.choice import choose_format
     from evitier.lexicon.variants import parse
 
@@ -168,6 +163,10 @@ def report(
         raise UsageError(
             "Give either a stored case's NAME, or --disease with --from or a --variant for each variant."
         )
+    if signed is not None and (prior or not names):
+        raise UsageError("--signed gives a stored case as it was signed. Give its NAME, and no other input.")
+    if names and prior:
+        raise UsageError("A stored case has its own history. Set it with `evitier case edit NAME --prior`.")
     to_file = output is not None and str(output) != "-"
     if output and to_file and choose_format(output, None, FORMATS) != "json" and json:
         raise UsageError(f"{output} is no JSON file. Give either -o or --json.")
@@ -180,45 +179,24 @@ def report(
             _typed(variant, more),
             files=read_files(files, sample),
             names=cases.library.own_names.all(),
+            priors=prior or (),
         )
     )
+    target = output if output and to_file else sys.stdout.buffer
+    format = "" if output or json else "txt"
+    if signed is not None:
+        cases.write(case, target, format, signed=signed)
+        return
     found = cases.report(_checked(case), own_notes=own_notes)
     if output or json:
         for warning in found.warnings:
             logger.warning("%s", warning)
-        write_report(found, output if output and to_file else sys.stdout.buffer)
+    if output or json or sheet:
+        cases.write(found, target, format, sheet=sheet)
     else:
         from evitier.reports.case.terminal import print_case
 
         print_case(found, everything=everything)
-
-
-@app.command()
-def drop(
-    name: Name,
-    subjects: Annotated[list[str], typer.Argument(metavar="ROW|PMID", help=_SUBJECT)],
-    undo: Annotated[bool, typer.Option("--undo", help="Bring them back.")] = False,
-    db: Database = DEFAULT_DB,
-) -> None:
-    """Leave rows or papers out of a case's report, which says so."""
-    cases = open_cases(db)
-    for key in cases.keys(name, subjects):
-        cases.drop(name, key, not undo)
-        logger.info("%s %s.", "Brought back" if undo else "Dropped", key)
-
-
-@app.command()
-def comment(
-    name: Name,
-    row: Annotated[
-        str, typer.Argument(metavar="ROW", help="A therapy as the report names it, or a row's key.")
-    ],
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="An empty one removes the comment.")],
-    db: Database = DEFAULT_DB,
-) -> None:
-    """Comment on a row of a case's report."""
-    cases = open_cases(db)
-    cases.comment(name, cases.keys(name, [row], papers=False)[0], text)
 
 
 @app.command()

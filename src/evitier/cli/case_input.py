@@ -49,9 +49,13 @@ def read_files(files: list[Path] | None, sample: str | None) -> list["Laboratory
 
 
 def show(case: "Case") -> None:
+    from evitier.reports.case.board_words import prior_as_read
     from evitier.reports.case.terminal import print_understood
+    from evitier.text.display import for_terminal
 
     print_understood(case.name, [case.typed_disease, *case.typed_variants], case.reading.results.files)
+    for prior in case.history:
+        print(for_terminal(f"Prior therapy: {prior.text} -> {prior_as_read(prior)}"))
     if case.questions:
         logger.info("Answer or ignore what was not understood with `evitier case answer NAME`.")
 

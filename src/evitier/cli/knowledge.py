@@ -43,6 +43,7 @@ def update(
     )
     for each in updates:
         _tell(library, each)
+    _check_cases(library)
     if failed := [each.source.name for each in updates if each.error]:
         raise EvitierError(f"Not updated: {', '.join(failed)}.")
 
@@ -72,6 +73,7 @@ def add(
             errors.append(str(result))
         else:
             _tell(library, SourceUpdate(result))
+    _check_cases(library)
     if errors:
         for error in errors[:-1]:
             print(f"Error: {for_terminal(error)}", file=sys.stderr)
@@ -112,7 +114,9 @@ def remove(
     source: Annotated[str, typer.Argument(metavar="SOURCE", help=_SOURCE)], db: Database = DEFAULT_DB
 ) -> None:
     """Delete a source from the library."""
-    logger.info("Removed %s.", open_library(db).knowledge.remove(source).name)
+    library = open_library(db)
+    logger.info("Removed %s.", library.knowledge.remove(source).name)
+    _check_cases(library)
 
 
 @app.command()
@@ -126,6 +130,13 @@ def template(output: Annotated[Path, output_option("FILE", "The CSV file to writ
         raise InputError(output, "this file is there already", "Give another name")
     else:
         output.write_bytes(TEMPLATE.read_bytes())
+
+
+def _check_cases(library: "Library") -> None:
+    from evitier.cases import Cases
+    from evitier.cli.case_board import tell_of_changes
+
+    tell_of_changes(Cases(library))
 
 
 def _tell(library: "Library", update: "SourceUpdate") -> None:

@@ -157,8 +157,10 @@ class Choice:
     @property
     def verdict(self) -> BoardVerdict:
         """Where it stands on a sheet that has it."""
+        if not self.row:
+            return self.decision.verdict or "neither"
         against = ClinicalEffect.RESISTANCE, ClinicalEffect.ADVERSE_RESPONSE
-        is_against = self.row is not None and self.row.verdict.effect in against
+        is_against = self.row.verdict.effect in against
         return self.decision.verdict or self.proposed or ("avoid" if is_against else "option")
 
 
@@ -169,7 +171,7 @@ class Selection:
     options: list[Choice] = field(default_factory=list)
     avoid: list[Choice] = field(default_factory=list)
     neither: list[Choice] = field(default_factory=list)
-    """Rows that people overruled as neither an option nor to be avoided."""
+    """Rows that people overruled as neither an option nor to be avoided, and picks that are gone."""
     is_picked: bool = False
     """False while the options are evitier's proposal."""
 

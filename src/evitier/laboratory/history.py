@@ -13,7 +13,8 @@ from evitier.text.display import printable
 
 _MOST_LINES, _LONGEST_LINE = 50, 200
 _OUTCOMES: dict[Outcome, str] = {
-    "progressed": r"(?:disease )?progress(?:ed|ion|ive disease)|PD(?![\w-]| ?L?[12]\b)|refractory|relapsed|failed",
+    "progressed": r"(?:disease )?progress(?:ed|ion|ive disease)|PD(?!-|\s?L?[12]\b)"
+    r"|refractory|relapsed|failed",
     "not tolerated": r"not[ _-]tolerated|intoleran(?:t|ce)|(?:stopped for )?toxicity",
     "ongoing": r"on-?going|current(?:ly)?",
 }

@@ -1,6 +1,5 @@
 """The routes that list, make, edit and delete cases. What is typed for a patient travels only in bodies."""
 
-import hashlib
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form
@@ -12,7 +11,9 @@ from evitier.cases.answers import answered
 from evitier.errors import UsageError
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.lexicon.own_names import OwnNames
-from evitier.library.readers.notes import tidy_note
+from evitier.library.readers.reviewing import ConflictError
+from evitier.library.storage.database import is_read_only
+from evitier.reports.case import board_words
 from evitier.reports.case import words as case_words
 from evitier.reports.case.input_words import file_line
 from evitier.web.cases_input import packed, unpacked
@@ -22,7 +23,8 @@ from evitier.web.responses import page
 router = APIRouter(prefix="/cases", include_in_schema=False)
 
 _SUGGESTED_DISEASES = 8
-_WORDS = {"words": case_words, "file_line": file_line, "packed": packed}
+_SECONDS_OF_CHECKING = 2
+_WORDS = {"words": case_words, "file_line": file_line, "packed": packed, "board_words": board_words}
 _CHANGED = (
     "Someone changed this case while you were editing it, so yours is not saved yet. "
     "Theirs is shown below; save again to replace it."
@@ -33,9 +35,10 @@ class CaseForm(BaseModel):
     name: str = ""
     disease: str = ""
     variants: str = ""
+    priors: str = ""
     comment: str = ""
     seen: str = ""
-    """The `_digest` of the stored case that the form began with."""
+    """The `revision` of the stored case that the form began with."""
     answer: str = ""
     """A question's text and the suggestion that was picked, on two lines."""
     ignore: str = ""
@@ -45,9 +48,8 @@ class CaseForm(BaseModel):
     _names: OwnNames = ()
 
     def case(self) -> Case:
-        case = Case(
-            self.disease, [self.variants], comment=self.comment, files=unpacked(self.files), names=self._names
-        )
+        typed, files = (self.disease, [self.variants]), unpacked(self.files)
+        case = Case(*typed, comment=self.comment, files=files, names=self._names, priors=[self.priors])
         return answered(case, *_reply(self.answer, self.ignore)) if self.answer or self.ignore else case
 
     def knowing(self, names: OwnNames) -> "CaseForm":
@@ -64,15 +66,24 @@ Filled = Annotated[CaseForm, Depends(_filled)]
 
 @router.get("")
 def list_cases(cases: TheCases, jobs: TheJobs, job: str = "") -> Response:
-    if not (listed := list(cases)) and not job:
+    if not (listed := cases.listing()) and not job:
         return RedirectResponse("/cases/new", 303)
     return page(
         "cases.html",
         cases=listed,
         words=case_words,
+        board_words=board_words,
+        can_check=not is_read_only(cases.library.path),
         missing=[source for source in cases.library.knowledge.sources() if source.missing],
         finished=jobs.by_id.get(job),
     )
+
+
+@router.post("/check")
+def check_cases(cases: TheCases) -> Response:
+    """A part of the work at a time, so that the list fills in while it is read."""
+    cases.check(_SECONDS_OF_CHECKING)
+    return RedirectResponse("/cases", 303)
 
 
 @router.get("/new")
@@ -86,7 +97,16 @@ def add_case(form: Filled, cases: TheCases) -> Response:
         if form.answer or form.ignore:
             return _answered_page(form)
         typed = _with_variants(form)
-        return _saved(cases.add(form.name, typed.disease, typed.variants, typed.comment, files=typed.files))
+        return _saved(
+            cases.add(
+                form.name,
+                typed.disease,
+                typed.variants,
+                typed.comment,
+                files=typed.files,
+                priors=typed.priors,
+            )
+        )
     except UsageError as error:
         return _form_page(form, status=400, problem=str(error))
 
@@ -107,7 +127,13 @@ def suggest_diseases(library: TheLibrary, typed: Text = "") -> list[str]:
 @router.get("/{id}/edit")
 def edit_page(id: int, cases: TheCases) -> Response:
     case = cases.get(id)
-    form = CaseForm(name=case.name or "", comment=case.comment, seen=_digest(case), **_typed_fields(case))
+    form = CaseForm(
+        name=case.name or "",
+        comment=case.comment,
+        seen=case.revision,
+        priors="\n".join(case.priors),
+        **_typed_fields(case),
+    )
     return _form_page(form.knowing(case.names), stored=case)
 
 
@@ -120,9 +146,6 @@ def edit_case(id: int, form: Filled, cases: TheCases) -> Response:
     try:
         if form.answer or form.ignore:
             return _answered_page(form, stored=stored)
-        if form.seen not in ("", _digest(stored)):
-            form.seen = _digest(stored)
-            return _form_page(form, status=409, stored=stored, problem=_CHANGED, is_conflict=True)
         typed = _with_variants(form)
         return _saved(
             cases.edit(
@@ -132,8 +155,13 @@ def edit_case(id: int, form: Filled, cases: TheCases) -> Response:
                 variants=typed.variants,
                 comment=typed.comment,
                 files=typed.files,
+                priors=typed.priors,
+                was=form.seen,
             )
         )
+    except ConflictError:
+        form.seen = (stored := cases.get(id)).revision
+        return _form_page(form, status=409, stored=stored, problem=_CHANGED, is_conflict=True)
     except UsageError as error:
         return _form_page(form, status=400, stored=stored, problem=str(error))
 
@@ -146,7 +174,8 @@ def answer_question(id: int, cases: TheCases, answer: Text = "", ignore: Text = 
 @router.get("/{id}/delete")
 def delete_page(id: int, cases: TheCases) -> Response:
     case = cases.get(id)
-    return page("cases_delete.html", case=case, notes=len(cases.library.notes.of(case.collection)))
+    notes, versions = len(cases.library.notes.of(case.collection)), len(cases.versions(id))
+    return page("cases_delete.html", case=case, notes=notes, versions=versions)
 
 
 @router.post("/{id}/delete")
@@ -172,10 +201,8 @@ def _with_variants(form: CaseForm) -> Case:
 
 def _saved(case: Case) -> Response:
     """Without a variant to match there is no report yet, only questions."""
-    return RedirectResponse(
-        f"/cases/{case.id}{'' if case.understood_variants or (case.alterations and not case.questions) else '/edit'}",
-        303,
-    )
+    has_report = case.understood_variants or (case.alterations and not case.questions)
+    return RedirectResponse(f"/cases/{case.id}{'' if has_report else '/edit'}", 303)
 
 
 def _answered_page(form: CaseForm, **context: Any) -> Response:
@@ -200,16 +227,3 @@ def _typed_fields(case: Case) -> dict[str, Any]:
         "variants": "\n".join(case.variants),
         "files": list(map(packed, case.files)),
     }
-
-
-def _digest(case: Case) -> str:
-    typed = "\0".join(
-        [
-            case.name or "",
-            case.disease,
-            case.comment,
-            *map(tidy_note, case.variants),
-            *map(packed, case.files),
-        ]
-    )
-    return hashlib.sha256(typed.encode()).hexdigest()

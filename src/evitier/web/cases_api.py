@@ -3,16 +3,18 @@
 from typing import Any
 from urllib.parse import quote
 
+import orjson
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from evitier.cases import Case, Cases
+from evitier.cases.deciding import LONGEST_TEXT
 from evitier.errors import UsageError
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.words import question
 from evitier.web.cases_input import unpacked
-from evitier.web.cases_report import ReportFormat, report_file, save_comment
+from evitier.web.cases_report import ReportFormat, download_report, report_file
 from evitier.web.cases_sources import USUAL_LIMIT, start_cited, start_search
 from evitier.web.jobs_api import JobState, job_state
 from evitier.web.parameters import TheCases, TheJobs
@@ -20,7 +22,6 @@ from evitier.web.parameters import TheCases, TheJobs
 router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
 
 Record = dict[str, Any]
-_LONGEST_REMARK = 10_000
 
 
 class Strict(BaseModel):
@@ -34,15 +35,18 @@ class Patient(Strict):
         [], description="Each one variant, or a list pasted from a laboratory's report."
     )
     files: list[str] = Field([], description="The `reading` of each file, from `POST /api/v1/cases/files`.")
+    priors: list[str] = Field([], description="Prior therapies, such as `osimertinib: progressed`.")
 
     def case(self, cases: Cases) -> Case:
         names = cases.library.own_names.all()
-        return _matchable(Case(self.disease, self.variants, files=unpacked(self.files), names=names))
+        return _matchable(
+            Case(self.disease, self.variants, files=unpacked(self.files), names=names, priors=self.priors)
+        )
 
 
 class NewCase(Patient):
     name: str = Field(description="One that no other case has.")
-    comment: str = Field("", max_length=_LONGEST_REMARK, description="It heads the report.")
+    comment: str = Field("", max_length=LONGEST_TEXT, description="It heads the report.")
 
 
 class CaseChanges(Strict):
@@ -52,7 +56,9 @@ class CaseChanges(Strict):
     disease: str | None = None
     variants: list[str] | None = None
     files: list[str] | None = None
-    comment: str | None = Field(None, max_length=_LONGEST_REMARK)
+    priors: list[str] | None = None
+    was: str | None = Field(None, description="The `revision` that you began with. Another gives 409.")
+    comment: str | None = Field(None, max_length=LONGEST_TEXT)
 
 
 class Dropping(Strict):
@@ -61,7 +67,7 @@ class Dropping(Strict):
 
 
 class Remark(Strict):
-    text: str = Field(max_length=_LONGEST_REMARK, description="An empty one removes it.")
+    text: str = Field(max_length=LONGEST_TEXT, description="An empty one removes it.")
     was: str | None = Field(None, description="The text that you began with. If it has changed, both stay.")
 
 
@@ -73,23 +79,34 @@ class PubmedSearch(Strict):
     limit: int = Field(USUAL_LIMIT, ge=1, description="The most papers to fetch.")
 
 
-@router.get("/cases")
-def list_cases(cases: TheCases) -> list[Record]:
+@router.get("/cases", response_model=list[Record])
+def list_cases(cases: TheCases) -> Response:
     """The cases, the newest first, each as a line of `evitier case list --json`."""
-    return [case.record() for case in cases]
+    return Response(orjson.dumps(cases.listing()), media_type="application/json")
+
+
+@router.post("/cases/check", response_model=list[Record])
+def check_cases(cases: TheCases) -> Response:
+    """Compare the cases that are not `checked` with today's evidence, and list them all."""
+    cases.check()
+    return list_cases(cases)
 
 
 @router.post("/cases", status_code=201)
 def add_case(new: NewCase, cases: TheCases) -> Record:
     """Store a case. `understood` tells what each piece was taken for, and asks about the rest."""
     typed = new.case(cases)
-    return cases.add(new.name, typed.disease, typed.variants, new.comment, files=typed.files).record()
+    return cases.add(
+        new.name, typed.disease, typed.variants, new.comment, files=typed.files, priors=typed.priors
+    ).record()
 
 
 @router.post("/cases/report", response_model=Record)
-def report_without_storing(patient: Patient, cases: TheCases, format: ReportFormat = "json") -> Response:
+def report_without_storing(
+    patient: Patient, cases: TheCases, format: ReportFormat = "json", sheet: bool = False
+) -> Response:
     """The report for a disease and variants. Nothing is stored."""
-    return _report(cases.report(patient.case(cases)), format)
+    return _report(cases, cases.report(patient.case(cases)), format, sheet)
 
 
 @router.get("/cases/{id}")
@@ -100,7 +117,7 @@ def get_case(id: int, cases: TheCases) -> Record:
 
 @router.patch("/cases/{id}")
 def edit_case(id: int, changes: CaseChanges, cases: TheCases) -> Record:
-    """Rename a case, or replace its disease, all its variants, all its files or its comment."""
+    """Rename a case, or replace its disease, all its variants, all its files, its history or its comment."""
     files = None if changes.files is None else unpacked(changes.files)
     if changes.variants is not None or files is not None:
         _matchable(cases.get(id).changed(changes.disease, changes.variants, files))
@@ -109,16 +126,26 @@ def edit_case(id: int, changes: CaseChanges, cases: TheCases) -> Record:
 
 @router.delete("/cases/{id}", status_code=204)
 def delete_case(id: int, cases: TheCases, jobs: TheJobs, response: Response) -> None:
-    """Delete a case with its comments and notes. `X-Warning` names any file in which it can still be read."""
+    """Delete a case with its versions and notes. `X-Warning` names any file that still has it."""
     jobs.abandon(cases.get(id).collection)
     if warnings := cases.delete(id):
         response.headers["X-Warning"] = quote(" ".join(warnings), safe=" /:,")
 
 
 @router.get("/cases/{id}/report", response_model=Record)
-def report_case(id: int, cases: TheCases, format: ReportFormat = "json", own_notes: bool = False) -> Response:
-    """The report, as `evitier case report` writes it. `own_notes` adds the notes that belong to no case."""
-    return _report(cases.report(id, own_notes=own_notes), format, id)
+def report_case(
+    id: int,
+    cases: TheCases,
+    format: ReportFormat = "json",
+    own_notes: bool = False,
+    sheet: bool = False,
+    signed: int | None = None,
+) -> Response:
+    """The report, as `evitier case report` writes it with the options of these names."""
+    if signed is None:
+        return _report(cases, cases.report(id, own_notes=own_notes), format, sheet)
+    response = download_report(id, cases, format, signed=signed)
+    return Response(response.body, media_type="application/json") if format == "json" else response
 
 
 @router.post("/cases/{id}/drop")
@@ -133,7 +160,7 @@ def drop_from_report(id: int, dropping: Dropping, cases: TheCases) -> Record:
 def comment_on_row(id: int, remark: RowRemark, cases: TheCases) -> Record:
     """Replace the comment on a row. Gives its `key`, and the `text` that is stored."""
     (key,) = cases.keys(id, [remark.row], papers=False)
-    case = save_comment(cases, id, key, remark.text, remark.was)
+    case = cases.comment(id, key, remark.text, was=remark.was)
     return {"key": key, "text": case.row_comments.get(key, "")}
 
 
@@ -167,5 +194,7 @@ def _matchable(case: Case) -> Case:
     return case
 
 
-def _report(report: CaseReport, format: ReportFormat, id: int | None = None) -> Response:
-    return JSONResponse(report.record()) if format == "json" else report_file(report, format, id)
+def _report(cases: Cases, report: CaseReport, format: ReportFormat, sheet: bool) -> Response:
+    if format == "json":
+        return JSONResponse(report.record())
+    return report_file(cases, report, format, sheet=sheet)

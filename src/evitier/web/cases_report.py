@@ -1,15 +1,14 @@
 """A case's report on the page, and what its analyst does to it."""
 
-import threading
 from io import BytesIO
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Header, Request
 from fastapi.responses import RedirectResponse, Response
 
-from evitier.cases import Case, Cases, write_report
+from evitier.cases import Cases
 from evitier.cases.notes import papers_of
-from evitier.library.readers.notes import reconciled
+from evitier.evidence.decisions import BOARD_GRADES
 from evitier.reports.case.html import case_context
 from evitier.reports.case.report import CaseReport
 from evitier.web.additions import lacking
@@ -18,9 +17,8 @@ from evitier.web.responses import download, page, stored_note
 
 router = APIRouter(include_in_schema=False)
 
-ReportFormat = Literal["json", "html", "xlsx"]
+ReportFormat = Literal["json", "html", "xlsx", "docx", "txt"]
 Fragment = Annotated[bool, Header()]
-_commenting = threading.Lock()
 
 
 @router.get("/cases/{id}")
@@ -34,6 +32,7 @@ def show_case(
         **case_context(report),
         case=case,
         own_notes=own_notes,
+        grades=BOARD_GRADES,
         case_notes=library.notes.of(case.collection),
         papers=len(papers := papers_of(library, case)),
         **lacking(cases, jobs, case.collection, papers),
@@ -44,8 +43,18 @@ def show_case(
 
 
 @router.get("/cases/{id}/report")
-def download_report(id: int, cases: TheCases, format: ReportFormat, own_notes: bool = False) -> Response:
-    return report_file(cases.report(id, own_notes=own_notes), format, id)
+def download_report(
+    id: int,
+    cases: TheCases,
+    format: ReportFormat,
+    own_notes: bool = False,
+    sheet: bool = False,
+    signed: int | None = None,
+) -> Response:
+    if signed is None:
+        return report_file(cases, cases.report(id, own_notes=own_notes), format, sheet=sheet)
+    cases.write(id, file := BytesIO(), format, signed=signed)
+    return download(file, f"case-{id}-version-{signed}.{format}")
 
 
 @router.post("/cases/{id}/drop")
@@ -68,7 +77,7 @@ def decide_finding(
 def comment(
     id: int, cases: TheCases, key: Text, note: Text = "", was: Text = "", x_fragment: Fragment = False
 ) -> Response:
-    stored = save_comment(cases, id, key, note, was).row_comments.get(key, "")
+    stored = cases.comment(id, key, note, was=was).row_comments.get(key, "")
     return stored_note(stored, note) if x_fragment else RedirectResponse(f"/cases/{id}", 303)
 
 
@@ -80,13 +89,7 @@ def note_paper(
     return stored_note(stored, note) if x_fragment else RedirectResponse(f"/cases/{id}", 303)
 
 
-def save_comment(cases: Cases, id: int, key: str, text: str, was: str | None) -> Case:
-    """If someone has changed the comment from what it `was`, both texts are kept."""
-    with _commenting:
-        return cases.comment(id, key, reconciled(cases.get(id).row_comments.get(key, ""), was, text))
-
-
-def report_file(report: CaseReport, format: ReportFormat, id: int | None = None) -> Response:
+def report_file(cases: Cases, report: CaseReport, format: ReportFormat, *, sheet: bool = False) -> Response:
     """Browsers list the names of downloads, so this one has the case's number."""
-    write_report(report, file := BytesIO(), format)
-    return download(file, f"case-{id or 'report'}.{format}")
+    cases.write(report, file := BytesIO(), format, sheet=sheet)
+    return download(file, f"case-{report.case_id or 'report'}{'-sheet' * sheet}.{format}")

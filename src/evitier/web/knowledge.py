@@ -6,11 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import RedirectResponse, Response
 
+from evitier.cases import Cases
 from evitier.errors import EvitierError, InputError, StoppedError
 from evitier.knowledge.own_table import TEMPLATE
 from evitier.knowledge.registry import source_named
 from evitier.knowledge.source import Watch
 from evitier.library import Library
+from evitier.text.display import counted
 from evitier.web.adding import save_uploads
 from evitier.web.jobs import Job, Jobs
 from evitier.web.parameters import TheJobs, TheLibrary
@@ -60,6 +62,7 @@ def add(
         job.error = "\n".join(errors)
         for each in uploads:
             each.folder.cleanup()
+        _check_cases(job, library)
 
     job = jobs.start(Job("Adding knowledge", can_stop=False, adds_papers=False), work)
     return RedirectResponse(f"/jobs/{job.id}", 303)
@@ -99,9 +102,18 @@ def start_update(jobs: Jobs, library: Library, *keys: str, insist: bool = False)
         watch = Watch(job.stop, report, job.tell_wait)
         updates = library.knowledge.update(keys, insist=insist, watch=watch, on_start=begin)
         job.notes += [each.summary for each in updates if not each.error]
+        _check_cases(job, library)
         if failed := [each for each in updates if each.error]:
             job.was_stopped = all(isinstance(each.error, StoppedError) for each in failed)
             raise EvitierError("\n".join(each.summary for each in failed))
 
     begun = (job for job in jobs.running() if job.title == title and not job.stop.is_set())
     return next(begun, None) or jobs.start(Job(title, is_remote=True, adds_papers=False), download)
+
+
+def _check_cases(job: Job, library: Library) -> None:
+    job.step, job.share, cases = "Comparing the signed cases with it", None, Cases(library)
+    while cases.check(seconds=1) and not job.stop.is_set():
+        pass
+    if count := sum(bool(case["look_again"]) for case in cases.listing()):
+        job.notes.append(f"Worth another look: {counted(count, 'case')}. The list of cases shows which.")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, UploadFile
 
+from evitier.cases import Cases
 from evitier.errors import InputError
 from evitier.knowledge.refusals import RefusedTableError
 from evitier.knowledge.states import SourceState
@@ -37,9 +38,11 @@ def add_table(
     (upload,) = save_uploads([file])
     try:
         with upload.folder:
-            return library.knowledge.add(upload.path, insist=insist, day=day, name=upload.name)
+            state = library.knowledge.add(upload.path, insist=insist, day=day, name=upload.name)
     except InputError as error:
         raise HTTPException(409 if isinstance(error, RefusedTableError) else 400, str(error)) from error
+    Cases(library).check()
+    return state
 
 
 @router.post("/knowledge/update", status_code=202)

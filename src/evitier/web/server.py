@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 
 from evitier import __version__
 from evitier.cases import NoSuchCaseError
+from evitier.cases.signing import NoSuchVersionError
 from evitier.errors import EvitierError, UsageError
 from evitier.knowledge.registry import NoSuchSourceError
 from evitier.library import Library
@@ -32,6 +33,8 @@ from evitier.web import (
     cases_api,
     cases_input,
     cases_report,
+    cases_sheet,
+    cases_sheet_api,
     cases_sources,
     changes_api,
     collecting,
@@ -55,6 +58,7 @@ logger = logging.getLogger(__name__)
 
 _STATUSES = {
     NoSuchCaseError: 404,
+    NoSuchVersionError: 404,
     NoSuchPaperError: 404,
     NoSuchSourceError: 404,
     NoSuchFindingError: 404,
@@ -80,7 +84,7 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
     )
     app.state.library, app.state.jobs, app.state.access = library, Jobs(), access or Access()
     app.state.pager = Pager()
-    of_cases = cases, cases_input, cases_report, cases_sources, cases_api
+    of_cases = cases, cases_input, cases_report, cases_sheet, cases_sources, cases_api, cases_sheet_api
     of_sources = knowledge, knowledge_api, jobs_api
     of_papers = browsing, reviewing, curating, collecting, adding, additions, full_texts, ticks, own_names
     for routes in (signing_in, *of_papers, api, changes_api, findings_api, *of_cases, *of_sources):

@@ -71,8 +71,8 @@ def remove(
 
 def place(cases: Cases, collection: str | None) -> dict[str, object]:
     """What a page knows of where its reader works. Within a case or collection, it knows no other case."""
-    name, every = " ".join((collection or "").split()), list(cases)
-    case, of_cases = cases.holding(name), {each.collection for each in every}
+    name, every = " ".join((collection or "").split()), cases.listing()
+    case, of_cases = cases.holding(name), {each["collection"] for each in every}
     others = [each for each in cases.library.tags(["collection"])["collection"] if each not in of_cases]
     return {
         "collection": name,

@@ -48,7 +48,8 @@ class Checks:
             """SELECT id, coalesce(reasons, '[]'), library_stamp,
                 iif(cases.digest = case_checks.digest, genes_stamp, NULL)
             FROM cases LEFT JOIN case_checks ON case_id = id
-            WHERE id IN (SELECT case_id FROM case_versions UNION SELECT case_id FROM case_remarks WHERE dropped)
+            WHERE id IN (SELECT case_id FROM case_versions
+                UNION SELECT case_id FROM case_remarks WHERE dropped)
             ORDER BY id DESC"""
         ).fetchall()
         now = self.library_stamp() if rows else ""
@@ -70,7 +71,7 @@ class Checks:
         return hashlib.sha256("".join(parts).encode()).hexdigest()
 
     def save(self, case: int, stamps: tuple[str, str], reasons: list[str]) -> None:
-        """The `stamps` are the library's and the genes', from no later than the report that gave the reasons."""
+        """The `stamps` are the library's and the genes', from no later than the reasons' report."""
         self._db.execute(
             "INSERT OR REPLACE INTO case_checks SELECT id, digest, ?, ?, ? FROM cases WHERE id = ?",
             (*stamps, orjson.dumps(reasons).decode(), case),

@@ -70,7 +70,8 @@ class CaseTables:
             return []
         db, ids = self._db, (id or 0, id or (1 << 63) - 1)
         rows = db.execute(
-            """SELECT id, name, disease, variants, comment, created, priors, picks, recommendation, files, reading
+            """SELECT id, name, disease, variants, comment, created, priors, picks, recommendation,
+                files, reading
             FROM cases LEFT JOIN case_readings ON case_id = id WHERE id BETWEEN ? AND ? ORDER BY id DESC""",
             ids,
         )

@@ -1,7 +1,8 @@
 """The words for a case's history, its people's decisions, and what changed since it was signed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from evitier.evidence.decisions import Decision, RowStanding, SignedVersion
 from evitier.evidence.history import PriorResistance, PriorTherapy
@@ -30,6 +31,11 @@ def prior(therapy: PriorTherapy) -> str:
     """`Osimertinib (2024): progressed`."""
     named = therapy.regimen.title + f" ({therapy.detail})" * bool(therapy.detail)
     return ": ".join(filter(None, [named, therapy.outcome]))
+
+
+def prior_as_read(therapy: PriorTherapy) -> str:
+    unknown = f" Not a name that evitier knows: {', '.join(therapy.unknown)}." * bool(therapy.unknown)
+    return f"{prior(therapy)}{'' if therapy.outcome else ', with no outcome'}.{unknown}"
 
 
 def history(priors: Sequence[PriorTherapy]) -> str:
@@ -108,11 +114,11 @@ def decided(decision_made: Decision, row: Row | None) -> str:
 
 
 def said(choice: Choice) -> str:
-    """All that people said of something that has no row to show it."""
+    """All that people said of a row, in one line."""
     parts = [
         "Picked for the sheet" * (choice.picked and choice.is_gone),
         "Dropped" * choice.dropped,
-        decided(choice.decision, None),
+        decided(choice.decision, choice.row),
         choice.comment and f"Comment: {choice.comment}",
     ]
     return " · ".join(filter(None, parts))
@@ -129,6 +135,13 @@ def state(version: SignedVersion | None, *, is_signed: bool) -> str:
     if version and is_signed:
         return f"{signature(version)}."
     return f"Draft: it differs from signed version {version.number}." if version else "Draft: not signed."
+
+
+def listed_state(listed: Mapping[str, Any]) -> str:
+    """For a line of `Cases.listing`."""
+    if not (version := listed["signed"]):
+        return "Draft"
+    return f"{'Edited since version' if listed['edited'] else 'Signed, version'} {version['number']}"
 
 
 def edited(parts: Sequence[str]) -> str:

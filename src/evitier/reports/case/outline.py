@@ -74,6 +74,10 @@ class ReportSection:
     """Those that are folded on screen, and only named or counted in print."""
 
     @property
+    def rows(self) -> list[Row]:
+        return [row for line in self.lines for row in line.rows] + self.further_rows
+
+    @property
     def further_rows(self) -> list[Row]:
         return [row for line in self.further for row in line.rows]
 

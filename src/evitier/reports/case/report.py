@@ -23,6 +23,7 @@ from evitier.reports.case.sheet_model import Sheet
 class CaseReport:
     name: str | None
     """None for a case that is not stored."""
+    case_id: int | None = None
     date: str
     comment: str = ""
     disease: Term
@@ -69,6 +70,8 @@ class CaseReport:
     """What differs from that version."""
     signed_sheet: Sheet | None = None
     """That version's, if nothing differs. Otherwise the case's sheet is a draft."""
+    fingerprint: str = ""
+    """Of a stored case. It changes with what the sheet says, and with each signing."""
 
     @property
     def rows(self) -> list[Row]:
@@ -96,6 +99,10 @@ class CaseReport:
     def warnings(self) -> list[str]:
         return [*filter(None, [self.reading_notice]), *self.notices + words.source_warnings(self.sources)]
 
+    def sheet_record(self) -> dict[str, Any]:
+        said = {"recommendation": self.recommendation, "draft": not self.signed_sheet}
+        return records.of_selection(self.selection) | said | {"fingerprint": self.fingerprint}
+
     def record(self) -> dict[str, Any]:
         """What `evitier case report --json` prints."""
         plain = "name comment date variants civic_date library_papers reliability warnings reading_notice"
@@ -120,8 +127,7 @@ class CaseReport:
             "sources": [records.of_source(each) for each in self.sources if each.date],
             "priors": [records.of_prior(each) for each in self.priors],
             "prior_resistance": [records.of_resistance(each) for each in self.resistances],
-            "sheet": records.of_selection(self.selection)
-            | {"recommendation": self.recommendation, "draft": self.signed_sheet is None},
+            "sheet": self.sheet_record(),
             "gone": [records.of_choice(each) for each in self.gone],
             "signed": self.version and vars(self.version),
             "changes": [vars(each) for each in self.changes],

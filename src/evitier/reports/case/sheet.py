@@ -91,9 +91,7 @@ def _options(report: CaseReport) -> SheetPart:
             "small", "Proposed by evitier." * any(not each.decision.verdict for each in selection.options)
         )
     before += _texts("plain", outline.no_option(report) if not rows or not report.options else "")
-    after = [
-        text for each in selection.neither for text in _texts("board", f"{each.title}. {_decided(each)}")
-    ]
+    after = [text for each in selection.neither for text in _set_aside(each)]
     further = sum(row.key not in chosen for row in report.options)
     weaker = sum(row.section in ("elsewhere", "loose") and row.key not in chosen for row in report.therapies)
     counts = [
@@ -179,5 +177,6 @@ def _citations(evidence: list[CaseEvidence], most: int) -> SheetCell:
     return [SheetText(words.citation(paper), link=words.link(paper)) for paper in papers[:most]]
 
 
-def _decided(choice: Choice) -> str:
-    return board_words.decided(choice.decision, choice.row)
+def _set_aside(choice: Choice) -> SheetCell:
+    said = _texts("board", f"{choice.title}. {board_words.said(choice)}")
+    return said + _texts("caution", board_words.GONE * choice.is_gone)

@@ -45,7 +45,8 @@ _STYLES = {
 }
 _TABLE_STYLE = f"""<w:tblPr {nsdecls("w")}>
     <w:tblBorders>
-        <w:bottom w:val="single" w:sz="4" w:color="AAB3BF"/><w:insideH w:val="single" w:sz="4" w:color="DFE3E8"/>
+        <w:bottom w:val="single" w:sz="4" w:color="AAB3BF"/>
+        <w:insideH w:val="single" w:sz="4" w:color="DFE3E8"/>
     </w:tblBorders>
     <w:tblCellMar>
         <w:top w:w="20" w:type="dxa"/><w:left w:w="0" w:type="dxa"/><w:right w:w="120" w:type="dxa"/>

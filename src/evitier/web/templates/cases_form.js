@@ -15,7 +15,7 @@ if (caseForm) {
   };
 
   const understand = async () => {
-    const patient = () => new URLSearchParams([...typed()].filter(([name]) => ["disease", "variants", "files"].includes(name)));
+    const patient = () => new URLSearchParams([...typed()].filter(([name]) => ["disease", "variants", "files", "priors"].includes(name)));
     const body = patient();
     const answer = await ask("/cases/understand", { method: "POST", body });
     if (answer && String(body) === String(patient())) showUnderstanding(answer);
@@ -102,7 +102,7 @@ if (caseForm) {
 
   caseForm.addEventListener("input", ({ target }) => {
     if (target === fields.disease) suggestDiseases();
-    if (target !== fields.disease && target !== fields.variants) return;
+    if (![fields.disease, fields.variants, fields.priors].includes(target)) return;
     clearTimeout(timer);
     timer = setTimeout(understand, PAUSE_MILLISECONDS);
   });

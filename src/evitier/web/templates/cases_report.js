@@ -1,4 +1,4 @@
-// A case's report: dropping, restoring and commenting in place.
+// A case's report and its sheet: dropping, commenting and deciding in place.
 if (byId("report")) {
   const rowsShown = () => [...document.querySelectorAll("#report details.row")];
   const rowWith = (key) => rowsShown().find((row) => row.dataset.key === key);
@@ -28,9 +28,10 @@ if (byId("report")) {
     const focusedDetails = focused.matches("summary") ? nameOf(focused.parentNode) : null;
     const kept = remarks().filter((field) => isUnsaved(field) || field.form.contains(focused));
     for (const details of fresh.querySelectorAll("details")) details.open ||= open.has(nameOf(details));
-    for (const { form } of kept) answer.getElementById(form.id)?.replaceWith(form);
+    const typedIn = old.querySelectorAll("form.in-place[data-typed]");
+    for (const form of [...kept.map((field) => field.form), ...typedIn]) answer.getElementById(form.id)?.replaceWith(form);
     // `adding.js` keeps hold of this form.
-    answer.getElementById("upload").replaceWith(byId("upload"));
+    answer.getElementById("upload")?.replaceWith(byId("upload"));
     old.replaceWith(fresh);
     const sameDetails = [...fresh.querySelectorAll("details")].find((each) => nameOf(each) === focusedDetails);
     (sameDetails?.firstElementChild ?? byId(focused.id))?.focus({ preventScroll: true });
@@ -47,6 +48,20 @@ if (byId("report")) {
     Object.assign(undo, { name: name === "drop" ? "restore" : "drop", value }).dataset.name = dataset.name;
     const next = rowWith(value) ?? rowWith(row?.dataset.key) ?? rowsShown()[place];
     if (rowWith(value) || document.activeElement === document.body) next?.firstElementChild.focus();
+  };
+
+  // The form is read when its turn comes, and so has what an earlier redraw brought.
+  const decide = async (id, { name, value, dataset }) => {
+    const form = byId(id);
+    if (!form) return;
+    const body = new URLSearchParams(new FormData(form));
+    if (name) body.set(name, value);
+    const isDone = await ask(form.getAttribute("action"), { method: "POST", body, headers: { "X-Fragment": "true" } });
+    if (isDone) delete form.dataset.typed;
+    await redraw();
+    if (!isDone) return;
+    byId("said").textContent = dataset.said ?? "Saved.";
+    if (document.activeElement === document.body) (byId(dataset.then) ?? byId("evidence"))?.focus({ preventScroll: true });
   };
 
   // A link or button that is pressed straight after typing waits for the text, so that Excel has it too.
@@ -68,10 +83,12 @@ if (byId("report")) {
   });
   document.addEventListener("input", ({ target }) => {
     if (remarks().includes(target)) target.form.querySelector("button").textContent = "Save";
+    if (target.form?.matches(".in-place")) target.form.dataset.typed = "";
   });
   document.addEventListener("submit", (event) => {
-    if (!event.target.matches("#dropping, .saves")) return;
+    if (!event.target.matches("#dropping, .saves, .in-place")) return;
     event.preventDefault();
+    if (event.target.matches(".in-place")) return inTurn(() => decide(event.target.id, event.submitter));
     if (event.target.id !== "dropping") return saveNote(event.target.elements.note);
     const { name, value, dataset } = event.submitter;
     const row = event.submitter.closest("details.row");
@@ -86,6 +103,17 @@ if (byId("report")) {
   document.addEventListener("click", ({ target }) => {
     if (target.id === "print-case") inTurn(() => print());
     if (!target.closest(".case-sources details") && openSource()) openSource().open = false;
-    if (!target.closest("#done, [form=dropping]")) byId("done").hidden = true;
+    if (byId("done") && !target.closest("#done, [form=dropping]")) byId("done").hidden = true;
   });
 }
+
+// The list of cases fills in what is not yet compared with today's evidence.
+(async () => {
+  while (byId("check-cases")) {
+    const answer = await ask("/cases/check", { method: "POST" });
+    if (!answer) return;
+    const focused = document.activeElement.getAttribute("href");
+    byId("case-list").replaceWith(answer.getElementById("case-list"));
+    if (focused) document.querySelector(`#case-list [href="${focused}"]`)?.focus({ preventScroll: true });
+  }
+})();
