@@ -1,21 +1,26 @@
 """Every sentence here is fictional."""
 
+from functools import cache
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evitier
 from evitier.domain.effects import describe_effect, main_effect
-from evitier.domain.paper import Paper
-from evitier.extraction.study.effects import effects_in
-from evitier.text.sentences import segment
 
 PFS, OS, ORR = "progression-free survival", "overall survival", "objective response"
 
 
+@cache
+def labeler():
+    return evitier.Labeler(tasks=["study"])
+
+
 def read(results, before=""):
     abstract = f"{before}RESULTS: {results}"
-    [effects] = effects_in([Paper(abstract)], [segment(abstract)])
+    paper = evitier.Paper(abstract, publication_types=["Observational Study"])
+    effects = next(labeler().label([paper])).study.effects
     for effect in effects:
         assert f"{effect.value:g}".lstrip("0") in abstract[effect.start : effect.end].replace("·", ".")
     return effects

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evitier import Labeler, Paper
-from evitier.extraction.study.numbers import value_of
+from evitier.extraction.study.counts import value_of
 
 TITLE = "Zorvatinib versus docetaxel in ALK-positive lung cancer: a randomised phase III trial"
 METHODS = (

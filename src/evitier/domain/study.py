@@ -28,6 +28,8 @@ class FactSource:
     field: Literal["title", "abstract"]
     start: int
     end: int
+    rule: str | None = None
+    """The name of the rule that found them."""
 
 
 @dataclass

@@ -8,11 +8,8 @@ from evitier import formats
 from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import DESIGNS
-from evitier.extraction.study import cues
-from evitier.extraction.study.design import CLINICAL
-from evitier.extraction.study.own_study import is_randomised
-from evitier.extraction.study.phase import phase_of
-from evitier.extraction.study.stated_design import design_in_title, design_in_types
+from evitier.extraction.study.design import CLINICAL, design_in_title, design_in_types
+from evitier.extraction.study.trial_design import is_randomised, phase_of
 from evitier.extraction.study.text import StudyText, study_texts
 from evitier.files import sha256
 from evitier.models.dataset import Dataset, Example
@@ -29,8 +26,7 @@ RECIPE = Recipe(
 _LABELLED = "gold/designs.jsonl"
 _ONCOLOGY = [f"civic/{name}.jsonl" for name in ("abstracts", "additional", "recent", "background")]
 _LEARNT_AS = {"guideline": "review", "trial": CLINICAL, "observational": CLINICAL}
-_OF_PATIENTS = cues.OBSERVED | cues.COHORT | cues.TRIAL
-_OF_LITERATURE = cues.REVIEW | cues.META_ANALYSIS | cues.SEARCH
+_OF_PATIENTS = ("observed", "cohort", "trial")
 
 
 def design_dataset(data: Path) -> Dataset:
@@ -51,26 +47,22 @@ def _plain_cases(papers: list[Paper]) -> Iterator[Example]:
 
 def _by_cues(paper: Paper, text: StudyText) -> str | None:
     """A design that some cues speak for and none against."""
-    found, levels = text.abstract_cues | text.title_cues, _column(paper, "levels")
-    if found & _OF_LITERATURE:
-        return (
-            "review"
-            if found & _OF_LITERATURE == cues.REVIEW and not found & (_OF_PATIENTS | cues.CASE)
-            else None
-        )
-    if levels == ["D"] and found & cues.LABORATORY:
+    levels, has = _column(paper, "levels"), text.has
+    if has("review", "meta-analysis", "search"):
+        return None if has("meta-analysis", "search", "case", *_OF_PATIENTS) else "review"
+    if levels == ["D"] and has("laboratory"):
         return "preclinical"
-    if found & cues.LABORATORY:
-        is_bench_work = len(text.having(cues.LABORATORY)) > 1 and not found & (_OF_PATIENTS | cues.CASE)
+    if has("laboratory"):
+        is_bench_work = len(text.having("laboratory")) > 1 and not has("case", *_OF_PATIENTS)
         return "preclinical" if is_bench_work and not levels else None
-    if found & cues.PLANNED:
+    if has("planned"):
         return None
     if is_randomised(text):
-        return "randomised trial" if text.title_cues & cues.RANDOM or found & cues.PRIMARY else None
-    if found & cues.CASE:
-        return "case report" if levels == ["C"] and not found & _OF_PATIENTS else None
-    is_clinical = levels == ["B"] or found & cues.OBSERVED or (found & _OF_PATIENTS and phase_of(text))
-    return CLINICAL if is_clinical and not found & cues.RANDOM else None
+        return "randomised trial" if text.piece_has(0, "random") or has("primary") else None
+    if has("case"):
+        return "case report" if levels == ["C"] and not has(*_OF_PATIENTS) else None
+    is_clinical = levels == ["B"] or has("observed") or (has(*_OF_PATIENTS) and phase_of(text))
+    return CLINICAL if is_clinical and not has("random") else None
 
 
 def _column(paper: Paper, name: str) -> Any:

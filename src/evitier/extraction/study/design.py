@@ -5,51 +5,47 @@ from typing import cast
 
 from evitier.domain.study import Design
 from evitier.domain.tasks import DESIGNS
-from evitier.extraction.study import cues
-from evitier.extraction.study.own_study import is_own, is_randomised
-from evitier.extraction.study.phase import phase_of
-from evitier.extraction.study.stated_design import design_in_title, design_in_types, is_titled_observational
+from evitier.extraction.study.rules import Rules, cue, table
 from evitier.extraction.study.text import StudyText
-from evitier.text.patterns import lazy_regex
+from evitier.extraction.study.trial_design import is_own, is_randomised, phase_of
 
 CLINICAL = "clinical, not randomised"
-# What a cue in the abstract adds to a design's log-odds, and what its absence takes away.
+# What cues add to a design's log-odds, and what their absence takes away.
 _EVIDENCE = (
-    ("systematic review", cues.META_ANALYSIS, 2.0, 0.0),
-    ("systematic review", cues.META_ANALYSIS | cues.SEARCH, 0.0, 3.0),
-    ("systematic review", cues.SEARCH, 0.5, 0.0),
-    ("protocol", cues.PLANNED, 1.5, 3.0),
-    ("review", cues.REVIEW, 1.5, 0.0),
-    ("review", cues.ORIGINAL, -1.5, 0.0),
-    ("case report", cues.CASE, 0.5, 0.5),
-    ("case report", cues.REPORTS_CASE, 1.5, 0.0),
-    ("preclinical", cues.LABORATORY, 0.5, 0.5),
-    (CLINICAL, cues.OBSERVED | cues.TRIAL | cues.COHORT, 0.5, 0.0),
+    ("systematic review", ("meta-analysis",), 2.0, 0.0),
+    ("systematic review", ("meta-analysis", "search"), 0.0, 3.0),
+    ("systematic review", ("search",), 0.5, 0.0),
+    ("protocol", ("planned",), 1.5, 3.0),
+    ("review", ("review",), 1.5, 0.0),
+    ("review", ("original",), -1.5, 0.0),
+    ("case report", ("case",), 0.5, 0.5),
+    ("case report", ("reports a case",), 1.5, 0.0),
+    ("preclinical", ("laboratory",), 0.5, 0.5),
+    (CLINICAL, ("observed", "trial", "cohort"), 0.5, 0.0),
 )
 _RANDOMISED = 2.5
 _COUNTS_PEOPLE = 0.5
 _OPENING_SENTENCES = 3
 _LEAST_LOG_ODDS = -1.0
-_NAMED_TRIAL = lazy_regex(r" trial\b(?! (?:particip|enrol|eligib|design|accru|recruit|end))")
-_INTERVENED = lazy_regex(r"\b(?:dose|mg|toxicit|adverse|efficacy|safety|feasib|intervention|response)")
+_TITLES = Rules("other", "protocol", "case report", "guideline", "systematic review", "review")
+_ABOUT_GUIDELINES, _TITLED_OBSERVATIONAL = Rules("about guidelines"), Rules("titled observational")
+_TITLED_TRIAL, _INTERVENED = Rules("titled trial"), Rules("intervened")
 
 
 def design_of(text: StudyText, publication_types: Sequence[str], logits: Sequence[float]) -> Design | None:
     """`logits` are the classifier's calibrated log-odds, in the order of `DESIGNS.labels`."""
     titled, typed = design_in_title(text), design_in_types(publication_types)
     # "A review of..." is also what systematic reviews and case series call themselves.
-    may_be_more = titled == "review" and (typed or text.abstract_cues & (cues.META_ANALYSIS | cues.OBSERVED))
-    if titled and not may_be_more:
+    if titled and not (titled == "review" and (typed or text.has("meta-analysis", "observed"))):
         return titled
     if typed and typed not in ("trial", "review", "randomised trial"):
         return typed
 
-    scores = dict(zip(DESIGNS.labels, logits, strict=True))
-    found = text.abstract_cues | text.title_cues
-    for label, cue, gain, loss in _EVIDENCE:
-        scores[label] += gain if found & cue else -loss
+    scores, found = dict(zip(DESIGNS.labels, logits, strict=True)), text.abstract_cues | text.piece_cues[0]
+    for label, cues, gain, loss in _EVIDENCE:
+        scores[label] += gain if found & cue(*cues) else -loss
     scores[CLINICAL] += _COUNTS_PEOPLE * bool(text.numbers)
-    if typed == "randomised trial" or (is_randomised(text) and not is_titled_observational(text)):
+    if typed == "randomised trial" or (is_randomised(text) and not _TITLED_OBSERVATIONAL.find(text.piece(0))):
         # Whatever speaks for a clinical study speaks a little more for a randomised one.
         scores["randomised trial"] = max(scores["randomised trial"] + _RANDOMISED, scores[CLINICAL] + 0.5)
     else:
@@ -66,33 +62,39 @@ def design_of(text: StudyText, publication_types: Sequence[str], logits: Sequenc
         return "protocol"
     if best == CLINICAL:
         return "trial" if _is_trial(text) else "observational"
-    if best in ("review", "systematic review") and _is_guideline(text):
-        return "guideline"
-    return cast(Design, best)
+    is_by_panel = best.endswith("review") and text.has("panel") and not text.has("review")
+    return "guideline" if is_by_panel and len(text.having("guideline")) >= 2 else cast(Design, best)
+
+
+def design_in_types(publication_types: Sequence[str]) -> Design | None:
+    names = {name.strip().lower() for name in publication_types}
+    designs = (design for name, design in table("publication_types").items() if name in names)
+    return next(designs, None) if names else None
+
+
+def design_in_title(text: StudyText) -> Design | None:
+    if not text.piece_has(0, "kind of paper") or not (hit := _TITLES.find(text.piece(0))):
+        return None
+    is_about_one = hit.rule.category == "guideline" and _ABOUT_GUIDELINES.find(text.piece(0))
+    return None if is_about_one else cast(Design, hit.rule.category)
 
 
 def _has_no_results(text: StudyText) -> bool:
     """Whether a study speaks of what it will do and, after its opening, of nothing that happened."""
-    if not text.abstract_cues & cues.PLANNED or any(segment[3] == "results" for segment in text.segments):
+    if not text.abstract_cues & cue("planned") or "results" in text.sections:
         return False
-    reported = (index for index in text.having(cues.REPORTED) if index > _OPENING_SENTENCES)
-    return all(text.section(index) in ("background", "notice") for index in reported)
+    reported = (index for index in text.having("reported") if index > _OPENING_SENTENCES)
+    return all(text.sections[index] in ("background", "notice") for index in reported)
 
 
 def _is_trial(text: StudyText) -> bool:
     """Whether the investigators of a clinical study chose the treatment, rather than observed it."""
-    found = text.abstract_cues | text.title_cues
-    if text.title_cues & cues.OBSERVED:
+    if text.piece_has(0, "observed"):
         return False
-    if text.title_cues & cues.TRIAL or _NAMED_TRIAL.search(text.lower, *text.span(0)) or phase_of(text):
+    if text.piece_has(0, "trial") or _TITLED_TRIAL.find(text.piece(0)) or phase_of(text):
         return True
-    if found & cues.OBSERVED or not found & (cues.TRIAL | cues.PRIMARY):
+    if text.has("observed") or not text.has("trial", "primary"):
         return False
-    named = any(is_own(text, index) for index in text.having(cues.TRIAL))
-    treated = found & cues.PRIMARY and found & cues.TREATED and found & cues.ENTRY
-    return bool((named or treated) and _INTERVENED.search(text.lower, text.starts[0], text.starts[-1]))
-
-
-def _is_guideline(text: StudyText) -> bool:
-    is_by_panel = text.abstract_cues & (cues.PANEL | cues.REVIEW) == cues.PANEL
-    return is_by_panel and len(text.having(cues.GUIDELINE)) >= 2
+    is_named = any(is_own(text, index) for index in text.having("trial"))
+    is_treated = text.has("primary") and text.has("treated") and text.has("entry")
+    return (is_named or is_treated) and bool(_INTERVENED.find(text.lower, text.starts[0], text.starts[-1]))

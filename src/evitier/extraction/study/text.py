@@ -1,34 +1,43 @@
-"""One paper's plain sentences, each with the groups of cues that it holds."""
+"""One paper's plain sentences, each with the cues that it holds."""
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from evitier.domain.batch import Batch
-from evitier.extraction.study import cues
-from evitier.text.sentences import Segment, Span
+from evitier.extraction.context import Mark, context_of
+from evitier.extraction.study.rules import CUES, cue
+from evitier.text.sentences import Span
 from evitier.text.tokens import DECIMAL, Keys
 
-_COUNTED = cues.PEOPLE | cues.SAMPLES | cues.ENTRY
-_REACH = 14
+_NOUN_REACH = 14
 _VERB_REACH = 5
+
+
+class Quote(NamedTuple):
+    """Where in the batch's prose a fact stands, and the name of the rule that found it."""
+
+    start: int
+    end: int
+    rule: str
 
 
 @dataclass(slots=True)
 class StudyText:
     """Piece 0 is the title, which may be empty; the abstract's sentences follow."""
 
-    prose: str
-    """The whole batch's text, which `starts` index."""
+    batch: Batch
+    first_piece: int
+    """The title's number among the pieces of the batch."""
     lower: str
-    """The same in small letters."""
+    """The whole batch's prose in small letters, which `starts` index."""
     starts: list[int]
     """Where each piece starts, and then where the last one ends."""
+    sections: list[str]
     piece_cues: list[int]
-    title_cues: int
     abstract_cues: int
-    segments: list[Segment]
     numbers: list[tuple[int, int]]
     """The piece and the offset of each whole number that may count people."""
 
@@ -42,18 +51,30 @@ class StudyText:
         """A piece in small letters."""
         return self.lower[self.starts[index] : self.starts[index + 1]]
 
-    def section(self, index: int) -> str:
-        return self.segments[index - 1][3] if index else "title"
+    def cased(self, index: int) -> str:
+        return self.batch.prose.text[self.starts[index] : self.starts[index + 1]]
 
-    def having(self, wanted: int) -> list[int]:
-        """The pieces with any of the `wanted` cues."""
-        if not (self.abstract_cues | self.title_cues) & wanted:
+    def has(self, *categories: str) -> bool:
+        """Whether the title or the abstract has a cue of these categories."""
+        return bool((self.abstract_cues | self.piece_cues[0]) & cue(*categories))
+
+    def piece_has(self, index: int, *categories: str) -> bool:
+        return bool(self.piece_cues[index] & cue(*categories))
+
+    def having(self, *categories: str) -> list[int]:
+        """The pieces with a cue of these categories."""
+        wanted = cue(*categories)
+        if not (self.abstract_cues | self.piece_cues[0]) & wanted:
             return []
         return [index for index, found in enumerate(self.piece_cues) if found & wanted]
 
+    def marks(self, index: int, *categories: str) -> list[Mark]:
+        """What the context pass marked in a piece."""
+        return self.batch.shared(context_of).marks(self.first_piece + index, *categories)
+
 
 def study_texts(batch: Batch) -> list[StudyText]:
-    prose, by_token = batch.prose, cues.finder().find(batch)
+    prose, by_token = batch.prose, CUES.finder.find(batch)
     cued = np.flatnonzero(by_token)
     found = np.zeros(len(prose.is_title), np.uint64)
     np.bitwise_or.at(found, batch.token_pieces.take(cued), by_token.take(cued))
@@ -62,13 +83,13 @@ def study_texts(batch: Batch) -> list[StudyText]:
     numbers = _possible_counts(batch, by_token)
     return [
         StudyText(
-            prose.text,
+            batch,
+            first,
             lower,
             starts[first : end + 1],
+            ["title"] + [segment[3] for segment in batch.segments[paper]],
             bits[first:end],
-            bits[first],
             in_abstracts[paper],
-            batch.segments[paper],
             numbers[paper],
         )
         for paper, (first, end) in enumerate(pairwise(prose.title_pieces.tolist()))
@@ -77,18 +98,19 @@ def study_texts(batch: Batch) -> list[StudyText]:
 
 def _possible_counts(batch: Batch, by_token: Keys) -> list[list[tuple[int, int]]]:
     """Each paper's whole numbers that follow `n` or stand shortly before people, samples or their entry."""
+
+    def holds(bits: Keys, *categories: str) -> np.typing.NDArray[np.bool_]:
+        return bits & np.uint64(cue(*categories)) > 0
+
     kinds, pieces, prose = batch.tokens.number_kinds, batch.token_pieces, batch.prose
-    is_whole = ((kinds > 0) & (kinds < DECIMAL)) | (by_token & np.uint64(cues.NUMBER_WORD) > 0)
-    numbers = np.flatnonzero(is_whole)
-    telling = np.flatnonzero(by_token & np.uint64(_COUNTED | cues.NOT_A_COUNT))
-    following = np.append(telling, len(kinds) + _REACH).take(np.searchsorted(telling, numbers))
-    is_counted = (following - numbers <= _REACH) & (
-        pieces.take(following, mode="clip") == pieces.take(numbers)
-    )
-    # A verb counts only when it follows closely.
-    wanted = np.where(following - numbers <= _VERB_REACH, _COUNTED, _COUNTED & ~cues.ENTRY).astype(np.uint64)
-    is_counted &= by_token.take(following, mode="clip") & wanted > 0
-    numbers = numbers[is_counted | (by_token.take(numbers - 1) & np.uint64(cues.LETTER_N) > 0)]
+    numbers = np.flatnonzero(((kinds > 0) & (kinds < DECIMAL)) | holds(by_token, "number word"))
+    nouns = np.flatnonzero(holds(by_token, "people", "samples", "entry", "unit"))
+    following = np.append(nouns, len(kinds) + _NOUN_REACH).take(np.searchsorted(nouns, numbers))
+    next_cues, distances = by_token.take(following, mode="clip"), following - numbers
+    is_counted = holds(next_cues, "people", "samples") & (distances <= _NOUN_REACH)
+    is_counted |= holds(next_cues, "entry") & (distances <= _VERB_REACH)
+    is_counted &= pieces.take(following, mode="clip") == pieces.take(numbers)
+    numbers = numbers[is_counted | holds(by_token.take(numbers - 1), "symbol n")]
     own_pieces = pieces.take(numbers)
     indices = own_pieces - prose.title_pieces.take(prose.piece_papers.take(own_pieces))
     places = list(zip(indices.tolist(), batch.tokens.starts.take(numbers).tolist(), strict=True))

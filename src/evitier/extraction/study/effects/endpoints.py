@@ -1,195 +1,57 @@
-"""The names of endpoints, in words and abbreviated."""
+"""The endpoints that a sentence names, in words or abbreviated."""
 
 import re
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
 
-from evitier.text.headings import any_of
-from evitier.text.patterns import lazy_regex
+from evitier.extraction.study.rules import Rules, table
+from evitier.extraction.study.text import StudyText
 
 OTHER = ""
 """Stands for something that is measured but is no endpoint of efficacy, such as follow-up or toxicity."""
-
 UNKNOWN = "?"
 """Stands for an event that has no name here, whose ratio is kept without an endpoint."""
 
-_QUALIFIERS = (
-    "invasive distant local locoregional loco-regional regional intracranial extracranial cns systemic brain"
-    " bone radiographic radiologic radiological imaging-based biochemical psa metabolic second clinical nodal"
-).split()
-_KINDS_OF_RESPONSE = (
-    "overall objective complete partial major pathologic pathological cytogenetic molecular hematologic"
-    " hematological haematological tumor tumour confirmed best deep durable"
-).split()
-_FREE_OF = r"(?:(?:breast|prostate|lung)[ -])?[a-z]++[ -]{1,2}(?:free|specific)"
-# The first half of "progression-free and overall survival", or of the reverse.
-_ELIDED = (
-    r"[a-z]++-(?:free|specific)(?=,| and | or | \()"
-    r"|overall(?=(?: \(os\))?(?:,| and| or) [a-z]+[ -]free| \(os)"
-)
-_SURVIVAL = (
-    rf"(?:{_FREE_OF}[ -]|overall[ -]|post-?[a-z]+ |relative |net )?survivals?|[a-z]++-free interval|{_ELIDED}"
-)
-_TIME_TO = (
-    r"time[ -]to[ -](?:(?:disease|tumou?r|first|psa|cns|distant|local) )?(?:progression|recurrence|relapse"
-    r"|treatment (?:failure|discontinuation)|next treatment|(?:bone )?metastasis)"
-    r"|durations? of (?:(?:the|objective|overall) )?response|(?:response|remission) duration"
-)
-_RESPONSE = (
-    r"(?:complete or partial|partial or complete) (?:response|remission)s?|"
-    rf"(?:(?:{any_of(_KINDS_OF_RESPONSE)}|very good)[ -]){{0,4}}(?:responses?|remissions?)"
-    r"|disease[ -]control|clinical benefit|(?:local|loco-?regional) control"
-)
-_EVENT = (
-    r"(?:disease )?(?:progression|recurrence|relapse) or death|death or (?:disease )?progression"
-    r"|(?:[a-z]++-specific |all-cause |overall )?(?:mortality|death)|recurrence|relapse|progression"
-)
-IN_WORDS = (
-    rf"(?:(?:{any_of(_QUALIFIERS)})(?: or |[ -])){{0,2}}(?:{_SURVIVAL}|{_TIME_TO}|{_RESPONSE}|{_EVENT})\b"
-)
-"""A pattern for lower-case text."""
-FIRST_WORDS = [
-    *_QUALIFIERS,
-    *_KINDS_OF_RESPONSE,
-    *"breast prostate lung post relative net survival time duration response remission very disease".split(),
-    *"progression recurrence relapse death all-cause mortality".split(),
-]
-"""How a name in words can begin, unless it is "X-free" or "X-specific"."""
-
-_ABBREVIATIONS = {
-    "OS": "overall survival",
-    "MST": "overall survival",
-    "PFS": "progression-free survival",
-    "rPFS": "radiographic progression-free survival",
-    "iPFS": "intracranial progression-free survival",
-    "DFS": "disease-free survival",
-    "iDFS": "invasive disease-free survival",
-    "EFS": "event-free survival",
-    "RFS": "recurrence-free survival",
-    "DSS": "disease-specific survival",
-    "CSS": "cancer-specific survival",
-    "DMFS": "distant metastasis-free survival",
-    "TTP": "time to progression",
-    "TTF": "time to treatment failure",
-    "DOR": "duration of response",
-    "DoR": "duration of response",
-    "ORR": "objective response",
-    "RR": "objective response",
-    "DCR": "disease control",
-    "CBR": "clinical benefit",
-    "CR": "complete response",
-    "PR": "partial response",
-    "pCR": "pathological complete response",
-    "MPR": "major pathological response",
-}
-_MEANS_THE_SAME = {
-    **dict.fromkeys(("survival", "overall"), "overall survival"),
-    **dict.fromkeys(("mortality", "all-cause mortality", "overall mortality", "all-cause death"), "death"),
-    "death or progression": "progression or death",
-    **dict.fromkeys(("response", "overall response"), "objective response"),
-    **dict.fromkeys(("complete or partial response", "partial or complete response"), "objective response"),
-    "response duration": "duration of response",
-    "complete pathological response": "pathological complete response",
-}
-_FILLER = lazy_regex(
-    r"\b(?:tumou?r|confirmed|best|the|disease(?= progression| recurrence)"
-    r"|objective(?= \w+ )|overall(?=.* re)) "
-)
-_HYPHENATED = lazy_regex(r" +(free|specific|cause|based)\b")
-_LAST_WORD = lazy_regex(
-    "surviv|respons|remiss|rate|time|duration|free|progress|recurr|relapse|failure|control|treatment"
-    "|discontin|mortality"
-)
-_ENDS_WITH_NAME = lazy_regex(rf"\b({IN_WORDS})(?: (?:rates?|times?))? ?$")
-_KIND_BEFORE_TIME = lazy_regex(r"([a-z]+[ -](?:free|specific)) \w+[ -]year $")
-_DESCRIBES_PATIENTS = (
-    "who had a ",
-    "had had a ",
-    "who achieved ",
-    "who achieved a ",
-    "ts with a ",
-    "without a ",
-)
-_BENCHMARKS = ("target ", "expected ", "anticipated ", "null ", "unacceptable ", "loss of ")
-_NARROWS = frozenset([*_QUALIFIERS, "ic"])
-_NEUTRAL = lazy_regex(
-    r"|.*(?:(?<!-relat)(?<!-associat)ed|er|[ae]nt|ing|rior|ly|[\d\W])|an?|the|of|for|and|or|in|to|on|was|were|had|no|with|that|their"
-    r"|high|low|good|poor|total"
-)
+_HEAD, _MODIFIERS, _ABBREVIATION = Rules("endpoint head"), Rules("endpoint modifiers"), Rules("endpoint abbreviation")
+_EXCEPTIONS, _PLAIN, _NARROWED = Rules("no endpoint", "describes patients"), Rules("plain endpoint"), Rules("narrowed endpoint")
+_FILLER = re.compile(r"\b(?:tumou?r|confirmed|best|the|disease(?= progression| recurrence)|objective(?= \w+ )|overall(?=.* re)) ")
+_LOOK_BACK = 56
 
 
-@lru_cache(maxsize=1024)
-def named(words: str) -> str:
-    """The usual name of the endpoint that lower-case `words` stand for."""
-    name = _HYPHENATED.sub(r"-\1", _FILLER.sub("", words.replace("-", " ")))
-    name = re.sub(r"(survival|response|remission|duration)s\b", r"\1", name)
-    name = name.replace("pathologic ", "pathological ")
-    if name.endswith(("-free", "-specific")):
-        name += " survival"
-    name = re.sub(r"\b(?:cns|psa)\b", lambda word: word[0].upper(), name)
-    return _MEANS_THE_SAME.get(name, name)
+@dataclass(slots=True)
+class Mention:
+    """A stretch of the batch's prose that bears on a sentence's effects."""
+
+    kind: Literal["endpoint", "time", "ratio", "number"]
+    start: int
+    end: int
+    name: str = ""
+    """An endpoint, a time, a ratio's measure or a number's unit."""
+    value: float | None = None
+    """None for a median that was not reached."""
+    low: float | None = None
+    high: float | None = None
+    level: float | None = None
+    quoted_end: int = 0
+    """Where a number ends with its interval."""
 
 
-def abbreviated(short: str, abstract: str) -> str | None:
-    """The endpoint that `short` stands for: as the abstract defines it, else as the field uses it."""
-    if short.endswith("AE"):
-        return OTHER
-    usual = _ABBREVIATIONS.get(short) or _ABBREVIATIONS.get(short.removeprefix("m"))
-    at = abstract.find(f"({short})")
-    if at < 0:
-        at = abstract.find(f"[{short}]")
-    return usual if at < 0 else _defined(abstract[max(at - 56, 0) : at], short, usual)
-
-
-@lru_cache(maxsize=256)
-def _defined(before: str, short: str, usual: str | None) -> str | None:
-    before = before.lower().replace("‐", "-").replace("‑", "-")
-    if usual and (usual in before[-len(usual) - 7 :]) and short.removeprefix("m") in ("OS", "PFS", "ORR"):
-        return usual
-    if _LAST_WORD.search(before[-18:]) and (match := _ENDS_WITH_NAME.search(before)):
-        return named(match[1])
-    if before.endswith(("survival ", "rate ", "free ", "overall ")):
-        return usual or OTHER
-    return OTHER if short[:2] == "TT" else None
-
-
-def spelt_out(words: str, before: str) -> str | None:
-    """The endpoint that lower-case `words` name after the words `before`; None if they report nothing."""
-    if words == "survival" and (kind := _KIND_BEFORE_TIME.search(before)):
-        return named(kind[1])
-    if before.endswith(_DESCRIBES_PATIENTS) and is_response(words):
-        return UNKNOWN
-    if before.endswith(_BENCHMARKS):
-        return OTHER
-    if words.startswith(("response", "mortality", "death")) and " " not in words:
-        if before.endswith(("evaluated for ", "able for ", "assessed for ")):
-            return None
-        # "Cardiac death" and "spleen response" are not what the bare words mean.
-        if not _NEUTRAL.fullmatch(_last_word(before)):
-            return UNKNOWN
-    return named(words)
-
-
-def qualified(name: str, before: str) -> str:
-    """An abbreviation's endpoint as the lower-case words `before` it narrow it, as in "intracranial ORR"."""
-    if before.endswith(_BENCHMARKS):
-        return OTHER
-    word = _last_word(before)
-    if word in _NARROWS and word not in name.lower():
-        return named(f"{'intracranial' if word == 'ic' else word} {name.lower()}")
-    return name
-
-
-def _last_word(text: str) -> str:
-    return text.rstrip(" -").rpartition(" ")[2].lstrip("([")
-
-
-def hazard_of(event: str) -> str:
-    """The hazard of an event is that of the time to it, though their rates are opposites."""
-    return (
-        "overall survival"
-        if event == "death"
-        else event.replace("progression or death", _ABBREVIATIONS["PFS"])
-    )
+def endpoints_in(text: StudyText, start: int, end: int) -> list[Mention]:
+    """Those of a stretch of the batch's prose, in order."""
+    lower, cased, found = text.lower, text.batch.prose.text, []
+    floor = max(each for each in text.starts if each <= start)
+    for _, head in _HEAD.find_all(lower, start, end):
+        length, name = _spelt_out(_words_before(lower, floor, head.start()), head[0])
+        if name is not None:
+            found.append(Mention("endpoint", max(start, head.start() - length), head.end(), name))
+    for _, match in _ABBREVIATION.find_all(cased, start, end):
+        # "mPFS" and "pCR" begin with a small letter.
+        first = match.start() - cased[match.start() - 1].islower()
+        if not cased[first - 1].isalnum() and (name := _abbreviated(text, cased[first : match.end()])) is not None:
+            name = name and _narrowed(" ".join(_words_before(lower, floor, first).split(" ")[-3:]), name)
+            found.append(Mention("endpoint", first, match.end(), name))
+    return sorted(found, key=lambda each: each.start)
 
 
 def is_timed(endpoint: str) -> bool:
@@ -200,3 +62,77 @@ def is_timed(endpoint: str) -> bool:
 def is_response(endpoint: str) -> bool:
     """Whether it is a share of patients whose tumour responded."""
     return endpoint.endswith(("response", "remission", "control", "benefit")) and not is_timed(endpoint)
+
+
+def _words_before(lower: str, floor: int, at: int) -> str:
+    return lower[max(floor, at - _LOOK_BACK) : at]
+
+
+def _spelt_out(before: str, head: str) -> tuple[int, str | None]:
+    """How much of the words `before` belongs to the name, and the endpoint; None if they report none."""
+    if before[-1:].isalpha():
+        return 0, None
+    words = before + head
+    starts = (match.end() for match in re.finditer(r"^|[ (\[/-](?=[a-z])", words) if match.end() <= len(before))
+    start = next(at for at in starts if at == len(before) or _modifiers_end(words, at) == len(before))
+    name: str | None = _named(words[start:])
+    if head == "survival" and (kind := re.search(r"([a-z]+[ -](?:free|specific)) \w+[ -]year $", before)):
+        name = _named(kind[1])
+    elif hit := _EXCEPTIONS.find(words, len(words), mention=start):
+        name = OTHER if hit.rule.category == "no endpoint" else None if is_response(name or "") else name
+    elif words[start:] in ("response", "responses", "death", "mortality"):
+        # "Cardiac death" and "spleen response" are not what the bare words mean.
+        name = name if _PLAIN.find(words, len(words), mention=start) else UNKNOWN
+    return len(before) - start, name
+
+
+def _modifiers_end(words: str, start: int) -> int:
+    hit = _MODIFIERS.find(words, start)
+    return hit.match.end() if hit else start
+
+
+@lru_cache(maxsize=1024)
+def _named(words: str) -> str:
+    name = re.sub(r" +(free|specific|cause|based)\b", r"-\1", _FILLER.sub("", words.replace("-", " ")))
+    name = re.sub(r"(survival|response|remission|duration)s\b", r"\1", name).replace("pathologic ", "pathological ")
+    name += " survival" * name.endswith(("-free", "-specific"))
+    name = re.sub(r"\b(?:cns|psa)\b", lambda word: word[0].upper(), name)
+    return _synonyms().get(name, name)
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    return {other: name for name, others in table("synonyms").items() for other in others}
+
+
+def _abbreviated(text: StudyText, short: str) -> str | None:
+    """The endpoint that `short` stands for: as the abstract defines it, else as the field uses it."""
+    short = short.removesuffix("s")
+    if short.endswith("AE"):
+        return OTHER
+    usual = table("abbreviations").get(short) or table("abbreviations").get(short.removeprefix("m"))
+    cased, first, last = text.batch.prose.text, text.starts[0], text.starts[-1]
+    at = max(cased.find(f"({short})", first, last), cased.find(f"[{short}]", first, last))
+    return usual if at < 0 else _defined(_words_before(text.lower, first, at), short, usual)
+
+
+@lru_cache(maxsize=256)
+def _defined(before: str, short: str, usual: str | None) -> str | None:
+    if usual and usual in before[-len(usual) - 7 :] and short.removeprefix("m") in ("OS", "PFS", "ORR"):
+        return usual
+    long = re.sub(r"(?: rates?| times?)? ?$", "", before)
+    for _, head in _HEAD.find_all(long):
+        if head.end() == len(long):
+            return _spelt_out(long[: head.start()], head[0])[1] or usual
+    if before.endswith(("survival ", "rate ", "free ", "overall ")):
+        return usual or OTHER
+    return OTHER if short[:2] == "TT" else None
+
+
+@lru_cache(maxsize=1024)
+def _narrowed(before: str, name: str) -> str:
+    """As in "intracranial ORR"."""
+    if (hit := _EXCEPTIONS.find(before, len(before))) and hit.rule.category == "no endpoint":
+        return OTHER
+    site = hit.match["site"] if (hit := _NARROWED.find(before)) else ""
+    return _named(f"{'intracranial' if site == 'ic' else site} {name.lower()}") if site not in name.lower() or site == "ic" else name

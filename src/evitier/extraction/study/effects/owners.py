@@ -1,244 +1,227 @@
-"""Give each number of a statement to its arm or subgroup."""
+"""Give each number of a sentence to its arm and its subgroup, or to nobody where that is in doubt."""
 
-from evitier.extraction.study.effects import groups
-from evitier.extraction.study.effects.group_words import names_treatment
-from evitier.extraction.study.effects.groups import NOBODY, Group, without_asides
-from evitier.extraction.study.effects.marks import Landmark
+import re
+from typing import NamedTuple
+
+from evitier.extraction.study.effects.endpoints import Mention
+from evitier.extraction.study.effects.groups import Group, groups_in, listed
 from evitier.extraction.study.effects.statements import Statement
-from evitier.text.patterns import lazy_regex
+from evitier.extraction.study.rules import Rules
+from evitier.text.sentences import Span
 
-Owners = list[Group | None]
-"""None stands for a number that is better left out, since its patients are not known."""
+_BETTER, _WORSE, _ASIDE = Rules("better"), Rules("worse"), Rules("aside")
+_CLAUSE = re.compile(r"; |: |, (?:whereas|while|but|and(?= in | among )) |,? but (?=not )")
+_ATTACHED = re.compile(r"(?:[^()\[\]]{0,45}?[)\]])?(?: months| patients| of (?:the )?\d+(?: patients)?|,? respectively,?)* ?")
 
-_MORE = lazy_regex(r" (?:longer|higher|better|improved|superior|prolonged|greater|increased|more likely)\b")
-_LESS = lazy_regex(r" (?:shorter|lower|worse|poorer|inferior|reduced|decreased|less likely)\b")
-_CLAUSE = lazy_regex(r"[,;] (?:(?P<contrast>whereas|while) |and (?=in |among )|(?<=; ))")
-_CLOSES = lazy_regex(r"[^()\[\]]*[)\]]")
-_NEXT_NUMBER = lazy_regex(r",? (?:and|but)(?: in)?(?: \w+ of)?(?: \w+)?(?: patients)? [(\[]?$")
-_RESPECTIVELY = lazy_regex(r"^,? respectively,?")
-_COUNTED = lazy_regex(
-    r"^(?:[^()\[\]]{0,40}[)\]](?= of | patients| in | on ))?"
-    r"(?: of (?:the )?\d+)?((?: of)? patients)?(?= [A-Za-z])"
-)
-_MEASURED = lazy_regex(r" (?:months|weeks|days|years)\b|, \d\d% CI,? [\d.]+ ?(?:-|to) ?[\d.]+")
-_MORE_ENDPOINTS = lazy_regex(r"(?:,? and(?: (?!in |for |among )[\w-]+){1,4})?")
-_ANOTHER_RATIO = lazy_regex(
-    r"(?: \([^()]*\))?(?:,? and|,| vs?\.?| versus|,? compared \w+) \d\.\d+(?![\d]| ?[-–]| to )"
-)
-_ANOTHER_NUMBER = lazy_regex(r",? ?(?:and|to|vs?\.?|versus) ?[\d.]+ ?(?:%|mo)")
-_RIVAL_NUMBER = lazy_regex(
-    r" (?:and|vs\.?|versus) (?:(?!had|with|median|the|rate)[^\s;]+ ){0,3}\(?[\d.]+ ?(?:%|mo)(?! ?CI| had)"
-)
-_COMPARES = lazy_regex(rf" (?:{groups.VERSUS_WORDS}|as did) ")
+
+class Owner(NamedTuple):
+    """With neither, the whole study. A subgroup of a subgroup has a span for each."""
+
+    arm: Span | None = None
+    subgroup: tuple[Span, ...] = ()
+
+
+Owners = list[Owner | None]
+"""None stands for a number that is better left out."""
 
 
 class Ownership:
-    """Reads the groups of one sentence, statement by statement."""
+    """Reads a sentence from left to right. Each number or ratio uses up the groups before and just after it."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.opening = groups.opening_group(text)
-        self.is_compared = bool(_COMPARES.search(text))
-        self._clauses = [each for each in _CLAUSE.finditer(text) if not _is_bracketed(text, each.start())]
-        self._clause_start = 0
+    def __init__(self, lower: str, start: int, end: int, mentions: list[Mention]) -> None:
+        self._lower, self._end, self._read_to = lower, end, start
+        self._groups = groups_in(lower, start, end, mentions)
+        self._values = [each.start for each in mentions if each.kind in ("number", "ratio")]
+        self._clauses = [
+            each for each in _CLAUSE.finditer(lower, start, end) if not _is_bracketed(lower[start : each.start()])
+        ]
+        self._topic: list[Group] = []
+        """The subgroups before a colon, which govern all that follows."""
+        self._opening = self._opening_at(start)
         self._last: Owners = []
-        self._last_ratio: Landmark | None = None
-        self._last_subgroup: str | None = None
+        self.is_compared = any(each.is_rival for each in self._groups)
+        self.compares_subgroups = False
+        """Whether the last numbers or ratio set one subgroup against others, and not two treatments."""
 
-    def of_numbers(self, statement: Statement, size: int, end: int) -> Owners:
-        """The groups of the `size` numbers that each of a statement's endpoints has; it ends at `end`."""
+    def of_numbers(self, statement: Statement, size: int) -> Owners:
+        """The owners of the `size` numbers that each of a statement's endpoints has."""
         numbers = statement.numbers
-        self._advance(numbers[0].start)
-        ends = [number.start for number in numbers[1:]] + [end]
-        tails = [without_asides(self.text[each.end : stop]) for each, stop in zip(numbers, ends, strict=True)]
-        own = [_group_after(_NEXT_NUMBER.sub("", tail)) if _has_phrase(tail) else NOBODY for tail in tails]
-        # Each number may stand in a bracket of its own: "with A (60%) than with B (30%)".
-        apart = size == 2 and ")" in tails[0] and own[0] == NOBODY
-        lead = self._lead(self._clause_start, numbers[apart].start)
-        if self._clause_start:
-            lead = groups.past_group(lead)
+        lead, words = self._lead(numbers[0].start)
+        own = [self._attached(each) for each in numbers]
+        inner = [each for each in self._groups if numbers[0].end <= each.start < numbers[-1].start]
+        self._read_to = max([numbers[-1].end, *(each.end for each in own[-1])])
+        self.compares_subgroups = False
         if size == 1:
-            owners = self._single(lead, tails[-1], own[-1])
-            rest = self.text[numbers[-1].end : end] if tails[-1].startswith(")") else tails[-1]
-            if owners == [NOBODY] and _RIVAL_NUMBER.search(rest.partition(";")[0]):
-                owners = [None]
-        elif size == len(numbers) and own[0] != NOBODY:
-            outer = groups.group_within(lead)
-            is_one_side = outer.arm and _COMPARES.search(lead)
-            owners = self._each_named(own, Group(None, outer.subgroup) if is_one_side else outer)
-        elif size == 2 == len(numbers) and statement.versus[1] and self._names_one(tails[1], own[1]):
-            first = _mentioned(lead)
-            if first != NOBODY:
-                owners = self._each_named([first, own[1]], NOBODY)
-            else:
-                owners = [self.opening, own[1].within(self.opening)] if own[1].arm else [None, None]
+            owners = [self._single([*lead, *own[-1]], words)]
+        elif size == len(numbers) and own[0]:
+            owners = self._each_named(own, lead)
         else:
-            owners = self._named_together(statement, size, lead, tails[-1])
-        if treated := self.opening.arm:
-            # "Among those given X, ... in group A": the opening limits the arms that follow it.
-            owners = [each and _limited(each, treated) for each in owners]
-        self._clause_start, self._last = numbers[-1].end, owners
+            # Each number may have a bracket of its own: "with A (60%) than with B (30%)".
+            owners = self._named_together(statement, size, [*lead, *inner], own[-1], words)
+        self._last = owners
         return owners
 
-    def of_ratio(self, ratio: Landmark, *, repeats: bool) -> Group | None:
-        """The subgroup of the sentence's next ratio. One that `repeats` an endpoint must name its own."""
-        self._advance(ratio.start)
-        lead = self._lead(self._last_ratio.end if self._last_ratio else 0, ratio.start)
-        tail = without_asides(self.text[ratio.quoted_end :])
-        own = self.text[ratio.start : ratio.end]
-        subgroup = _group_after(tail).subgroup or (
-            groups.group_within(own).subgroup if ratio.of and not _COMPARES.search(own) else None
-        )
-        if not subgroup and not self._compares_subgroups(lead):
-            subgroup = groups.group_within(lead).subgroup
-            # "Patients with X lived longer" compares them with the rest, unless a treatment did it.
-            if not subgroup and (subject := groups.subject_group(lead).subgroup):
-                subgroup = None if self._fares_differently(lead) else subject
-            if not subgroup and (closes := _CLOSES.match(tail)):
-                outside = _MORE_ENDPOINTS.sub("", tail[closes.end() :], count=1)
-                if (trailing := _group_after(outside).subgroup) and not _COMPARES.search(tail):
-                    subgroup = trailing
-        self._last_ratio = ratio
-        if (repeats and not subgroup) or _ANOTHER_RATIO.match(self.text, ratio.quoted_end):
+    def of_ratio(self, ratio: Mention, *, follows_numbers: bool) -> Owner | None:
+        lead, words = self._lead(ratio.start)
+        own = [each for each in self._attached(ratio) if each.kind == "subgroup"]
+        self._read_to = max([ratio.end, *(each.end for each in own)])
+        if re.match(r"(?: \([^()]*\))?(?:,? and|,| vs?\.?| versus) \d\.\d+(?!\d| ?-| to )", self._lower[ratio.quoted_end : self._end]):
             return None
-        self._last_subgroup = subgroup or self._last_subgroup
-        return Group(None, self._last_subgroup).within(Group(None, self.opening.subgroup or self.opening.arm))
+        if follows_numbers and not own:
+            if not any(self._last) and not self.compares_subgroups:
+                return None
+            shared = set.intersection(*(set(each.subgroup) if each else set() for each in self._last))
+            return Owner(None, tuple(sorted(shared)) or self._owner([]).subgroup)
+        sides = _sides(lead)
+        subgroups = own or [each for each in lead if each.kind == "subgroup" and each not in sides]
+        # "Patients with X lived longer" compares them with the rest, unless a treatment did it.
+        subjects = [each for each in subgroups if not each.preposition]
+        is_treated = any(each.kind == "arm" for each in self._groups)
+        if sides or subgroups:
+            self.compares_subgroups = _kind_of_sides(sides) == "subgroup" or bool(subjects and not is_treated)
+        if self.compares_subgroups:
+            subgroups = [each for each in subgroups if each not in subjects]
+        if not subgroups and self._last and self._last[0] and len({each and each.subgroup for each in self._last}) == 1:
+            return Owner(None, self._last[0].subgroup)
+        self._last = [self._owner(subgroups)._replace(arm=None)]
+        return self._last[0]
 
-    def _advance(self, position: int) -> None:
-        """A clause that has its own opening, or that contrasts, ends the reach of earlier groups."""
+    def _lead(self, position: int) -> tuple[list[Group], str]:
+        """The unread groups of the clause before `position`, and its words."""
         while self._clauses and self._clauses[0].end() <= position:
             clause = self._clauses.pop(0)
-            opening = groups.opening_group(self.text[clause.end() :])
-            if opening != NOBODY or clause["contrast"]:
-                self.opening, self._last, self._last_subgroup = opening, [], None
+            if clause[0] == ": ":
+                before = [each for each in self._groups if self._read_to <= each.start < clause.start()]
+                if not any(each.is_rival and each.kind == "subgroup" for each in before):
+                    self._topic = [each for each in before if each.kind == "subgroup" and each.preposition]
+            opening = self._opening_at(clause.end())
+            if opening or "wh" in clause[0]:
+                self._opening, self._last = opening, []
+            if opening or clause[0] != ": ":
+                self._read_to = max(self._read_to, clause.end())
+        start, used = self._read_to, [*self._opening, *self._topic]
+        lead = [each for each in self._groups if start <= each.start < position and each not in used]
+        return lead, self._lower[start:position]
 
-    def _fares_differently(self, lead: str) -> bool:
-        """Whether the sentence's subject did better or worse than other patients, with no treatment named."""
-        if not _is_comparative(lead) or any(each and each.arm for each in self._last):
-            return False
-        return not names_treatment(self.text.replace(self.opening.arm or "", ""))
+    def _opening_at(self, start: int) -> list[Group]:
+        """The group that a clause limits itself to, as in "Among patients with X, ..."."""
+        at = next((at for at, each in enumerate(self._groups) if each.start >= start and each.preposition), None)
+        if at is None or (group := self._groups[at]).preposition not in ("in", "among", "amongst", "for", "of", "within"):
+            return []
+        before = self._lower[start : group.opens_at]
+        is_first = not before or (before.endswith(", ") and not any(start <= each < group.start for each in self._values) and before.count(",") == 1 and " was " not in before)
+        following = self._groups[at + 1 : at + 2]
+        if not is_first or (following and following[0].is_rival and following[0].start - group.end < 25):
+            return []
+        return [group]
 
-    def _compares_subgroups(self, lead: str) -> bool:
-        if len(self._last) == 2 and len({each and each.subgroup for each in self._last}) == 2:
-            return True
-        if not (compares := self.is_compared and _COMPARES.search(lead)):
-            return False
-        if sides := groups.compared_groups(lead):
-            return bool(sides[0].subgroup)
-        # "Patients with X lived 17 months, compared with 30 for those without".
-        rest = lead[compares.start() :]
-        return bool(groups.group_within(rest).subgroup and groups.subject_group(lead).subgroup)
+    def _attached(self, number: Mention) -> list[Group]:
+        """The groups that follow a number at once, as in "9 months in the placebo group among women"."""
+        limit = next((each for each in self._values if each > number.start), self._end)
+        limit = min([limit, *(each.start() for each in self._clauses if each.start() >= number.end)])
+        at, found = max(number.end, number.quoted_end), list[Group]()
+        for group in (each for each in self._groups if at <= each.opens_at < limit):
+            gap = _ASIDE.rules[0].regex.sub("", f" {self._lower[at : group.opens_at]}")[1:]
+            is_first = not found and group.preposition and not group.is_rival and _ATTACHED.fullmatch(gap)
+            if not (is_first or (found and gap.strip(" ,") in ("", "and") and (group.preposition or "," in self._lower[at : group.start]) and (group.kind != "name" or not group.preposition))):
+                break
+            if found and (" and" in gap or not group.preposition) and limit < self._end and "respectively" not in self._lower[at:limit]:
+                break
+            found.append(group)
+            at = group.end
+        return found
 
-    def _lead(self, start: int, end: int) -> str:
-        """The words from `start` to `end`, without asides and without a bracket that either stands in."""
-        text = without_asides(self.text[start:end])
-        text = text[max(text.rfind(")"), text.rfind("]")) + 1 :]
-        return text.partition("(")[0].partition("[")[0].rstrip(" ;").rpartition("; ")[2]
+    def _owner(self, groups: list[Group], side: Group | None = None, kind: str = "") -> Owner:
+        """Those who are in all of `groups`, within the clause's opening, and on one `side` of a comparison."""
+        arms = [each for each in (*self._opening, *groups) if each.kind == "arm"]
+        subgroups = [each for each in (*self._topic, *self._opening) if each.kind != "arm"]
+        subgroups += [each for each in groups if each.kind == "subgroup"]
+        if side:
+            (arms if kind == "arm" else subgroups).append(side)
+        spans = tuple((each.start, each.end) for each in subgroups)
+        return Owner((arms[-1].start, arms[-1].end) if arms else None, spans)
 
-    def _single(self, lead: str, tail: str, after: Group) -> Owners:
-        if _ANOTHER_NUMBER.match(tail):
-            return [None]
-        if after == NOBODY and (closes := _CLOSES.match(tail)):
-            after = _group_after(tail[closes.end() :])
-        group = after.within(_mentioned(lead)).within(groups.associated_group(lead))
-        if group == self.opening == NOBODY and (groups.hints_at_group(lead) or _is_comparative(lead)):
-            return [None]
-        if group == NOBODY and self._last:
-            return self._last if len(self._last) == 1 else [None]
-        if group == NOBODY and (self.is_compared or tail.endswith((" in ", " in the ", " with ", " for "))):
-            return [None]
-        return [group.within(self.opening)]
+    def _single(self, groups: list[Group], words: str) -> Owner | None:
+        named = [each for each in groups if each.kind != "name" or each.start > self._read_to - (each.end - each.start) - 1]
+        if any(each.is_rival for each in groups) or sum(each.kind == "arm" and bool(each.preposition) for each in named) > 1:
+            return None
+        if not named:
+            if self._last:
+                return self._last[0] if len(self._last) == 1 else None
+            if not self._opening and (self.is_compared or _BETTER.find(words) or _WORSE.find(words)):
+                return None
+        bare = next((each for each in named if each.kind == "name"), None)
+        return self._owner(named, bare, "subgroup" if bare and bare.preposition == "in" else "arm")
 
-    def _names_one(self, tail: str, group: Group) -> bool:
-        """Whether the words after "10 vs 4 months" name the second number's group alone."""
-        is_outside = tail.startswith((")", "]"))
-        return group != NOBODY and not is_outside and not _COMPARES.search(tail) and " and " not in tail[:80]
+    def _each_named(self, own: list[list[Group]], lead: list[Group]) -> Owners:
+        sides = [groups[0] for groups in own if groups]
+        kind = _kind_of_sides(sides)
+        self.compares_subgroups = kind == "subgroup"
+        compared = _sides(lead)
+        outer = [each for each in lead if each not in compared and each.kind != (kind if compared or kind == "arm" else "")]
+        outer = [each for each in outer if kind == "arm" or each.preposition]
+        # "5 months in arm A and 4 in arm B among women" limits both.
+        shared = own[-1][1:] if len(own[0]) == 1 else []
+        return [self._owner([*outer, *(groups[1:] or shared)], groups[0], kind) if groups else None for groups in own]
 
-    def _each_named(self, own: list[Group], outer: Group) -> Owners:
-        outer = outer.within(self.opening)
-        own = groups.as_equals(own)
-        if all(group.arm for group in own) and not own[0].subgroup:
-            # "5 months in arm A and 4 in arm B among women" limits both.
-            outer = Group(None, own[-1].subgroup).within(outer)
-        elif not any(group.subgroup for group in own):
-            outer = Group(None, outer.subgroup)
-        return [None if group == NOBODY else group.within(outer) for group in own]
-
-    def _named_together(self, statement: Statement, size: int, lead: str, tail: str) -> Owners:
-        tail = _RESPECTIVELY.sub("", tail.removeprefix(" months"))
-        closes = _CLOSES.match(tail)
-        outside = tail[closes.end() :] if closes else tail
+    def _named_together(
+        self, statement: Statement, size: int, lead: list[Group], trailing: list[Group], words: str
+    ) -> Owners:
         is_versus = all(statement.versus[1:size])
-        sides = None
-        if outside.startswith((" in ", " for ", " with ")):
-            sides = groups.listed_groups(outside, size)
-            if not sides and size == 2 and is_versus and not closes:
-                sides = groups.compared_groups(outside)
-        trailing = NOBODY if sides else _group_after(outside)
+        sides = listed(self._lower, trailing, size) or (_sides(trailing) if size == 2 else [])
         if not sides and size == 2 and is_versus:
-            sides = groups.compared_groups(lead)
-            if sides and _contradicts(lead, *statement.numbers[:2]):
+            sides = _sides(lead)
+            if not sides and trailing and ")" not in self._lower[statement.numbers[-1].quoted_end : trailing[0].start]:
+                first = [each for each in lead if each.kind == trailing[0].kind][-1:] or self._opening
+                sides = [*first, trailing[0]] if first else []
+            if sides and _contradicts(words, *statement.numbers[:2]):
                 return [None, None]
-        if not sides and (not is_versus or "respectively" in self.text):
-            sides = groups.listed_groups(lead, size)
+        if not sides and (not is_versus or "respectively" in self._lower[self._read_to : self._end]):
+            sides = listed(self._lower, lead, size)
+        others = [each for each in (*lead, *trailing) if each.kind != "name"]
         if sides:
-            outer = NOBODY if sides[0].subgroup else _mentioned(lead)
-            if outer.arm or any(side.arm and side.arm in (outer.subgroup or "") for side in sides):
-                outer = NOBODY
-            outer = Group(None, trailing.subgroup).within(outer).within(self.opening)
-            return [side.within(outer) for side in sides]
-        mentioned = _mentioned(lead).subgroup
-        if len(self._last) == size and not mentioned and trailing == NOBODY:
+            kind = _kind_of_sides(sides)
+            self.compares_subgroups = kind == "subgroup"
+            others = [each for each in others if not any(each.start <= side.start < each.end for side in sides)]
+            others = [each for each in others if each.kind == "subgroup" or (kind == "subgroup" and each.preposition)]
+            return [self._owner([each for each in others if each.preposition or kind == "arm"], side, kind) for side in sides]
+        subgroups = [each for each in others if each.kind == "subgroup"]
+        if len(self._last) == size and not subgroups and not trailing:
+            self.compares_subgroups = len({each and each.subgroup for each in self._last}) > 1
             return self._last
-        if size == 2 and is_versus and groups.subject_group(lead).subgroup and self._fares_differently(lead):
-            subject = groups.subject_group(lead).within(self.opening)
-            return [None if _contradicts(lead, *statement.numbers[:2]) else subject, None]
-        if not is_versus or trailing != NOBODY or (mentioned and mentioned != self.opening.subgroup):
-            # The patients who are named may be one side of the comparison, or both.
+        if not is_versus or (trailing and not subgroups):
             return [None] * size
-        return [Group(None, self.opening.subgroup)] * size
+        if not subgroups or (any(each.kind == "arm" for each in lead) and all(each.preposition for each in subgroups)):
+            return [self._owner(subgroups)._replace(arm=None)] * size
+        # The patients who are named may be one side of the comparison, or both.
+        self.compares_subgroups = not any(each.kind == "arm" for each in self._groups)
+        is_first = size == 2 and self.compares_subgroups and len(subgroups) == 1 and not subgroups[0].preposition
+        is_first = is_first and bool(_BETTER.find(words) or _WORSE.find(words)) and not _contradicts(words, *statement.numbers[:2])
+        return [self._owner(subgroups) if is_first else None, *[None] * (size - 1)]
 
 
-def _is_bracketed(text: str, position: int) -> bool:
-    opened = text.count("(", 0, position) + text.count("[", 0, position)
-    return opened > text.count(")", 0, position) + text.count("]", 0, position)
+def _sides(groups: list[Group]) -> list[Group]:
+    """The two groups of "with A than with B", or of "Patients with A lived longer than those with B"."""
+    at = next((at for at, each in enumerate(groups) if each.is_rival), 0)
+    before = [each for each in groups[:at] if each.preposition or each.kind != "name"]
+    if not before:
+        return []
+    rival = groups[at]
+    return [max(reversed(before), key=lambda each: (each.kind == rival.kind, each.preposition == rival.preposition)), rival]
 
 
-def _is_comparative(lead: str) -> bool:
-    return bool(_MORE.search(lead) or _LESS.search(lead))
+def _kind_of_sides(sides: list[Group]) -> str:
+    """Groups that are set side by side are all arms or all subgroups."""
+    return "subgroup" if any(each.kind == "subgroup" for each in sides) else "arm"
 
 
-def _limited(group: Group, treated: str) -> Group:
-    is_other_arm = group.arm and group.arm not in treated and treated not in group.arm
-    return Group(group.arm, group.subgroup or treated) if is_other_arm else group
+def _is_bracketed(before: str) -> bool:
+    return before.count("(") + before.count("[") > before.count(")") + before.count("]")
 
 
-def _has_phrase(tail: str) -> bool:
-    return " " in tail.strip()
-
-
-def _group_after(tail: str) -> Group:
-    if not _has_phrase(tail):
-        return NOBODY
-    if measured := _MEASURED.match(tail):
-        tail = tail[measured.end() :]
-    counted = _COUNTED.match(tail)
-    if not counted:
-        return groups.group_after(tail)
-    rest = tail[counted.end() :]
-    if not rest.startswith(" in ") and (counted[1] or " of " in counted[0]):
-        rest = f" in{' patients' if counted[1] else ''}{rest}"
-    return groups.group_after(rest)
-
-
-def _mentioned(lead: str) -> Group:
-    group = groups.group_within(lead)
-    return groups.subject_group(lead) if group == NOBODY else group
-
-
-def _contradicts(lead: str, first: Landmark, second: Landmark) -> bool:
+def _contradicts(words: str, first: Mention, second: Mention) -> bool:
     """Whether the numbers' order is not that of the groups which the words compare."""
     if first.value is None or second.value is None or first.name not in ("", second.name):
         return False
-    more, less = bool(_MORE.search(lead)), bool(_LESS.search(lead))
+    more, less = bool(_BETTER.find(words)), bool(_WORSE.find(words))
     return more != less and more != (first.value > second.value)

@@ -1,182 +1,135 @@
 """Turn one sentence's statements into effects, leaving out whatever could be given to the wrong owner."""
 
-from functools import cached_property
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from evitier.domain.effects import Effect
-from evitier.extraction.study.effects import endpoints
-from evitier.extraction.study.effects.groups import Group, without_asides
-from evitier.extraction.study.effects.marks import Landmark, marks_in
-from evitier.extraction.study.effects.owners import Ownership
+from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, Mention, is_response, is_timed
+from evitier.extraction.study.effects.mentions import mentions_in
+from evitier.extraction.study.effects.owners import Owner, Ownership
 from evitier.extraction.study.effects.statements import Statement, statements_in
-from evitier.text.patterns import lazy_regex
+from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.text import StudyText
 
-_NAME = lazy_regex(
-    rf" (?:for|of) (?:the |an? )?({endpoints.IN_WORDS})(?: was| of|$| in | with | among | from any)"
-)
-_AVERAGE = lazy_regex(r"m(?:edian|ean\b|OS|[A-Z]FS|DO|Do)|M(?:edian|ean\b|ST)")
-
-_SEPARATES = lazy_regex("; | overall(?! surv| resp)")
-_PARTIAL = ("subgroup", "subset", "subcohort", "restricted to", "excluding", "exclusion of")
-_PROGNOSTIC = ("prognos", "predictor", "multivaria", "risk factor", "independently", "univaria")
-
-Slot = tuple[str, str | None]
-"""An endpoint and the time at which it was measured."""
+_NOT_ITS_OWN, _PROGNOSTIC, _PARTIAL = Rules("not its own result"), Rules("prognostic"), Rules("partial analysis")
+_AVERAGE = re.compile(r"\b(?:median|mean|mos|m[a-z]fs|mdor|mst)\b")
+_TIME_TO = {"death": "overall survival", "progression or death": "progression-free survival"}
+"""The hazard of an event is that of the time to it, though their rates are opposites."""
 
 
-def subject_of(effect: Effect) -> tuple[str | None, ...]:
-    """What an effect measures, and in whom."""
-    return effect.endpoint, effect.measure, effect.time, effect.arm, effect.subgroup
+class OwnedEffect(NamedTuple):
+    """An effect whose offsets, like its owner's, still index the batch's prose."""
+
+    effect: Effect
+    owner: Owner
+    statement: int
+
+    def subject(self, lower: str) -> tuple[str | None, ...]:
+        """What it measures, and in whom."""
+        spans = filter(None, (self.owner.arm, *self.owner.subgroup))
+        return self.effect.endpoint, self.effect.measure, self.effect.time, *(lower[a:b] for a, b in spans)
 
 
-class SentenceReader:
-    """Reads the sentence that starts at `offset` in `abstract`."""
+def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
+    lower, (start, end) = text.lower, text.span(index)
+    mentions = mentions_in(text, index)
+    statements = statements_in(mentions, lower)
+    valued = [each for each in statements if each.ratios or (each.numbers and each.endpoints[0].name)]
+    if not valued or _NOT_ITS_OWN.find(lower, start, end) or text.marks(index, "earlier work"):
+        return []
+    ownership, found = Ownership(lower, start, end, mentions), list[OwnedEffect]()
+    named = {each.name for statement in statements for each in statement.endpoints if each.name}
+    for number, statement in enumerate(sorted(valued, key=lambda each: (each.numbers or each.ratios[0])[0].start)):
+        slots = _slots(statement, lower, start) if statement.numbers else []
+        found += (OwnedEffect(*each, number) for each in _quantities(statement, slots, ownership))
+        found += (OwnedEffect(*each, number) for each in _ratios(statement, named, ownership, bool(slots)))
+    is_prognostic = bool(_PROGNOSTIC.find(lower, start, end))
+    for each in found:
+        each.effect.prognostic |= is_prognostic and each.effect.is_ratio
+    # What two statements say of the same thing is said of groups that were not understood.
+    sources = Counter(subject for subject, _ in {(each.subject(lower), each.statement) for each in found})
+    is_partial = bool(_PARTIAL.find(lower, start, end))
+    return [each for each in found if sources[each.subject(lower)] == 1 and (each.owner.subgroup or not is_partial)]
 
-    def __init__(self, text: str, offset: int, abstract: str) -> None:
-        self.text, self.offset, self.abstract = text, offset, abstract
-        self.lower = text.lower()
-        self._marks = marks_in(text, self.lower, abstract)
 
-    @cached_property
-    def _ownership(self) -> Ownership:
-        return Ownership(self.text)
+def _slots(statement: Statement, lower: str, start: int) -> list[tuple[str, str | None]]:
+    """The endpoint and time that the numbers measure, in order; none unless they share out in one way."""
+    names, units = [each.name for each in statement.endpoints], {each.name for each in statement.numbers} - {""}
+    times: list[str | None] = [*dict.fromkeys(statement.times)] if units == {"%"} else []
+    if units == {"%"}:
+        is_survival_rate = bool(times) or lower.startswith(" rate", statement.endpoints[-1].end)
+        fits = all(is_survival_rate if each.endswith("survival") else is_response(each) for each in names)
+    else:
+        fits = bool(units) and "%" not in units and all(map(is_timed, names)) and _is_median(statement, lower, start)
+    slots = [(name, time) for name in names for time in times or [None]]
+    if len(names) > 1 and len(times) > 1:
+        slots = list(zip(names, times, strict=True)) if len(names) == len(times) else []
+    in_order = len(slots) == 1 or statement.versus in ([False] * len(slots), [False, True] * len(slots))
+    return slots if fits and in_order else []
 
-    def statements(self) -> list[Statement]:
-        """Its numbers and ratios, under their endpoints."""
-        return statements_in(self._marks, self.lower)
 
-    def effects(self, statements: list[Statement]) -> list[Effect]:
-        """The effects of its `statements`, with offsets into the abstract."""
-        found: list[tuple[Statement, Effect]] = []
-        valued = [each for each in statements if each.numbers or each.ratios]
-        for position, statement in enumerate(valued):
-            if statement.numbers:
-                later = valued[position + 1 :]
-                end = later[0].endpoints[0].start if later else len(self.text)
-                found += [(statement, each) for each in self._quantities(statement, end)]
-            if statement.ratios:
-                found += [(statement, each) for each in self._ratios(statement, statements)]
-        effects = self._unambiguous(found) if len(found) > 1 else [each for _, each in found]
-        is_partial = effects and any(words in self.lower for words in _PARTIAL) and "across" not in self.lower
-        return [each for each in effects if each.subgroup or not is_partial]
+def _is_median(statement: Statement, lower: str, start: int) -> bool:
+    """A time that is compared, or has a confidence interval, is a median unless it is called a mean."""
+    numbers = statement.numbers
+    if statement.closed and len(numbers) == 1 and " follow" not in lower[start : numbers[0].end + 120]:
+        return False
+    averages = _AVERAGE.findall(lower, start, numbers[-1].end)
+    return averages[-1] != "mean" if averages else any(statement.versus) or numbers[0].low is not None
 
-    def _unambiguous(self, found: list[tuple[Statement, Effect]]) -> list[Effect]:
-        # What two statements say of the same thing is said of groups that were not understood.
-        sources = [subject for subject, _ in {(subject_of(each), id(source)) for source, each in found}]
-        effects = [each for _, each in found if sources.count(subject_of(each)) == 1]
-        # A subgroup that is named last may be that of every number before it.
-        last = found[-1][1]
-        is_named_last = last.subgroup and self.text.find(last.subgroup) > last.start - self.offset
-        if is_named_last and not last.compared and not _SEPARATES.search(without_asides(self.lower)):
-            return [each for each in effects if each.subgroup]
-        return effects
 
-    def _quantities(self, statement: Statement, end: int) -> list[Effect]:
-        """Rates and medians."""
-        numbers = statement.numbers
-        units = [number.name for number in numbers if number.name]
-        is_rate = "%" in units
-        if not units or (is_rate and len(set(units)) > 1) or not (slots := self._slots(statement, is_rate)):
-            return []
-        size = len(numbers) // len(slots)
-        owners = self._ownership.of_numbers(statement, size, end)
-        found = []
-        for position, number in enumerate(numbers):
-            owner = owners[position % size]
-            if number.value is None or owner is None or (is_rate and number.value > 100):
-                continue
-            name, time = slots[position // size]
-            effect = self._effect(number, name, "rate" if is_rate else "median", owner)
-            effect.unit = next((each.name for each in numbers[position:] if each.name), units[-1])
-            effect.time, effect.compared = time, size > 1 or self._ownership.is_compared
-            if size == 2 and numbers[position ^ 1].name in ("", effect.unit):
+def _quantities(
+    statement: Statement, slots: list[tuple[str, str | None]], ownership: Ownership
+) -> Iterator[tuple[Effect, Owner]]:
+    """Rates and medians."""
+    if not slots:
+        return
+    numbers, size = statement.numbers, len(statement.numbers) // len(slots)
+    owners = ownership.of_numbers(statement, size)
+    for position, number in enumerate(numbers):
+        unit = next(each.name for each in (*numbers[position:], *reversed(numbers)) if each.name)
+        owner, (name, time) = owners[position % size], slots[position // size]
+        if number.value is not None and owner is not None and (unit != "%" or number.value <= 100):
+            effect = _effect(number, name, "rate" if unit == "%" else "median")
+            effect.unit, effect.time, effect.compared = unit, time, size > 1 or ownership.is_compared
+            if size == 2 and numbers[position ^ 1].name in ("", unit):
                 effect.versus = numbers[position ^ 1].value
-            found.append(effect)
-        return found
+            yield effect, owner
 
-    def _slots(self, statement: Statement, is_rate: bool) -> list[Slot]:
-        """What the numbers measure, in their order; nothing unless they can be shared out in one way."""
-        names = [mark.name for mark in statement.endpoints]
-        times = list(dict.fromkeys(statement.times)) if is_rate else []
-        if is_rate:
-            is_survival_rate = bool(times) or self.lower.startswith(" rate", statement.endpoints[-1].end)
-            fits = all(
-                is_survival_rate if each.endswith("survival") else endpoints.is_response(each)
-                for each in names
-            )
-        else:
-            fits = all(map(endpoints.is_timed, names)) and self._is_median(statement)
-        slots: list[Slot] = [(name, time) for name in names for time in times] or [
-            (name, None) for name in names
-        ]
-        if len(names) > 1 and len(times) > 1:
-            slots = list(zip(names, times, strict=True)) if len(names) == len(times) else []
-        in_order = len(slots) == 1 or statement.versus in ([False] * len(slots), [False, True] * len(slots))
-        return slots if fits and in_order else []
 
-    def _is_median(self, statement: Statement) -> bool:
-        averages = _AVERAGE.findall(self.text, 0, statement.numbers[-1].end)
-        if statement.closed and len(statement.numbers) == 1 and " follow" not in self.lower:
-            return False
-        # A time that is compared, or has a confidence interval, is a median unless it is called a mean.
-        return (
-            averages[-1][1:3] != "ea"
-            if averages
-            else any(statement.versus) or statement.numbers[0].low is not None
-        )
+def _ratios(
+    statement: Statement, in_sentence: set[str], ownership: Ownership, has_numbers: bool
+) -> Iterator[tuple[Effect, Owner]]:
+    names = {each.name for each in statement.endpoints} or in_sentence
+    topic = next(iter(names)) if len(names) == 1 else UNKNOWN
+    found = []
+    for position, (ratio, own) in enumerate(statement.ratios if topic != OTHER else ()):
+        follows_numbers = has_numbers and not position and ratio.start > statement.numbers[0].start
+        owner = ownership.of_ratio(ratio, follows_numbers=follows_numbers)
+        effect = _effect(ratio, _endpoint_of_ratio(ratio.name, own or topic, topic), ratio.name)
+        effect.prognostic = ownership.compares_subgroups
+        found.append((effect, owner))
+    # Ratios that nothing tells apart are a list of factors, or of endpoints that are not known.
+    for effect, owner in found:
+        alike = [other for each, other in found if each.endpoint == effect.endpoint]
+        is_apart = len(alike) == 1 or (all(each and each.subgroup for each in alike) and alike.count(owner) == 1)
+        if owner is not None and is_apart and (effect.endpoint or effect.low is not None):
+            yield effect, owner
 
-    def _ratios(self, statement: Statement, statements: list[Statement]) -> list[Effect]:
-        names = {mark.name for mark in statement.endpoints}
-        if names == {endpoints.OTHER}:
-            return []
-        names = names or {mark.name for each in statements for mark in each.endpoints if mark.name}
-        topic = names.pop() if len(names) == 1 else endpoints.UNKNOWN
-        found: list[Effect] = []
-        seen: list[str | None] = []
-        unclear = set()
-        for ratio in statement.ratios:
-            name = self._ratio_endpoint(ratio, topic)
-            owner = self._ownership.of_ratio(ratio, repeats=name in seen)
-            seen.append(name)
-            if owner is None:
-                unclear.add(name)
-            elif name or ratio.low is not None:
-                found.append(self._effect(ratio, name, ratio.name, owner))
-                found[-1].prognostic = any(word in self.lower for word in _PROGNOSTIC)
-        # Ratios that nothing tells apart are a list of factors, or of endpoints that are not known.
-        owners = [(each.endpoint, each.subgroup) for each in found]
-        return [
-            each
-            for each in found
-            if each.endpoint not in unclear
-            and owners.count((each.endpoint, each.subgroup)) == 1
-            and (each.subgroup or seen.count(each.endpoint) == 1)
-        ]
 
-    def _ratio_endpoint(self, ratio: Landmark, topic: str) -> str | None:
-        name = self._own_endpoint(ratio) or topic
-        if ratio.name == "hazard ratio":
-            name = endpoints.hazard_of(name)
-            if not endpoints.is_timed(name) and endpoints.is_timed(topic):
-                return topic
-            fits = not endpoints.is_response(name) or "control" in name
-        else:
-            fits = ratio.name == "risk ratio" or not endpoints.is_timed(name)
-        return name if fits and name != endpoints.UNKNOWN else None
+def _endpoint_of_ratio(measure: str, name: str, topic: str) -> str | None:
+    if measure == "hazard ratio":
+        name = next((name.replace(event, time) for event, time in _TIME_TO.items() if name == event or (" or " in event and event in name)), name)
+        if not is_timed(name) and is_timed(topic):
+            return topic
+        fits = not is_response(name) or "control" in name
+    else:
+        fits = measure == "risk ratio" or not is_timed(name)
+    return name if fits and name != UNKNOWN else None
 
-    def _own_endpoint(self, ratio: Landmark) -> str | None:
-        """The endpoint of "hazard ratio for death" or "HR for PFS"."""
-        if not ratio.of:
-            return None
-        if match := _NAME.match(ratio.of):
-            return endpoints.named(match[1])
-        at = self.lower.index(ratio.of, ratio.start)
-        return endpoints.abbreviated(self.text[at : at + len(ratio.of)].split()[1], self.abstract)
 
-    def _effect(self, mark: Landmark, name: str | None, measure: str, owner: Group) -> Effect:
-        assert mark.value is not None
-        start, end = self.offset + mark.start, self.offset + mark.quoted_end
-        effect = Effect(
-            name, measure, mark.value, mark.low, mark.high, start, end, confidence_level=mark.level
-        )
-        effect.arm, effect.subgroup = owner
-        return effect
+def _effect(mention: Mention, endpoint: str | None, measure: str) -> Effect:
+    assert mention.value is not None
+    span = mention.start, mention.quoted_end
+    return Effect(endpoint, measure, mention.value, mention.low, mention.high, *span, confidence_level=mention.level)

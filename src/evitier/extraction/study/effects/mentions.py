@@ -1,0 +1,92 @@
+"""Find the endpoints, times, ratios and other numbers of one sentence."""
+
+import re
+from collections.abc import Iterator
+
+from evitier.extraction.study.counts import value_of
+from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, Mention, endpoints_in
+from evitier.extraction.study.rules import Rules, expanded
+from evitier.extraction.study.text import StudyText
+
+_RATIO, _UNNAMED_RATIO, _TIME, _QUANTITY = Rules("ratio"), Rules("unnamed ratio"), Rules("time"), Rules("quantity")
+_UNREACHED, _OTHER_MEASURE, _UNKNOWN_EVENT = Rules("unreached"), Rules("other measure"), Rules("unknown event")
+_INTERVAL, _LABEL = Rules("interval"), Rules("interval label")
+_MEASURES = {"hazard ratio": ("hazard", "hr"), "odds ratio": ("odds", "or"), "risk ratio": ("risk", "rr")}
+_UNITS = ("months", "years", "weeks", "days")
+
+
+def mentions_in(text: StudyText, index: int) -> list[Mention]:
+    """In order. Of two that overlap the first is kept, but a ratio keeps the endpoint inside it, after it."""
+    lower, (start, end) = text.lower, text.span(index)
+    found = [*_ratios(text, index), *_times(text, index), *endpoints_in(text, start, end)]
+    found += [Mention("endpoint", *match.span(), OTHER) for _, match in _OTHER_MEASURE.find_all(lower, start, end)]
+    found += [Mention("number", *match.span()) for _, match in _UNREACHED.find_all(lower, start, end)]
+    found += [
+        Mention("number", *match.span(), _unit(match["unit"]), float(match["value"]))
+        for _, match in _QUANTITY.find_all(lower, start, end)
+    ]
+    if text.piece_has(index, "ratio"):
+        named = {each.start for each in found} | {each.start - len("disease ") for each in found}
+        events = (match.span() for _, match in _UNKNOWN_EVENT.find_all(lower, start, end))
+        found += [Mention("endpoint", *span, UNKNOWN) for span in events if span[1] not in named]
+    mentions: list[Mention] = []
+    taken, measure = 0, ""
+    for each in sorted(found, key=lambda each: each.start):
+        if each.start < taken:
+            last = mentions[-1]
+            is_listed = each.kind == last.kind == "time" and each.start == last.start
+            if is_listed or (last.kind == "ratio" and each.kind == "endpoint" and each.name and each.start > last.start):
+                mentions.append(each)
+            continue
+        if each.kind == "number" and measure and _UNNAMED_RATIO.find(lower, each.start, end):
+            each.kind, each.name = "ratio", measure
+        measure = each.name if each.kind == "ratio" else measure
+        taken = _read_interval(each, lower, start, end) if each.kind in ("ratio", "number") else each.end
+        if each.kind == "number" and not each.name and lower[taken] in ")]":
+            each.name = next((unit for unit in _UNITS if lower.startswith(unit, taken + 2)), "")
+        mentions.append(each)
+    return mentions
+
+
+def _ratios(text: StudyText, index: int) -> Iterator[Mention]:
+    for _, match in _RATIO.find_all(text.lower, *text.span(index)) if text.piece_has(index, "ratio") else ():
+        # The word "or" is no odds ratio.
+        if " " in match["name"] or not text.batch.prose.text[slice(*match.span("name"))].islower():
+            measure = next(name for name, words in _MEASURES.items() if any(map(match["name"].__contains__, words)))
+            yield Mention("ratio", *match.span(), measure, float(match["value"]))
+
+
+def _times(text: StudyText, index: int) -> Iterator[Mention]:
+    for _, match in _TIME.find_all(text.lower, *text.span(index)) if text.piece_has(index, "unit") else ():
+        unit = _unit(match["unit"])
+        for count in re.findall(expanded("{times}"), match["times"]):
+            number = count if count[0].isdigit() else str(value_of(count))
+            yield Mention("time", *match.span(), f"{number} {unit[:-1] if number == '1' else unit}")
+
+
+def _unit(written: str | None) -> str:
+    return next((unit for unit in _UNITS if unit[0] == written[0]), "%") if written else ""
+
+
+def _read_interval(mention: Mention, lower: str, start: int, end: int) -> int:
+    """Give `mention` the confidence interval that follows it, and say how far that took the sentence."""
+    mention.quoted_end = mention.end
+    if not (hit := _INTERVAL.find(lower, mention.end, end)):
+        return mention.end
+    match = hit.match
+    label: re.Match[str] | None = match
+    is_closed = bool(match["open"]) and lower[match.end()] in ")]"
+    if not (match["confidence"] or match["spread"]):
+        is_set_off = match["open"] or mention.kind == "ratio" or (mention.name and match[0][0] in ",;")
+        if not is_set_off or (match["to"][0] == "," and not is_closed):
+            return mention.end
+        # The Lancet names only a sentence's first interval, which may be a range.
+        label = next((each for _, each in reversed([*_LABEL.find_all(lower, start, mention.start)])), None)
+        if mention.kind == "ratio" and label and label["spread"]:
+            label = None
+    low, high = float(match["low"]), float(match["high"]) if match["high"] else None
+    is_confidence = not label["spread"] if label else mention.kind == "ratio"
+    if is_confidence and mention.value is not None and low <= mention.value <= (high or mention.value):
+        mention.low, mention.high, mention.quoted_end = low, high, match.end() + is_closed
+        mention.level = float(label["level"]) if label and label["level"] else None
+    return match.end()

@@ -1,0 +1,126 @@
+"""Read the facts that each design has, and quote them from the papers' own text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from evitier.domain.assessment import Assessment
+from evitier.domain.batch import Batch
+from evitier.domain.study import FactSource, QuotedFact, StudyFacts
+from evitier.extraction.drug_names import DrugNames
+from evitier.extraction.study.arms import ComparedArms, compared_arms, control_group, treatment_studied
+from evitier.extraction.study.design import design_of
+from evitier.extraction.study.effects import OwnedEffect, effects_in
+from evitier.extraction.study.participants import participants_in
+from evitier.extraction.study.population import population_of
+from evitier.extraction.study.primary_endpoint import primary_endpoint
+from evitier.extraction.study.registrations import registrations_in
+from evitier.extraction.study.result import result_of
+from evitier.extraction.study.text import Quote, StudyText, study_texts
+from evitier.extraction.study.treatments import Treatments
+from evitier.extraction.study.trial_design import analysis_of, is_randomised, phase_of
+from evitier.text.sentences import Span
+
+_TRIALS = ("randomised trial", "trial", "protocol")
+_OF_PEOPLE = (*_TRIALS, "observational", "case report", "systematic review")
+_WITHOUT_EFFECTS = ("case report", "preclinical", "review", "guideline", "protocol")
+_PHRASES = ("population", "intervention", "comparator")
+
+
+@dataclass(slots=True)
+class _Reading:
+    assessment: Assessment
+    text: StudyText
+    facts: StudyFacts
+    quotes: dict[QuotedFact, Quote | None] = field(default_factory=dict)
+    effects: list[OwnedEffect] = field(default_factory=list)
+
+
+def study_facts(batch: Batch, assessments: Sequence[Assessment], logits: Sequence[Sequence[float]]) -> list[StudyFacts]:
+    """The facts of a batch's papers, from their entities and the design classifier's log-odds."""
+    readings = [
+        _Reading(each, text, StudyFacts(design_of(text, each.paper.publication_types, own)))
+        for each, text, own in zip(assessments, batch.shared(study_texts), logits, strict=True)
+    ]
+    for reading in readings:
+        if reading.facts.design not in _WITHOUT_EFFECTS:
+            reading.effects = effects_in(reading.text)
+    of_people = [reading for reading in readings if reading.facts.design in _OF_PEOPLE]
+    for step in (_add_size, _add_population, _add_trial_details, _add_arms, _add_result):
+        for reading in of_people:
+            step(reading)
+    _quote(batch, readings)
+    return [reading.facts for reading in readings]
+
+
+def _add_size(reading: _Reading) -> None:
+    facts = reading.facts
+    assert facts.design
+    if count := participants_in(reading.text, facts.design):
+        facts.participants, facts.counted = count.value, "people" if count.of_people else "samples"
+        reading.quotes["participants"] = Quote(count.start, count.end, count.rule)
+
+
+def _add_population(reading: _Reading) -> None:
+    reading.quotes["population"] = population_of(reading.text)
+
+
+def _add_trial_details(reading: _Reading) -> None:
+    paper, facts = reading.assessment.paper, reading.facts
+    facts.registrations = registrations_in(paper.title, paper.abstract)
+    if facts.design in ("randomised trial", "trial"):
+        facts.analysis = analysis_of(reading.text)
+    if facts.design in _TRIALS:
+        facts.phase = phase_of(reading.text, paper.publication_types, pooled=facts.analysis == "pooled")
+
+
+def _add_arms(reading: _Reading) -> None:
+    text, facts, entities = reading.text, reading.facts, reading.assessment.entities or ()
+    if facts.design not in _TRIALS and not any(each.kind == "therapy" for each in entities):
+        arms = ComparedArms(None, control_group(text))
+    else:
+        paper = Treatments(text, DrugNames(reading.assessment))
+        if facts.design == "randomised trial" or (facts.design == "protocol" and is_randomised(text)):
+            arms = compared_arms(paper, is_main_report=not facts.analysis)
+        else:
+            arms = treatment_studied(paper, is_trial=facts.design in _TRIALS and not facts.analysis)
+    reading.quotes["intervention"], reading.quotes["comparator"] = arms
+
+
+def _add_result(reading: _Reading) -> None:
+    text, facts = reading.text, reading.facts
+    has_result = facts.design == "randomised trial" and not facts.analysis
+    endpoint = primary_endpoint(text) if has_result or reading.effects else None
+    for each in reading.effects if endpoint else ():
+        each.effect.primary = bool(endpoint and each.effect.endpoint in endpoint.names)
+    has_comparator = reading.quotes["comparator"] is not None
+    if has_result and (verdict := result_of(text, endpoint, facts.phase, has_comparator=has_comparator)):
+        facts.result = "positive" if verdict.is_positive else "negative"
+        start, end = text.span(verdict.piece)
+        reading.quotes["result"] = Quote(start, end - 1, verdict.rule)
+
+
+def _quote(batch: Batch, readings: list[_Reading]) -> None:
+    """Give each fact its place in the paper's own text, and each phrase the paper's own spelling."""
+    spans: list[Span] = []
+    for reading in readings:
+        spans += (quote[:2] for quote in reading.quotes.values() if quote)
+        for effect, owner, _ in reading.effects:
+            spans += filter(None, ((effect.start, effect.end), owner.arm, *owner.subgroup))
+    located = batch.prose.locate(*np.array(spans, np.intp).reshape(-1, 2).T)
+    places = dict(zip(spans, zip(*(column.tolist() for column in located), strict=True), strict=True))
+    for reading in readings:
+        paper, facts = reading.assessment.paper, reading.facts
+        for fact, quote in reading.quotes.items():
+            if quote:
+                in_title, start, end = places[quote[:2]]
+                facts.sources.append(FactSource(fact, "title" if in_title else "abstract", start, end, quote.rule))
+                if fact in _PHRASES:
+                    setattr(facts, fact, (paper.title if in_title else paper.abstract)[start:end])
+        for effect, owner, _ in reading.effects:
+            _, effect.start, effect.end = places[effect.start, effect.end]
+            effect.arm = paper.abstract[slice(*places[owner.arm][1:])] if owner.arm else None
+            parts = (paper.abstract[slice(*places[each][1:])] for each in owner.subgroup)
+            effect.subgroup = "; ".join(dict.fromkeys(parts)) or None
+            facts.effects.append(effect)

@@ -1,0 +1,133 @@
+"""The rules of study facts, which are data in the TOML files beside this one.
+
+`cues.toml` lists fixed phrases, which the context engine finds in a whole batch at once. The other files hold
+target rules: patterns that read the few sentences which the cues point to.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from evitier.extraction import context
+
+FOLDER = Path(__file__).parent
+CUES = context.ContextRules(FOLDER / "cues.toml")
+_TERM = re.compile(r"\{([a-z][a-z -]+)\}")
+_LOOK_BACK = 70
+
+
+@dataclass(frozen=True, eq=False)
+class TargetRule:
+    """A regular expression over plain text, in small letters unless the rule is `cased`.
+
+    In a pattern, `{people}` stands for a term of that name, or else for the phrases of a category of cues or
+    context rules. Line breaks are dropped, with the indent after them.
+    """
+
+    name: str
+    category: str
+    scope: Literal["anywhere", "start", "whole", "beside"]
+    """Where `pattern` must match: in the text, at its start, all of it, or just after a mention."""
+    example: str
+    """Square brackets hold what the rule matches, or its named groups; for `beside`, the mention."""
+    pattern: str = ""
+    preceded_by: str = ""
+    """For `start` and `beside`: what must end just before the start or the mention."""
+    cased: bool = False
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(expanded(self.pattern))
+
+    @cached_property
+    def _before(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{expanded(self.preceded_by)})$")
+
+
+class Hit(NamedTuple):
+    rule: TargetRule
+    match: re.Match[str]
+
+
+class Rules:
+    """The target rules of some categories. The first in their file that matches decides."""
+
+    def __init__(self, *categories: str) -> None:
+        self._categories = categories
+
+    @cached_property
+    def rules(self) -> list[TargetRule]:
+        if unknown := set(self._categories) - {rule.category for rule in target_rules()}:
+            raise ValueError(f"no target rule has the category {unknown.pop()!r}")
+        return [rule for rule in target_rules() if rule.category in self._categories]
+
+    @cached_property
+    def _tests(self) -> list[tuple[TargetRule, Any, Any]]:
+        method = {"anywhere": "search", "whole": "fullmatch", "start": "match", "beside": "match"}
+        return [
+            (rule, getattr(rule.regex, method[rule.scope]), rule.preceded_by and rule._before.search)
+            for rule in self.rules
+        ]
+
+    def find(self, text: str, start: int = 0, end: int = 1 << 30, *, mention: int | None = None) -> Hit | None:
+        """The first rule that matches from `start` to `end`; for `beside`, after a mention that begins there."""
+        for rule, test, before in self._tests:
+            if match := test(text, start, end):
+                at = start if mention is None else mention
+                if not before or before(text, max(at - _LOOK_BACK, 0), at):
+                    return Hit(rule, match)
+        return None
+
+    def find_all(self, text: str, start: int = 0, end: int = 1 << 30) -> Iterator[Hit]:
+        """Every match of each rule in turn."""
+        for rule in self.rules:
+            for match in rule.regex.finditer(text, start, end):
+                yield Hit(rule, match)
+
+
+@cache
+def cue(*categories: str) -> int:
+    """The bits that stand for these categories of cues."""
+    if unknown := set(categories) - {rule.category for rule in CUES.rules}:
+        raise ValueError(f"no cue has the category {unknown.pop()!r}")
+    return sum(1 << number for number, rule in enumerate(CUES.rules) if rule.category in categories)
+
+
+@cache
+def target_rules() -> list[TargetRule]:
+    return [TargetRule(**rule) for rule in table("rule")]
+
+
+@cache
+def table(key: str) -> Any:
+    """What the files of target rules hold under one key, joined."""
+    found = [each[key] for each in _files() if key in each]
+    is_list = isinstance(found[0], list)
+    return [row for each in found for row in each] if is_list else {k: v for each in found for k, v in each.items()}
+
+
+@cache
+def expanded(pattern: str) -> str:
+    """A rule's pattern as `re` reads it."""
+    return _TERM.sub(lambda term: f"(?:{_term(term[1])})", re.sub(r"\n *", "", pattern))
+
+
+@cache
+def _files() -> list[dict[str, Any]]:
+    paths = (path for path in sorted(FOLDER.glob("*.toml")) if path.stem != "cues")
+    return [tomllib.loads(path.read_text("utf-8")) for path in paths]
+
+
+@cache
+def _term(name: str) -> str:
+    if name in table("terms"):
+        return expanded(table("terms")[name])
+    listed = [rule.phrases for rule in (*CUES.rules, *context.RULES.rules) if rule.category == name]
+    if not listed:
+        raise ValueError(f"no term or category is named {name!r}")
+    phrases = sorted((phrase.split() for phrase in ",".join(listed).split(",")), key=len, reverse=True)
+    return "(?:" + "|".join("[ '-]".join(f"(?:{word})" for word in words) for words in phrases) + r")\b"
