@@ -4,13 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evitier.extraction.study.comparisons import Arms, assigned_in, compared_in, compared_in_results
+from evitier.extraction.study.regimens import plainest, with_backbone, with_dose
 from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.subject import subject_of
 from evitier.extraction.study.text import Quote, StudyText
-from evitier.extraction.study.treatments import MOST_WORDS, PLACEBO, Treatment, Treatments, content_words
+from evitier.extraction.study.treatments import PLACEBO, Treatment, Treatments, content_words
 
 _CONTROL_ARM, _STANDARD_ARM, _NAMED_CONTROL = Rules("control arm"), Rules("standard arm"), Rules("named control")
-_SUBJECT, _GIVEN, _BACKBONE = Rules("subject"), Rules("given"), Rules("backbone")
+_REMAINS = Rules("remains of a dose")
 _AIM_WITHIN = 5
+
+Pair = tuple[Treatment | None, Treatment | None]
 
 
 class ComparedArms(NamedTuple):
@@ -20,32 +24,30 @@ class ComparedArms(NamedTuple):
 
 def compared_arms(paper: Treatments, *, is_main_report: bool) -> ComparedArms:
     """The arms of a randomised trial: the first pair that a sentence names, or else what other words suggest."""
-    first = second = None
-    for arms in _comparisons(paper):
-        one, other = _main_pair(paper, arms)
-        if one and other:
-            first, second = one, other
-            break
-        first, second = first or one, second or other
-    if not first:
-        first = _subject(paper, second, must_be_therapy=not is_main_report)
-    elif not first.parts and is_main_report and not first.terms & content_words(paper.text.piece(0)):
-        first = _subject(paper, second, must_be_therapy=False) or first
-    second = second or _named_control(paper)
-    if first and second and first.terms == second.terms and first.words in second.words:
-        second = None
-    first, second = _whole_regimens(paper, first, second)
-    return ComparedArms(*(each and _plainest(paper, each).quote for each in (first, second)))
+    first, second = _likeliest_pair(paper)
+    is_untitled = first and not first.has_drug and not first.terms & content_words(paper.text.piece(0))
+    if not first or (is_untitled and is_main_report):
+        first = subject_of(paper, second, is_trial=is_main_report, is_randomised=True) or first
+    if not second:
+        second = _named_control(paper, is_main_report=is_main_report)
+    first, second = with_backbone(paper, first, second)
+    return ComparedArms(*(each and plainest(paper, each).quote for each in (first, second)))
 
 
-def treatment_studied(paper: Treatments, *, is_trial: bool) -> ComparedArms:
+def treatment_studied(paper: Treatments, *, is_trial: bool, is_main_report: bool) -> ComparedArms:
     """For any other study: two therapies that its title compares, or the one that it is of."""
-    if paper.is_readable(0) and (" v" in paper.text.piece(0) or "compar" in paper.text.piece(0)):
+    text = paper.text
+    if paper.is_readable(0) and (text.piece_has(0, "comparison") or text.marks(0, "comparator")):
         first, second = _main_pair(paper, compared_in(paper, 0))
-        if first and second and (first.parts or second.parts):
+        if first and second and (first.is_treatment or second.is_treatment):
             return ComparedArms(first.quote, second.quote)
-    name = _subject(paper, None, must_be_therapy=not is_trial)
-    return ComparedArms(name and _plainest(paper, name).quote, None if is_trial else control_group(paper.text))
+    # A paper on a randomised trial need not say that it was one.
+    if is_trial and not text.has("single arm"):
+        first, second = with_backbone(paper, *_likeliest_pair(paper, in_results=False))
+        if first and second and first.has_drug and second.parts and first.drugs != second.drugs:
+            return ComparedArms(plainest(paper, first).quote, plainest(paper, second).quote)
+    name = subject_of(paper, None, is_trial=is_main_report, is_randomised=False)
+    return ComparedArms(name and plainest(paper, name).quote, None if text.has("phase") else control_group(text))
 
 
 def control_group(text: StudyText) -> Quote | None:
@@ -53,52 +55,80 @@ def control_group(text: StudyText) -> Quote | None:
     return next((Quote(*hit.match.span(), hit.rule.name) for hit in hits if hit), None)
 
 
-def _comparisons(paper: Treatments) -> Iterator[Arms]:
+def _likeliest_pair(paper: Treatments, *, in_results: bool = True) -> Pair:
+    """The first whole pair, unless it names only kinds of treatment and the next one names a drug."""
+    best: Pair = None, None
+    titled = {drug for each in paper.regimens(0, "") for drug in each.drugs} if paper.is_readable(0) else set()
+    for arms in _comparisons(paper, in_results):
+        first, second = _main_pair(paper, arms)
+        if first and "with or without" in first.words and paper.has_several_arms:
+            continue
+        # A second randomisation, or a comparison within the trial, is of drugs that the title lacks.
+        if first and second and titled and (apart := first.drugs ^ second.drugs) and not apart & titled:
+            continue
+        if first and second and not (best[0] and best[1] and (not first.has_drug or second.drugs < best[1].drugs)):
+            best = first, second
+            if first.has_drug or not first.parts or second.has_drug:
+                break
+        best = best[0] or first, best[1] or second
+        if first and len(arms) > 2:
+            break
+    return best
+
+
+def _comparisons(paper: Treatments, in_results: bool) -> Iterator[Arms]:
     """From the plainest source to the least plain."""
     text = paper.text
     if paper.is_readable(0):
         yield compared_in(paper, 0)
-    for index in _methods(paper, "random", "entry"):
+    for index in paper.methods("random", "entry"):
         yield assigned_in(paper, index)
+    title = content_words(text.piece(0))
     for index in filter(paper.is_readable, range(1, len(text))):
         if text.marks(index, "comparator") or text.piece_has(index, "comparison") or "without" in text.piece(index):
             is_aim = index <= _AIM_WITHIN and text.sections[index] != "results" and "%" not in text.piece(index)
-            arms = compared_in(paper, index) if is_aim else compared_in_results(paper, index)
-            title = content_words(text.piece(0))
-            if all(arms) and any(each and (each.parts or each.terms & title) for each in arms):
-                yield arms if not text.marks(index, "earlier work") else []
+            arms = compared_in(paper, index) if is_aim else compared_in_results(paper, index) * in_results
+            named = [each for each in arms if each and (each.is_treatment or _sounds_like_control(each) or content_words(each.words) & title)]
+            is_titled = any(each.has_drug or content_words(each.words) & title for each in named)
+            if is_titled and len(named) == len(arms) and not text.marks(index, "earlier work"):
+                yield arms
 
 
-def _methods(paper: Treatments, *cues: str) -> list[int]:
-    return [index for index in paper.text.having(*cues) if index and paper.is_readable(index)][:5]
-
-
-def _main_pair(paper: Treatments, arms: Arms) -> tuple[Treatment | None, Treatment | None]:
+def _main_pair(paper: Treatments, arms: Arms) -> Pair:
     """The intervention and the comparator among the arms."""
-    named = [each for each in arms if each]
+    named = [each for each in arms if each and (each.is_treatment or _sounds_like_control(each) > 1 or not _REMAINS.find(each.words))]
     if len(arms) < 2 or not named:
         return None, None
     control = max(named, key=_sounds_like_control)
-    if len(arms) > 2:
-        return _pair_among(paper, named, control)
-    first, second = arms
-    if not (first and second):
+    if len(named) < len(arms):
         is_control = _sounds_like_control(control) > 1
-        return (None, control) if is_control else (first, None)
+        return (None, control) if is_control else (control if arms[0] is control and len(arms) == 2 else None, None)
+    if len(named) > 2:
+        return _pair_among(paper, named, control)
+    first, second = named
+    if first.words == second.words:
+        first, second = (with_dose(paper, each) for each in named)
+        return first, second if first.words != second.words else None
     lean = _sounds_like_control(first) - _sounds_like_control(second)
-    one, other = first.terms - {PLACEBO}, second.terms - {PLACEBO}
-    if one < other or other < one:
-        lean = lean if abs(lean) > 1 else 1 if one < other else -1
+    one, other = (_terms(each, first, second) for each in named)
+    if (one < other or other < one) and abs(lean) < 2:
+        lean = 1 if one < other else -1
     elif not lean and first.quote.start >= paper.text.starts[1]:
-        lean = _is_titled(paper, other - one) and not _is_titled(paper, one - other)
+        lean = paper.is_titled(other - one) and not paper.is_titled(one - other)
     return (second, first) if lean > 0 else (first, second)
 
 
-def _pair_among(paper: Treatments, arms: list[Treatment], control: Treatment) -> tuple[Treatment | None, Treatment | None]:
+def _terms(name: Treatment, *pair: Treatment) -> frozenset[str]:
+    """Its drugs, if those tell the two arms apart, and else its words."""
+    has_own_drugs = all(each.parts for each in pair) and pair[0].parts != pair[1].parts
+    return (name.parts if has_own_drugs else content_words(name.words)) - {PLACEBO}
+
+
+def _pair_among(paper: Treatments, arms: list[Treatment], control: Treatment) -> Pair:
     """Of three arms or more: the one that the title names, against a control or the one that results use."""
-    others = [each for each in arms if each is not control or _sounds_like_control(each) < 2] or arms
-    first = max(others, key=lambda each: len(each.terms) * _is_titled(paper, each.terms))
-    if control is not first and _sounds_like_control(control) > 1:
+    others = [each for each in arms if each is not control or _sounds_like_control(each) < 2]
+    first = max(others, key=lambda each: len(each.terms) * paper.is_titled(each.terms))
+    if _sounds_like_control(control) > 1:
         return first, control
     for index in filter(paper.is_readable, range(1, len(paper.text))):
         if paper.text.marks(index, "comparator") and len(pair := compared_in_results(paper, index)) == 2:
@@ -108,102 +138,15 @@ def _pair_among(paper: Treatments, arms: list[Treatment], control: Treatment) ->
     return first, apart[0] if len(apart) == 1 else None
 
 
-def _is_titled(paper: Treatments, terms: frozenset[str]) -> bool:
-    in_title = content_words(paper.text.piece(0))
-    if paper.is_readable(0):
-        in_title = in_title.union(*(each.parts for each in paper.regimens(0, "")))
-    return bool(terms) and terms <= in_title
-
-
 def _sounds_like_control(name: Treatment) -> int:
     """2 for a word such as `placebo`, and 1 for a weaker one such as `standard`."""
     return 2 * bool(PLACEBO in name.parts or _CONTROL_ARM.find(name.words)) + bool(_STANDARD_ARM.find(name.words))
 
 
-def _named_control(paper: Treatments) -> Treatment | None:
+def _named_control(paper: Treatments, *, is_main_report: bool) -> Treatment | None:
     text = paper.text
-    start = next((text.starts[at] for at, section in enumerate(text.sections) if at and section != "background"), 0)
-    hit = _NAMED_CONTROL.find(text.lower, *text.span(0)) or _NAMED_CONTROL.find(text.lower, start or text.starts[1], text.starts[-1])
-    if not hit:
+    own = (text.starts[index] for index, section in enumerate(text.sections) if index and section != "background")
+    hit = _NAMED_CONTROL.find(text.lower, *text.span(0)) or _NAMED_CONTROL.find(text.lower, next(own, text.starts[1]), text.starts[-1])
+    if not hit or not (is_main_report or PLACEBO in hit.match[0] or "control " in hit.match[0]):
         return None
-    parts = frozenset([PLACEBO] * (PLACEBO in hit.match[0]))
-    return Treatment(Quote(*hit.match.span(), hit.rule.name), hit.match[0], parts)
-
-
-def _subject(paper: Treatments, comparator: Treatment | None, *, must_be_therapy: bool) -> Treatment | None:
-    """The title's regimen, or else the X of `Effect of X on...`, or else what the patients received."""
-    if not paper.is_readable(0):
-        return None
-    known = comparator.terms if comparator else frozenset()
-    regimens = (each for each in paper.regimens(0, "regimen in the title") if each.parts - known - {PLACEBO})
-    titled = max(regimens, key=lambda each: each.has_drug, default=None)
-    named = None if must_be_therapy else _named_in_title(paper, known)
-    if named and not (titled and (titled.has_drug and titled.quote.start < named.quote.end + 3)):
-        return named
-    return titled or _received(paper)
-
-
-def _named_in_title(paper: Treatments, known: frozenset[str]) -> Treatment | None:
-    """A name that the methods have too, or else what the title calls the subject of a trial."""
-    title, text = paper.sentence(0), paper.text
-    methods = " ".join(map(text.piece, _methods(paper, "random", "entry", "treated", "control group")))
-    in_methods, likeliest, best = content_words(methods), None, 0.9
-    for rule, match in _SUBJECT.find_all(title.lower):
-        name = paper.name_from(title, match.end(), len(title.lower), rule.name)
-        if name and (words := content_words(name.words) - known):
-            score = (1.5, 1.0, 0.0)[_SUBJECT.rules.index(rule)] + len(words & in_methods) / len(words)
-            score += 0.5 * name.has_drug - 0.002 * match.end()
-            if score > best:
-                likeliest, best = name, score
-    return likeliest
-
-
-def _received(paper: Treatments) -> Treatment | None:
-    for index in _methods(paper, "treated"):
-        hit = _GIVEN.find(paper.sentence(index).lower)
-        if hit and paper.text.sections[index] not in ("results", "background") and "%" not in paper.text.piece(index):
-            start = paper.sentence(index).origin(hit.match.end())
-            regimens = list(paper.regimens(index, hit.rule.name, hit.match.end()))
-            if len(regimens) == 1 and regimens[0].quote.start - start < 30 and not paper.text.has("reports a case"):
-                return regimens[0]
-    return None
-
-
-def _whole_regimens(
-    paper: Treatments, first: Treatment | None, second: Treatment | None
-) -> tuple[Treatment | None, Treatment | None]:
-    """Adds what both arms had, as in "A or placebo", where other words have "A plus C" and "placebo plus C"."""
-    if not (first and second and first.parts and second.parts) or first.parts & second.parts:
-        return first, second
-    for backbone in (each.parts - second.parts for each in paper.all_regimens if second.parts < each.parts):
-        if first.parts - backbone and (PLACEBO in second.parts or not first.parts & backbone):
-            one, other = (_naming(paper, each, each.parts | backbone) for each in (first, second))
-            if one and other:
-                return one, other
-    titled = next((each for each in paper.regimens(0, first.quote.rule) if first.parts < each.parts), None)
-    if titled and not titled.parts & second.parts and second.parts == {PLACEBO}:
-        return titled, second
-    return first, second
-
-
-def _naming(paper: Treatments, name: Treatment, parts: frozenset[str]) -> Treatment | None:
-    """The first phrase for just these parts that has no dose or aside in it, or else the shortest."""
-    own = [each for each in paper.all_regimens if each.parts == parts]
-    best = min(own, key=lambda each: _clutter(paper, each), default=name if name.parts == parts else None)
-    return best and best._replace(quote=best.quote._replace(rule=name.quote.rule))
-
-
-def _plainest(paper: Treatments, name: Treatment) -> Treatment:
-    """Other words of the paper for the same drugs, if these hold doses, abbreviations or a choice."""
-    if name.parts and (_clutter(paper, name) or "with or without" in name.words):
-        other = _naming(paper, name, name.parts)
-        if other and ("with or without" in name.words or _clutter(paper, other) < _clutter(paper, name)):
-            name = other
-    return paper.spelt_out(name)
-
-
-def _clutter(paper: Treatments, name: Treatment) -> int:
-    """The characters of doses and asides in a phrase, and more for each abbreviation."""
-    quoted = paper.text.batch.prose.text[name.quote.start : name.quote.end]
-    abbreviations = sum(word.isupper() and word.isalpha() and len(word) < 6 for word in quoted.split())
-    return abs(len(quoted) - len(name.words)) + 10 * abbreviations + 100 * (quoted.count(" ") >= MOST_WORDS)
+    return Treatment(Quote(*hit.match.span(), hit.rule.name), hit.match[0], frozenset([PLACEBO] * (PLACEBO in hit.match[0])))

@@ -34,6 +34,7 @@ class Count:
 
 _COUNT, _NO_COUNT, _OTHER_ARM = Rules("count"), Rules("no count"), Rules("other arm")
 _ROLES = Rules("subset", "screened", "group", "studied", "enrolled", "randomised count")
+_BEFORE_NOUN = Rules("subset before its noun", "screened before its noun", "enrolled before its noun")
 _ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 _VALUES = {word: value for value, word in enumerate([*_ONES.split(), "eighteen", "nineteen"], 1)}
 _VALUES |= {word: 10 * tens for tens, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)}
@@ -97,9 +98,12 @@ def _count_at(text: StudyText, index: int, start: int) -> Count | None:
     if re.search(r"\b[A-Z]{3,} $", text.batch.prose.text[max(first, start - 10) : start]):
         return None
     hit = _ROLES.find(words, count.match.end(), mention=at)
+    # As in "40 enrolled patients" and "12 (20%) patients", words before the noun may tell more.
+    if (inside := _BEFORE_NOUN.find(words, count.match.end("number"), count.match.end())) and (
+        not hit or hit.rule.category == "studied" or ("%" in inside.match[0] and "random" not in hit.rule.category)
+    ):
+        hit = inside
     role = CountRole[hit.rule.category.split()[0].upper()] if hit else CountRole.MENTIONED
-    if role < CountRole.RANDOMISED and "%" in count.match[0] and not (hit and hit.rule.name == "were enrolled"):
-        role = CountRole.SUBSET
     of_people = not count.match.groupdict().get("samples")
     return Count(value, role, of_people, index, start, start + len(number), (hit or count).rule.name)
 

@@ -18,7 +18,7 @@ from evitier.extraction.study.primary_endpoint import primary_endpoint
 from evitier.extraction.study.registrations import registrations_in
 from evitier.extraction.study.result import result_of
 from evitier.extraction.study.text import Quote, StudyText, study_texts
-from evitier.extraction.study.treatments import Treatments
+from evitier.extraction.study.treatments import Treatments, may_name_treatment
 from evitier.extraction.study.trial_design import analysis_of, is_randomised, phase_of
 from evitier.text.sentences import Span
 
@@ -77,14 +77,14 @@ def _add_trial_details(reading: _Reading) -> None:
 
 def _add_arms(reading: _Reading) -> None:
     text, facts, entities = reading.text, reading.facts, reading.assessment.entities or ()
-    if facts.design not in _TRIALS and not any(each.kind == "therapy" for each in entities):
+    if facts.design not in _TRIALS and not may_name_treatment(text, entities):
         arms = ComparedArms(None, control_group(text))
     else:
         paper = Treatments(text, DrugNames(reading.assessment))
         if facts.design == "randomised trial" or (facts.design == "protocol" and is_randomised(text)):
             arms = compared_arms(paper, is_main_report=not facts.analysis)
         else:
-            arms = treatment_studied(paper, is_trial=facts.design in _TRIALS and not facts.analysis)
+            arms = treatment_studied(paper, is_trial=facts.design in _TRIALS, is_main_report=facts.design in _TRIALS and not facts.analysis)
     reading.quotes["intervention"], reading.quotes["comparator"] = arms
 
 
@@ -94,7 +94,7 @@ def _add_result(reading: _Reading) -> None:
     endpoint = primary_endpoint(text) if has_result or reading.effects else None
     for each in reading.effects if endpoint else ():
         each.effect.primary = bool(endpoint and each.effect.endpoint in endpoint.names)
-    has_comparator = reading.quotes["comparator"] is not None
+    has_comparator = reading.quotes["comparator"] is not None or "placebo" in reading.assessment.paper.abstract
     if has_result and (verdict := result_of(text, endpoint, facts.phase, has_comparator=has_comparator)):
         facts.result = "positive" if verdict.is_positive else "negative"
         start, end = text.span(verdict.piece)

@@ -43,7 +43,7 @@ def _cases(text: StudyText) -> Count | None:
 def _size(text: StudyText, counts: list[Count], design: Design) -> Count | None:
     if not counts:
         return None
-    lists = _lists_of_groups(text, counts)
+    lists = _lists_of_groups(text, counts, is_trial=design.endswith("trial"))
     sums = [_sum(groups) for groups in lists]
     # A protocol has only planned participants, and an observational study's are those that it screened.
     screened = [count for count in counts if count.role is CountRole.SCREENED]
@@ -74,10 +74,18 @@ def _sum(groups: list[Count]) -> Count:
     return replace(groups[0], value=sum(group.value for group in groups), end=groups[-1].end)
 
 
-def _lists_of_groups(text: StudyText, counts: list[Count]) -> list[list[Count]]:
+def _is_result(text: StudyText, piece: int) -> bool:
+    has_outcome = text.piece_has(piece, "endpoint", "ratio") or "adverse" in text.piece(piece)
+    return has_outcome and not text.piece_has(piece, "entry")
+
+
+def _lists_of_groups(text: StudyText, counts: list[Count], *, is_trial: bool) -> list[list[Count]]:
     """The groups of each sentence that lists several."""
     lists = []
-    for _, in_piece in groupby(counts, key=lambda count: count.piece):
+    for piece, in_piece in groupby(counts, key=lambda count: count.piece):
+        # The groups of a result are seldom all of a trial's.
+        if is_trial and _is_result(text, piece):
+            continue
         own = [count for count in in_piece if count.role >= CountRole.GROUP]
         groups = [count for count in own if count.role is CountRole.GROUP]
         if len(groups) < 2:

@@ -28,14 +28,16 @@ class PrimaryEndpoint:
         if self.names:
             return next((at for at, name in usual_endpoints(text, start, end) if name in self.names), None)
         places = [place for stem in self.stems if (place := text.lower.find(stem, start, end)) >= 0]
-        return min(places) if places and len(places) >= min(2, len(self.stems)) else None
+        is_abbreviated = any(len(stem) < _STEM - 1 and f" {stem} " in text.lower[start:end] for stem in self.stems)
+        return min(places) if places and (is_abbreviated or len(places) >= min(2, len(self.stems))) else None
 
 
 def primary_endpoint(text: StudyText) -> PrimaryEndpoint | None:
     for index in text.having("primary"):
         if hit := _NAMED.find(text.lower, text.starts[index], min(text.starts[index + 1], text.starts[index] + 600)):
             names = frozenset(name for _, name in usual_endpoints(text, *hit.match.span("name")))
-            words = [word for word in re.findall("[a-z]{5,}", hit.match["name"]) if word not in _EMPTY_WORDS]
+            words = re.findall(r"[a-z]{5,}|(?<=\()[a-z]{2,5}(?=\))", hit.match["name"])
+            words = [word for word in words if word not in _EMPTY_WORDS]
             return PrimaryEndpoint(names, frozenset(word[:_STEM] for word in words[:5]))
     return None
 

@@ -1,10 +1,12 @@
 """The treatments that a paper names: where a name begins and ends, and which drugs it stands for."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from evitier.domain.entities import Entity
 from evitier.evidence.regimen import is_class
 from evitier.extraction.drug_names import DrugNames, Drugs
 from evitier.extraction.study.excerpt import Excerpt
@@ -17,6 +19,8 @@ MOST_WORDS = 15
 _OMITTED, _LEAD_IN, _NO_TREATMENT = Rules("aside", "dosing"), Rules("lead-in"), Rules("no treatment")
 _END, _START, _CLAIM = Rules("end of name"), Rules("start of name"), Rules("claim")
 _PROCEDURE, _LINK, _NOT_UNDER_STUDY = Rules("procedure"), Rules("link"), Rules("not under study")
+_TREATMENT_NOUN, _JOINING = Rules("treatment noun"), Rules("joining")
+_SEVERAL_ARMS = Rules("several arms")
 _DANGLING = re.compile(r"(?:[ ,.]|(?<!control) (?:groups?|arms?)| (?:with|and|plus|the|a|either|followed))+$")
 _COMMON = frozenset(
     "an in of to on or by as at the and with plus for group arm therapy treatment alone patients cancer breast"
@@ -24,6 +28,7 @@ _COMMON = frozenset(
 )
 _LONGEST_SENTENCE = 1200
 _MOST_SENTENCES = 25
+_MOST_METHODS = 5
 
 
 class Treatment(NamedTuple):
@@ -34,11 +39,29 @@ class Treatment(NamedTuple):
     """In small letters, without doses and asides."""
     parts: Drugs
     """Its drugs, kinds of treatment and placebo, under the lexicon's names."""
+    has_unknown_part: bool = False
+    """Whether a word such as "plus" joins something that is none of its parts."""
+
+    @property
+    def drugs(self) -> Drugs:
+        return frozenset(filter(_is_drug, self.parts))
 
     @property
     def has_drug(self) -> bool:
-        """Whether a part is one drug, and no kind of treatment."""
-        return any(not is_class(part) and not _PROCEDURE.find(part) for part in self.parts)
+        return any(map(_is_drug, self.parts))
+
+    @property
+    def is_treatment(self) -> bool:
+        """Whether its words alone tell that it is one."""
+        return bool(self.parts or _TREATMENT_NOUN.find(self.words))
+
+    @property
+    def links(self) -> int:
+        """How often it has a word such as "plus"."""
+        return len([*_JOINING.find_all(self.words)])
+
+    def by(self, rule: str) -> "Treatment":
+        return self._replace(quote=self.quote._replace(rule=rule))
 
     @property
     def terms(self) -> Drugs:
@@ -46,8 +69,19 @@ class Treatment(NamedTuple):
         return self.parts or content_words(self.words)
 
 
+@lru_cache(maxsize=1 << 12)
+def _is_drug(part: str) -> bool:
+    return not is_class(part) and not _PROCEDURE.find(part)
+
+
 def content_words(text: str) -> frozenset[str]:
     return frozenset(re.findall("[a-z][a-z0-9]+", text)) - _COMMON
+
+
+def may_name_treatment(text: StudyText, entities: Sequence[Entity]) -> bool:
+    """Most papers do not, and are not worth reading for one."""
+    therapies = [each.field for each in entities if each.kind == "therapy"]
+    return "title" in therapies or bool((therapies and text.has("treated")) or _TREATMENT_NOUN.find(text.piece(0)))
 
 
 class Treatments:
@@ -57,9 +91,20 @@ class Treatments:
         self.text, self._names = text, names
         self._excerpts: dict[int, Excerpt] = {}
         self._parts: dict[int, list[tuple[int, int, Drugs]]] = {}
+        self._known_runs: dict[int, list[tuple[int, int, Drugs]]] = {}
 
     def is_readable(self, index: int) -> bool:
         return index < min(len(self.text), _MOST_SENTENCES) and len(self.text.piece(index)) <= _LONGEST_SENTENCE
+
+    def methods(self, *cues: str) -> list[int]:
+        """The abstract's first sentences with one of these cues."""
+        return [index for index in self.text.having(*cues) if index and self.is_readable(index)][:_MOST_METHODS]
+
+    def is_titled(self, terms: frozenset[str]) -> bool:
+        in_title = content_words(self.text.piece(0))
+        if self.is_readable(0):
+            in_title = in_title.union(*(each.parts for each in self.regimens(0, "")))
+        return bool(terms) and terms <= in_title
 
     def sentence(self, index: int) -> Excerpt:
         if index not in self._excerpts:
@@ -91,8 +136,11 @@ class Treatments:
         )
 
     def treatment(self, sentence: Excerpt, start: int, end: int, rule: str) -> Treatment:
-        parts = (part for first, _, own in self._parts_of(sentence) if start <= first < end for part in own)
-        return Treatment(Quote(*sentence.locate(start, end), rule), sentence.lower[start:end], frozenset(parts))
+        found = {first: own for first, _, own in self._parts_of(sentence) if start <= first < end}
+        joints = [start, *(match.start() for _, match in _JOINING.find_all(sentence.lower, start, end)), end]
+        is_unknown = [not any(left <= at < right for at in found) for left, right in pairwise(joints)]
+        quote, parts = Quote(*sentence.locate(start, end), rule), frozenset[str]().union(*found.values())
+        return Treatment(quote, sentence.lower[start:end], parts, len(joints) > 2 and any(is_unknown))
 
     def regimens(self, index: int, rule: str, start: int = 0) -> Iterator[Treatment]:
         """Each run of treatments that are given together, as in "A plus B and C", unless they came before."""
@@ -104,6 +152,10 @@ class Treatments:
             )
             if first >= start and not is_prior and not _NOT_UNDER_STUDY.find(sentence.lower, last, mention=first):
                 yield regimen
+
+    @cached_property
+    def has_several_arms(self) -> bool:
+        return bool(_SEVERAL_ARMS.find(self.text.lower, self.text.starts[0], self.text.starts[-1]))
 
     @cached_property
     def all_regimens(self) -> list[Treatment]:
@@ -123,13 +175,18 @@ class Treatments:
         return name if at is None else Treatment(Quote(at, defined, rule), self.text.lower[at:defined], name.parts)
 
     def _runs(self, sentence: Excerpt) -> list[tuple[int, int, Drugs]]:
-        runs: list[tuple[int, int, Drugs]] = []
-        for start, end, parts in self._parts_of(sentence):
-            if runs and _LINK.find(sentence.lower, runs[-1][1], start):
-                runs[-1] = runs[-1][0], end, runs[-1][2] | parts
-            else:
-                runs.append((start, end, parts))
-        return runs
+        """From the right, since a comma joins two drugs only if "and" or "plus" joins the last of its list."""
+        if sentence.index not in self._known_runs:
+            runs: list[tuple[int, int, Drugs]] = []
+            for start, end, parts in reversed(self._parts_of(sentence)):
+                first, last, others = runs[0] if runs else (0, 0, parts)
+                is_listed = sentence.lower[end:first] != ", " or _JOINING.find(sentence.lower, first, last)
+                if runs and is_listed and _LINK.find(sentence.lower, end, first):
+                    runs[0] = start, last, parts | others
+                else:
+                    runs.insert(0, (start, end, parts))
+            self._known_runs[sentence.index] = runs
+        return self._known_runs[sentence.index]
 
     def _parts_of(self, sentence: Excerpt) -> list[tuple[int, int, Drugs]]:
         if sentence.index not in self._parts:
