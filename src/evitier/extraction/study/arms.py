@@ -9,6 +9,7 @@ from evitier.extraction.study.rules import Rules
 from evitier.extraction.study.subject import subject_of
 from evitier.extraction.study.text import Quote, StudyText
 from evitier.extraction.study.treatments import PLACEBO, Treatment, Treatments, content_words
+from evitier.extraction.study.trial_design import is_own
 
 _CONTROL_ARM, _STANDARD_ARM, _NAMED_CONTROL = Rules("control arm"), Rules("standard arm"), Rules("named control")
 _REMAINS = Rules("remains of a dose")
@@ -28,10 +29,11 @@ def compared_arms(paper: Treatments, *, is_main_report: bool) -> ComparedArms:
     is_untitled = first and not first.has_drug and not first.terms & content_words(paper.text.piece(0))
     if not first or (is_untitled and is_main_report):
         first = subject_of(paper, second, is_trial=is_main_report, is_randomised=True) or first
-    if not second:
+    if not second and not (paper.text.marks(0, "comparator") and first and first.has_drug):
         second = _named_control(paper, is_main_report=is_main_report)
-    first, second = with_backbone(paper, first, second)
-    return ComparedArms(*(each and plainest(paper, each).quote for each in (first, second)))
+    first, second = (each and plainest(paper, each) for each in with_backbone(paper, first, second))
+    is_apart = second and not (first and first.words == second.words)
+    return ComparedArms(first and first.quote, second.quote if second and is_apart else None)
 
 
 def treatment_studied(paper: Treatments, *, is_trial: bool, is_main_report: bool) -> ComparedArms:
@@ -90,7 +92,7 @@ def _comparisons(paper: Treatments, in_results: bool) -> Iterator[Arms]:
             arms = compared_in(paper, index) if is_aim else compared_in_results(paper, index) * in_results
             named = [each for each in arms if each and (each.is_treatment or _sounds_like_control(each) or content_words(each.words) & title)]
             is_titled = any(each.has_drug or content_words(each.words) & title for each in named)
-            if is_titled and len(named) == len(arms) and not text.marks(index, "earlier work"):
+            if is_titled and len(named) == len(arms) and (is_own(text, index) if is_aim else not text.marks(index, "earlier work")):
                 yield arms
 
 
@@ -145,8 +147,9 @@ def _sounds_like_control(name: Treatment) -> int:
 
 def _named_control(paper: Treatments, *, is_main_report: bool) -> Treatment | None:
     text = paper.text
-    own = (text.starts[index] for index, section in enumerate(text.sections) if index and section != "background")
-    hit = _NAMED_CONTROL.find(text.lower, *text.span(0)) or _NAMED_CONTROL.find(text.lower, next(own, text.starts[1]), text.starts[-1])
+    # Without headings, the methods begin where the abstract first speaks of its participants' entry.
+    methods = min([*paper.methods("random", "entry", "comparison", "trial", "treated"), _AIM_WITHIN - 2, len(text)])
+    hit = _NAMED_CONTROL.find(text.lower, *text.span(0)) or _NAMED_CONTROL.find(text.lower, text.starts[methods], text.starts[-1])
     if not hit or not (is_main_report or PLACEBO in hit.match[0] or "control " in hit.match[0]):
         return None
     return Treatment(Quote(*hit.match.span(), hit.rule.name), hit.match[0], frozenset([PLACEBO] * (PLACEBO in hit.match[0])))

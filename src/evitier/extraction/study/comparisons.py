@@ -15,6 +15,7 @@ _OPTIONAL, _VERSUS, _COMPARING = Rules("optional"), Rules("versus"), Rules("comp
 _IN_RESULTS = Rules("compared in results")
 _ALLOCATION, _FIRST_ARM, _NEXT_ARM, _CHOICE = Rules("allocation"), Rules("first arm"), Rules("next arm"), Rules("choice")
 _MOST_WORDS_BESIDE = 4
+_NEXT_TO = 45
 
 
 def compared_in(paper: Treatments, index: int) -> Arms:
@@ -29,7 +30,10 @@ def compared_in(paper: Treatments, index: int) -> Arms:
         first = paper.name_up_to(sentence, min(each.match.start() for each in (versus, optional) if each), versus.rule.name)
         return [first, *_further_arms(paper, sentence, gaps, [], versus.rule.name)]
     if hit := _COMPARING.find(lower):
-        return _sides(paper, sentence, hit)
+        first, second = _sides(paper, sentence, hit)
+        # In "comparing doses in women treated with X", X is no arm.
+        is_next = first and sentence.origin(hit.match.end("first") - 1) - first.quote.end < _NEXT_TO
+        return [first, second if is_next or not first else None]
     # A title such as "A or B for lung cancer".
     regimens = [] if index else list(paper.regimens(0, "A or B"))[:2]
     gaps = [paper.text.lower[one.quote.end : other.quote.start] for one, other in pairwise(regimens)]

@@ -94,7 +94,7 @@ def _add_result(reading: _Reading) -> None:
     endpoint = primary_endpoint(text) if has_result or reading.effects else None
     for each in reading.effects if endpoint else ():
         each.effect.primary = bool(endpoint and each.effect.endpoint in endpoint.names)
-    has_comparator = reading.quotes["comparator"] is not None or "placebo" in reading.assessment.paper.abstract
+    has_comparator = bool(reading.quotes["comparator"]) or (has_result and any(text.marks(index, "comparator", "placebo") for index in range(len(text))))
     if has_result and (verdict := result_of(text, endpoint, facts.phase, has_comparator=has_comparator)):
         facts.result = "positive" if verdict.is_positive else "negative"
         start, end = text.span(verdict.piece)

@@ -65,6 +65,8 @@ def _size(text: StudyText, counts: list[Count], design: Design) -> Count | None:
     if best.role >= CountRole.STUDIED:
         is_whole = best.role is CountRole.ENROLLED and design == "trial"
         return largest if largest.value > _FAR_LARGER * best.value and not is_whole else best
+    if design == "randomised trial" and _is_result(text, best.piece) and " with " in text.lower[best.end : best.end + 20]:
+        return None
     best = largest if largest.value > 1.1 * best.value else best
     # With no word of enrolment, a count that a group or a subset exceeds is not the whole.
     return None if any(each.value > best.value for each in counts if each not in screened) else best
@@ -76,7 +78,7 @@ def _sum(groups: list[Count]) -> Count:
 
 def _is_result(text: StudyText, piece: int) -> bool:
     has_outcome = text.piece_has(piece, "endpoint", "ratio") or "adverse" in text.piece(piece)
-    return has_outcome and not text.piece_has(piece, "entry")
+    return has_outcome and not text.piece_has(piece, "entry") and "intent" not in text.piece(piece)
 
 
 def _lists_of_groups(text: StudyText, counts: list[Count], *, is_trial: bool) -> list[list[Count]]:

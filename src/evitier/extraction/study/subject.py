@@ -50,7 +50,7 @@ def _named_in_title(paper: Treatments, known: frozenset[str], *, is_trial: bool,
         is_allocated = is_randomised and weight == _WEIGHTS[0] and words <= in_methods
         if name.is_treatment or is_of_trial or is_allocated or not must_be_treatment:
             score = weight + len(words & in_methods) / len(words) + 0.6 * name.is_treatment - 0.002 * match.end()
-            if weight < _WEIGHTS[0] and not name.is_treatment and not words <= in_methods and _OF_AN_OUTCOME.find(text.lower, name.quote.end):
+            if weight < _WEIGHTS[0] and not name.is_treatment and not words & in_methods and _OF_AN_OUTCOME.find(text.lower, name.quote.end):
                 score -= 1
             if score > best:
                 likeliest, best = name, score

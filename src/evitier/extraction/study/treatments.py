@@ -167,11 +167,12 @@ class Treatments:
     def spelt_out(self, name: Treatment) -> Treatment:
         """The paper's long form of a name that is one abbreviation."""
         prose, (start, end, rule), first = self.text.batch.prose.text, name.quote, self.text.starts[0]
-        defined = prose.find(f" ({prose[start:end]})", first, self.text.starts[-1]) if " " not in name.words else -1
-        if defined < 0 or prose[start + 1 : end].islower():
+        short = prose[start:end].removesuffix(" intervention").removesuffix(" program")
+        defined = prose.find(f" ({short})", first, self.text.starts[-1]) if " " not in short else -1
+        if defined < 0 or short[1:].islower():
             return name
         floor = max(each for each in self.text.starts if each <= defined)
-        at = long_form(prose, floor, defined, prose[start:end])
+        at = long_form(prose, floor, defined, short)
         return name if at is None else Treatment(Quote(at, defined, rule), self.text.lower[at:defined], name.parts)
 
     def _runs(self, sentence: Excerpt) -> list[tuple[int, int, Drugs]]:
