@@ -1,6 +1,6 @@
 """A study's effects: ratios with their intervals, rates and medians."""
 
-from evitier.extraction.study.effects.groups import kind_of, specific_words
+from evitier.extraction.study.effects.groups import has_trait, kind_of, specific_words
 from evitier.extraction.study.effects.owners import Owner
 from evitier.extraction.study.effects.sentence import OwnedEffect, effects_of_sentence
 from evitier.extraction.study.rules import Rules, cue
@@ -9,7 +9,7 @@ from evitier.text.sentences import Span
 
 __all__ = ["OwnedEffect", "effects_in"]
 
-_WHOLE_DISEASE, _SUBGROUP = Rules("whole disease"), Rules("subgroup")
+_WHOLE_DISEASE = Rules("whole disease")
 _LONGEST_ABSTRACT = 20_000
 _LONGEST_SENTENCE = 1200
 
@@ -62,5 +62,4 @@ def _is_everyone(text: StudyText, subgroup: Span) -> bool:
     if not _WHOLE_DISEASE.find(text.batch.prose.text, *subgroup):
         return False
     words, opening = text.lower[slice(*subgroup)], text.lower[text.starts[0] : text.starts[2]]
-    has_trait = _SUBGROUP.rules[0].regex.search(words)
-    return not has_trait and specific_words(words) <= specific_words(opening) - {"not", "without"}
+    return not has_trait(words) and specific_words(words) <= specific_words(opening) - {"not", "without"}

@@ -48,6 +48,7 @@ def endpoints_in(text: StudyText, start: int, end: int) -> list[Mention]:
     for _, match in _ABBREVIATION.find_all(cased, start, end):
         # "mPFS" and "pCR" begin with a small letter.
         first = match.start() - cased[match.start() - 1].islower()
+        first -= cased[first - 1 : first + 1].islower() and cased[first - 1].isalpha()
         if not cased[first - 1].isalnum() and (name := _abbreviated(text, cased[first : match.end()])) is not None:
             name = name and _narrowed(" ".join(_words_before(lower, floor, first).split(" ")[-3:]), name)
             found.append(Mention("endpoint", first, match.end(), name))

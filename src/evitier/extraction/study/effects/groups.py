@@ -11,15 +11,18 @@ from evitier.extraction.study.rules import Rules
 GroupKind = Literal["arm", "subgroup", "name"]
 """A bare `name` may be either, or no group at all."""
 
-_BREAK, _KINDS = Rules("phrase break"), Rules("no group", "subgroup", "arm")
+_BREAK, _KINDS = Rules("phrase break"), Rules("no group", "subgroup", "arm", "people subgroup")
+_PEOPLE, _TRAIT = Rules("people subgroup"), Rules("subgroup")
 _PLAIN_ASIDE = re.compile(r" ?[(\[][^()\[\]\0]*[)\]]")
-_EDGES = re.compile(r"[ \1]*(?:(?:and|the|although|only|of|did|that|\d+(?! mg| gy| or | to | years)) )*(.*?)(?:[ \1]|\b(?:and|also|the|an?)\b)*$")
+_EDGES = re.compile(r"[ \1]*(?:(?:and|the|although|only|of|did|that|\d+(?! mg| gy| or | to | years)) )*(.*?)(?:[ \1]|\b(?:and|also|the|with|median|(?<!group )(?<!cohort )(?<!arm )(?<!part )an?)\b)*$")
 _EVERYONE = frozenset(
     "the all overall entire whole complete total full patients pts participants women men children subjects"
     " cases population cohort group study evaluable assessable eligible unselected enrolled treated included"
     " efficacy response for of with in who were could be evaluated intention intent to treat itt analysis set"
     " measurable confirmed disease and randomized randomised randomly assigned advanced metastatic cancer"
-    " series our at least one dose received these two three four five six seven eight nine ten".split()
+    " series our at least one dose received these those two three four five six seven eight nine ten eleven"
+    " twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty"
+    " seventy eighty ninety months weeks years days".split()
 )
 
 
@@ -35,19 +38,29 @@ class Group:
     preposition: str
     is_rival: bool
     """Whether it follows a word such as "than"."""
+    is_people: bool
+    """Whether it has a noun such as "patients". A trait alone may be what a ratio is about."""
 
 
 def groups_in(lower: str, start: int, end: int, mentions: list[Mention]) -> list[Group]:
     """The phrases between a sentence's mentions, verbs, prepositions and punctuation that may name a group."""
     words = _masked(lower, start, end, mentions)
     groups, opened, opens_at, preposition, is_rival = [], 0, 0, "", False
+    people: Group | None = None
     for _, match in _BREAK.find_all(words):
+        last, people = people, None
         if phrase := words[opened : match.start()].strip(" \1"):
             edges = _EDGES.match(words, opened, match.start())
             assert edges
-            if kind := kind_of(edges[1].replace("\1", ""), preposition):
-                first = opened - len(preposition) if preposition == "without" else edges.start(1)
-                groups.append(Group(kind, start + first, start + edges.end(1), start + opens_at, preposition, is_rival))
+            kind, is_people = kind_of(edges[1].replace("\1", ""), preposition), bool(_PEOPLE.find(edges[1]))
+            first = start + (opened - len(preposition) if preposition == "without" else edges.start(1))
+            group = Group(kind or "name", first, start + edges.end(1), start + opens_at, preposition, is_rival, is_people)
+            # "Patients in remission" and "patients with glioma with a fusion" are one phrase each.
+            if last and kind and kind != "arm" and last.kind != "arm" and preposition in ("with", "in", "on"):
+                groups = [each for each in groups if each is not last]
+                group = replace(last, kind="subgroup", end=group.end)
+            groups += [group] if kind else []
+            people = group if group.is_people and not phrase.endswith("group") else None
         is_rival = bool(match["versus"]) or (is_rival and phrase in ("", "that", "those") and match[0][0].isalpha())
         opened, opens_at, preposition = match.end(), match.start(), match["preposition"] or ""
     return groups
@@ -80,6 +93,11 @@ def kind_of(phrase: str, preposition: str = "") -> GroupKind | None:
     return "arm" if hit.rule.category == "arm" and not has_disease else "subgroup"
 
 
+def has_trait(phrase: str) -> bool:
+    """Whether it tells patients apart by what they are, and not by what they were given."""
+    return bool(_TRAIT.find(phrase))
+
+
 def specific_words(phrase: str) -> set[str]:
     """The words of `phrase` that could not be said of every study's patients."""
     return set(re.findall(r"[a-z][a-z\d]*|(?<=cohort )\d|(?<=group )\d", phrase)) - _EVERYONE
@@ -104,4 +122,6 @@ def _masked(lower: str, start: int, end: int, mentions: list[Mention]) -> str:
             at = last
     # The sign of "ALK(+)" is part of a name.
     words = "".join([*parts, lower[at:end]]).replace("(+)", "{+}").replace("(-)", "{-}")
-    return _PLAIN_ASIDE.sub(lambda aside: "\1" * len(aside[0]), words) if "(" in words else words
+    for _depth in (1, 2) if "(" in words else ():
+        words = _PLAIN_ASIDE.sub(lambda aside: "\1" * len(aside[0]), words)
+    return words

@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 
 from evitier.extraction.study.effects.endpoints import Mention
-from evitier.extraction.study.effects.groups import Group, groups_in, listed
+from evitier.extraction.study.effects.groups import Group, groups_in, has_trait, listed
 from evitier.extraction.study.effects.statements import Statement
 from evitier.extraction.study.rules import Rules
 from evitier.text.sentences import Span
 
 _BETTER, _WORSE, _ASIDE = Rules("better"), Rules("worse"), Rules("aside")
 _CLAUSE = re.compile(r"; |: |, (?:whereas|while|but|and(?= in | among )) |,? but (?=not )")
-_ATTACHED = re.compile(r"(?:[^()\[\]]{0,45}?[)\]])?(?: months| patients| of (?:the )?\d+(?: patients)?|,? respectively,?)* ?")
+_ATTACHED = re.compile(r"(?:[^()\[\]]{0,45}?[)\]])?(?: months| years| weeks| patients| of (?:the )?\d+(?: patients)?|,? respectively,?)* ?")
 
 
 class Owner(NamedTuple):
@@ -52,7 +52,10 @@ class Ownership:
         self._read_to = max([numbers[-1].end, *(each.end for each in own[-1])])
         self.compares_subgroups = False
         if size == 1:
-            owners = [self._single([*lead, *own[-1]], words)]
+            owners = [self._single(lead, own[-1], words)]
+            following = next((each for each in self._groups if each.start > self._read_to), None)
+            if following and not any(owners[0] or ()) and following.preposition and following.kind != "name" and following.start < self._limit(numbers[-1]):
+                owners = [None]
         elif size == len(numbers) and own[0]:
             owners = self._each_named(own, lead)
         else:
@@ -73,18 +76,20 @@ class Ownership:
             shared = set.intersection(*(set(each.subgroup) if each else set() for each in self._last))
             return Owner(None, tuple(sorted(shared)) or self._owner([]).subgroup)
         sides = _sides(lead)
-        subgroups = own or [each for each in lead if each.kind == "subgroup" and each not in sides]
+        subgroups = own or [each for each in lead if each.kind == "subgroup" and each not in sides and (each.is_people or not each.preposition)]
         # "Patients with X lived longer" compares them with the rest, unless a treatment did it.
         subjects = [each for each in subgroups if not each.preposition]
-        is_treated = any(each.kind == "arm" for each in self._groups)
+        is_treated = any(each.kind == "arm" for each in self._groups) or not (self.is_compared or _is_comparative(words))
+        is_treated = is_treated and all(each.is_people for each in subjects)
         if sides or subgroups:
-            self.compares_subgroups = _kind_of_sides(sides) == "subgroup" or bool(subjects and not is_treated)
+            self.compares_subgroups = self._kind_of(sides) == "subgroup" or bool(subjects and not is_treated)
         if self.compares_subgroups:
             subgroups = [each for each in subgroups if each not in subjects]
         if not subgroups and self._last and self._last[0] and len({each and each.subgroup for each in self._last}) == 1:
             return Owner(None, self._last[0].subgroup)
-        self._last = [self._owner(subgroups)._replace(arm=None)]
-        return self._last[0]
+        owner = self._owner(subgroups)._replace(arm=None)
+        self._last = [owner] if subgroups else self._last
+        return owner
 
     def _lead(self, position: int) -> tuple[list[Group], str]:
         """The unread groups of the clause before `position`, and its words."""
@@ -101,6 +106,9 @@ class Ownership:
                 self._read_to = max(self._read_to, clause.end())
         start, used = self._read_to, [*self._opening, *self._topic]
         lead = [each for each in self._groups if start <= each.start < position and each not in used]
+        # A trait without people counts only as the subject, or as one side of a comparison.
+        if not any(each.is_rival for each in lead) and "respectively" not in self._lower[position : self._end]:
+            lead = [each for each in lead if each.kind != "subgroup" or each.is_people or each.start == start or each.preposition == "in"]
         return lead, self._lower[start:position]
 
     def _opening_at(self, start: int) -> list[Group]:
@@ -115,15 +123,20 @@ class Ownership:
             return []
         return [group]
 
+    def _limit(self, number: Mention) -> int:
+        """Where the next number or clause begins."""
+        later = [*self._values, *(each.start() for each in self._clauses), self._end]
+        return min(each for each in later if each >= number.end)
+
     def _attached(self, number: Mention) -> list[Group]:
         """The groups that follow a number at once, as in "9 months in the placebo group among women"."""
-        limit = next((each for each in self._values if each > number.start), self._end)
-        limit = min([limit, *(each.start() for each in self._clauses if each.start() >= number.end)])
-        at, found = max(number.end, number.quoted_end), list[Group]()
+        at, limit, found = max(number.end, number.quoted_end), self._limit(number), list[Group]()
         for group in (each for each in self._groups if at <= each.opens_at < limit):
             gap = _ASIDE.rules[0].regex.sub("", f" {self._lower[at : group.opens_at]}")[1:]
             is_first = not found and group.preposition and not group.is_rival and _ATTACHED.fullmatch(gap)
             if not (is_first or (found and gap.strip(" ,") in ("", "and") and (group.preposition or "," in self._lower[at : group.start]) and (group.kind != "name" or not group.preposition))):
+                break
+            if found and gap.startswith(",") and group.preposition == "with":
                 break
             if found and (" and" in gap or not group.preposition) and limit < self._end and "respectively" not in self._lower[at:limit]:
                 break
@@ -141,27 +154,38 @@ class Ownership:
         spans = tuple((each.start, each.end) for each in subgroups)
         return Owner((arms[-1].start, arms[-1].end) if arms else None, spans)
 
-    def _single(self, groups: list[Group], words: str) -> Owner | None:
-        named = [each for each in groups if each.kind != "name" or each.start > self._read_to - (each.end - each.start) - 1]
-        if any(each.is_rival for each in groups) or sum(each.kind == "arm" and bool(each.preposition) for each in named) > 1:
+    def _kind_of(self, sides: list[Group]) -> str:
+        """Groups that are set side by side are all arms or all subgroups."""
+        kinds, phrases = {each.kind for each in sides}, (self._lower[each.start : each.end] for each in sides)
+        return "subgroup" if "subgroup" in kinds and ("arm" not in kinds or any(map(has_trait, phrases))) else "arm"
+
+    def _single(self, lead: list[Group], own: list[Group], words: str) -> Owner | None:
+        named = [each for each in lead if each.kind == "subgroup" or (each.kind == "arm" and each.preposition)] + own
+        is_comparative = _is_comparative(words)
+        if any(each.is_rival for each in lead) or sum(each.kind == "arm" for each in named) > 1:
+            return None
+        if is_comparative and named and not own and not any(each.is_people for each in named):
             return None
         if not named:
+            if any(each.preposition == "in" for each in lead):
+                return None
             if self._last:
                 return self._last[0] if len(self._last) == 1 else None
-            if not self._opening and (self.is_compared or _BETTER.find(words) or _WORSE.find(words)):
+            if not self._opening and (self.is_compared or is_comparative):
                 return None
         bare = next((each for each in named if each.kind == "name"), None)
         return self._owner(named, bare, "subgroup" if bare and bare.preposition == "in" else "arm")
 
     def _each_named(self, own: list[list[Group]], lead: list[Group]) -> Owners:
         sides = [groups[0] for groups in own if groups]
-        kind = _kind_of_sides(sides)
+        kind = self._kind_of(sides)
         self.compares_subgroups = kind == "subgroup"
         compared = _sides(lead)
         outer = [each for each in lead if each not in compared and each.kind != (kind if compared or kind == "arm" else "")]
+        outer = [] if kind == "subgroup" and any(each.is_rival for each in lead) else outer
         outer = [each for each in outer if kind == "arm" or each.preposition]
         # "5 months in arm A and 4 in arm B among women" limits both.
-        shared = own[-1][1:] if len(own[0]) == 1 else []
+        shared = [groups for groups in own if groups][-1][1:] if len(own[0]) == 1 else []
         return [self._owner([*outer, *(groups[1:] or shared)], groups[0], kind) if groups else None for groups in own]
 
     def _named_together(
@@ -172,7 +196,8 @@ class Ownership:
         if not sides and size == 2 and is_versus:
             sides = _sides(lead)
             if not sides and trailing and ")" not in self._lower[statement.numbers[-1].quoted_end : trailing[0].start]:
-                first = [each for each in lead if each.kind == trailing[0].kind][-1:] or self._opening
+                first = [each for each in lead if each.kind != "name" and trailing[0].kind in (each.kind, "name")][-1:]
+                first = first or self._opening
                 sides = [*first, trailing[0]] if first else []
             if sides and _contradicts(words, *statement.numbers[:2]):
                 return [None, None]
@@ -180,23 +205,25 @@ class Ownership:
             sides = listed(self._lower, lead, size)
         others = [each for each in (*lead, *trailing) if each.kind != "name"]
         if sides:
-            kind = _kind_of_sides(sides)
+            kind = self._kind_of(sides)
             self.compares_subgroups = kind == "subgroup"
             others = [each for each in others if not any(each.start <= side.start < each.end for side in sides)]
-            others = [each for each in others if each.kind == "subgroup" or (kind == "subgroup" and each.preposition)]
+            others = [each for each in others if (each.is_people if each.kind == "subgroup" else kind == "subgroup")]
             return [self._owner([each for each in others if each.preposition or kind == "arm"], side, kind) for side in sides]
         subgroups = [each for each in others if each.kind == "subgroup"]
         if len(self._last) == size and not subgroups and not trailing:
             self.compares_subgroups = len({each and each.subgroup for each in self._last}) > 1
             return self._last
-        if not is_versus or (trailing and not subgroups):
+        if not is_versus or (trailing and not subgroups) or any(each.is_rival for each in subgroups):
             return [None] * size
+        if not subgroups and len(self._last) == 1 and self._last[0]:
+            return [self._last[0]._replace(arm=None)] * size
         if not subgroups or (any(each.kind == "arm" for each in lead) and all(each.preposition for each in subgroups)):
             return [self._owner(subgroups)._replace(arm=None)] * size
         # The patients who are named may be one side of the comparison, or both.
         self.compares_subgroups = not any(each.kind == "arm" for each in self._groups)
         is_first = size == 2 and self.compares_subgroups and len(subgroups) == 1 and not subgroups[0].preposition
-        is_first = is_first and bool(_BETTER.find(words) or _WORSE.find(words)) and not _contradicts(words, *statement.numbers[:2])
+        is_first = is_first and _is_comparative(words) and not _contradicts(words, *statement.numbers[:2])
         return [self._owner(subgroups) if is_first else None, *[None] * (size - 1)]
 
 
@@ -210,9 +237,8 @@ def _sides(groups: list[Group]) -> list[Group]:
     return [max(reversed(before), key=lambda each: (each.kind == rival.kind, each.preposition == rival.preposition)), rival]
 
 
-def _kind_of_sides(sides: list[Group]) -> str:
-    """Groups that are set side by side are all arms or all subgroups."""
-    return "subgroup" if any(each.kind == "subgroup" for each in sides) else "arm"
+def _is_comparative(words: str) -> bool:
+    return bool(_BETTER.find(words) or _WORSE.find(words))
 
 
 def _is_bracketed(before: str) -> bool:

@@ -15,6 +15,8 @@ from evitier.extraction.study.text import StudyText
 
 _NOT_ITS_OWN, _PROGNOSTIC, _PARTIAL = Rules("not its own result"), Rules("prognostic"), Rules("partial analysis")
 _AVERAGE = re.compile(r"\b(?:median|mean|mos|m[a-z]fs|mdor|mst)\b")
+_EVERYONE = re.compile(" overall(?! surv| resp)")
+_BOUNDS = ("least ", "than ", "equal to ", "= ", "> ", "< ")
 _TIME_TO = {"death": "overall survival", "progression or death": "progression-free survival"}
 """The hazard of an event is that of the time to it, though their rates are opposites."""
 
@@ -39,6 +41,13 @@ def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
     valued = [each for each in statements if each.ratios or (each.numbers and each.endpoints[0].name)]
     if not valued or _NOT_ITS_OWN.find(lower, start, end) or text.marks(index, "earlier work"):
         return []
+    # The numbers of "cohort 1" and "at least 50%" are parts of a group's name.
+    used = {each.start for statement in statements for each in statement.numbers}
+    mentions = [
+        each
+        for each in mentions
+        if each.kind != "number" or each.start in used or (each.name and not lower.endswith(_BOUNDS, 0, each.start))
+    ]
     ownership, found = Ownership(lower, start, end, mentions), list[OwnedEffect]()
     named = {each.name for statement in statements for each in statement.endpoints if each.name}
     for number, statement in enumerate(sorted(valued, key=lambda each: (each.numbers or each.ratios[0])[0].start)):
@@ -51,6 +60,9 @@ def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
     # What two statements say of the same thing is said of groups that were not understood.
     sources = Counter(subject for subject, _ in {(each.subject(lower), each.statement) for each in found})
     is_partial = bool(_PARTIAL.find(lower, start, end))
+    if found and (last := found[-1]).owner.subgroup and not last.effect.compared:
+        # A subgroup that is named last may be that of every number before it.
+        is_partial |= last.owner.subgroup[-1][0] > last.effect.start and not _EVERYONE.search(lower, start, end)
     return [each for each in found if sources[each.subject(lower)] == 1 and (each.owner.subgroup or not is_partial)]
 
 

@@ -65,7 +65,7 @@ def statements_in(mentions: list[Mention], lower: str) -> list[Statement]:
 
 def _between(lower: str, one: Mention, other: Mention) -> str:
     """Without what stands in brackets. A bracket that only opens or only closes there stays."""
-    words = lower[one.end : other.start]
+    words = lower[one.end : other.start].replace("(+)", "+").replace("(-)", "-")
     return _ASIDE.rules[0].regex.sub("", f" {words}")[1:] if ")" in words or "]" in words else words
 
 
