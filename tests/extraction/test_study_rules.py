@@ -7,7 +7,7 @@ import pytest
 from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.extraction.context import Context
-from evitier.extraction.study.rules import CUES, Rules, target_rules
+from evitier.extraction.study.rules import CUES, find, target_rules
 
 
 def bracketed(example):
@@ -27,11 +27,12 @@ def test_a_cue_marks_its_example(rule):
 @pytest.mark.parametrize("rule", target_rules(), ids=lambda rule: rule.name)
 def test_a_target_rule_is_the_first_of_its_category_to_match_its_example(rule):
     text, spans = bracketed(rule.example if rule.cased else rule.example.lower())
-    rules = Rules(rule.category)
     if rule.scope == "beside":
-        assert rules.find(text, spans[0][1], mention=spans[0][0]).rule is rule
+        assert find(rule.category, text, spans[0][1], mention=spans[0][0]).rule is rule
         return
-    found, match = rules.find(text, spans[0][0] if rule.preceded_by or rule.category == "count" else 0)
+    found, match = find(
+        rule.category, text, spans[0][0] if rule.preceded_by or rule.category == "count" else 0
+    )
     named = sorted(match.span(name) for name, words in match.groupdict().items() if words)
     assert (found.name, named or [match.span()]) == (rule.name, spans)
 
@@ -43,4 +44,4 @@ def test_no_two_rules_share_a_name():
 
 def test_an_unknown_category_is_an_error():
     with pytest.raises(ValueError, match="plcaebo"):
-        Rules("plcaebo").find("placebo")
+        find("plcaebo", "placebo")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from evitier.domain.effects import Effect
+from evitier.domain.effects import Effect, main_effect
 
 Design = Literal[
     "guideline",
@@ -52,3 +52,18 @@ class StudyFacts:
     counted: Literal["people", "samples"] | None = None
     """What `participants` counts: samples or tumours only where the abstract gives no number of people."""
     sources: list[FactSource] = field(default_factory=list)
+
+
+def bears_on_result(effect: Effect, facts: StudyFacts) -> bool:
+    """Whether an effect may stand beside the result: it is on that endpoint, or in the sentence behind it."""
+    decisive = (each for each in facts.sources if each.fact == "result")
+    return (
+        not facts.result or effect.primary or any(each.start <= effect.start < each.end for each in decisive)
+    )
+
+
+def headline_effect(facts: StudyFacts) -> Effect | None:
+    """The main effect among those that compare treatments and may stand beside the result."""
+    return main_effect(
+        [each for each in facts.effects if not each.prognostic and bears_on_result(each, facts)]
+    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from evitier.domain.assessment import Assessment
 from evitier.evidence.regimen import is_class, regimen_of
@@ -18,6 +19,11 @@ class DrugNames:
     def __init__(self, assessment: Assessment) -> None:
         found = (each for each in assessment.entities or () if each.kind == "therapy")
         self._names = {_key(each.text): each.name for each in found}
+
+    @cached_property
+    def known(self) -> Drugs:
+        """Every drug and kind of treatment that the paper names."""
+        return frozenset(drug for name in self._names.values() for drug in regimen_of((name,)).drugs)
 
     def within(self, text: str | None, *, classes: bool = False) -> Drugs:
         """The drugs in a text; with `classes`, also kinds of treatment such as chemotherapy."""

@@ -20,7 +20,13 @@ def subgroup_effect(effects: Sequence[Effect], variant: str | None, assessment: 
     widest = min((effect.subgroup.count(";") for effect in own if effect.subgroup), default=0)
     own = [effect for effect in own if effect.subgroup and effect.subgroup.count(";") == widest]
     whole = [replace(effect, subgroup=None, compared=False) for effect in own]
-    return own[whole.index(chosen)] if (chosen := main_effect(whole)) else None
+    if not (chosen := main_effect(whole)):
+        return None
+    # Two arms' numbers tell a patient more than their ratio.
+    pairs = (
+        each for each in own if each.arm and each.versus is not None and each.endpoint == chosen.endpoint
+    )
+    return next(pairs, own[whole.index(chosen)])
 
 
 def _is_subgroup_of(effect: Effect, profile: list[Entity], abstract: str) -> bool:

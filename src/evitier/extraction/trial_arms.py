@@ -5,8 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from evitier.domain.assessment import Assessment
-from evitier.domain.effects import main_effect
-from evitier.domain.study import StudyFacts
+from evitier.domain.study import StudyFacts, headline_effect
 from evitier.evidence.regimen import Regimen, is_class
 from evitier.extraction.drug_names import DrugNames, Drugs
 
@@ -23,7 +22,7 @@ class TrialArms:
         # Outside a trial's own report, a ratio mostly compares variants and would pass for the therapy's.
         self.is_main_report = self.is_trial and not facts.analysis
         self.overall = [each for each in facts.effects if not each.subgroup and not each.prognostic]
-        self.main = main_effect(self.overall)
+        self.main = headline_effect(facts)
 
     @cached_property
     def intervention(self) -> Drugs:

@@ -7,8 +7,8 @@ from typing import Literal
 
 from evitier.domain.assessment import Assessment
 from evitier.domain.effects import Effect
-from evitier.domain.study import StudyFacts
-from evitier.evidence.matching import match_variant
+from evitier.domain.study import StudyFacts, bears_on_result
+from evitier.evidence.matching import CLOSENESS, match_variant
 from evitier.evidence.regimen import Regimen, is_class
 from evitier.extraction.drug_names import Drugs
 from evitier.extraction.subgroups import subgroup_effect
@@ -36,7 +36,7 @@ class TrialResult:
     partners: tuple[str, ...] = ()
     """Drugs that the patients had beside the regimen."""
     endpoint_met: bool | None = None
-    """None unless the regimen is the one tested."""
+    """None unless the regimen is the one tested, and the effect is on that endpoint."""
     is_comparator: bool = False
     """Whether the regimen was only the comparator."""
 
@@ -56,18 +56,40 @@ def trial_result(assessment: Assessment, regimen: Regimen, variants: Sequence[Va
     patients: Patients = "selected" if _is_selected_by(assessment, variants) else "all"
     if arms.has_several_arms:
         effect = _effect_of_arm(assessment, arms, drugs) if arms.is_main_report else None
-        return TrialResult(effect, effect and patients, one_arm=effect is not None, endpoint_met=met)
+        if not effect:
+            return TrialResult(endpoint_met=met)
+        return TrialResult(
+            effect, patients, one_arm=True, endpoint_met=met if bears_on_result(effect, facts) else None
+        )
     if not is_tested:
         return TrialResult(is_comparator=arms.is_main_report and bool(drugs) and drugs == arms.comparator)
     partners = tuple(sorted(arms.intervention - drugs))
     result = TrialResult(comparator=arms.comparator_name(), partners=partners, endpoint_met=met)
-    own = [each for each in facts.effects if not each.arm or arms.drugs_of(each.arm) <= drugs]
+    own = [each for each in facts.effects if not each.prognostic and _is_given(each, arms, drugs)]
     for name in _covering(assessment, variants):
         if effect := subgroup_effect(own, name, assessment):
-            return replace(result, effect=effect, patients="subgroup", subgroup_variant=name)
+            # The other number of a pair may be another subgroup's, and not the comparator's.
+            rivals = (
+                each for each in facts.effects if (each.value, each.versus) == (effect.versus, effect.value)
+            )
+            if any(each.subgroup != effect.subgroup for each in rivals):
+                if facts.design == "randomised trial" and not effect.arm:
+                    continue
+                effect = replace(effect, versus=None)
+            met = met if bears_on_result(effect, facts) else None
+            return replace(
+                result, effect=effect, patients="subgroup", subgroup_variant=name, endpoint_met=met
+            )
     if arms.is_main_report and arms.main:
         return replace(result, effect=arms.main, patients=patients)
     return TrialResult(endpoint_met=met)
+
+
+def _is_given(effect: Effect, arms: TrialArms, drugs: Drugs) -> bool:
+    """Whether the effect has no arm, or one that names some of these drugs and nothing else."""
+    return not effect.arm or (
+        frozenset() < arms.drugs_of(effect.arm) <= drugs and "placebo" not in effect.arm.lower()
+    )
 
 
 def _covering(assessment: Assessment, variants: Sequence[Variant]) -> list[str]:
@@ -77,7 +99,7 @@ def _covering(assessment: Assessment, variants: Sequence[Variant]) -> list[str]:
         cited = parse(name)
         for match in (match_variant(own, cited) for own in variants if cited):
             if match and not match.narrower:
-                ranks[name] = ("variant", "codon", "exon", "gene").index(match.closeness), name
+                ranks[name] = CLOSENESS.index(match.closeness), name
     return sorted(ranks, key=ranks.__getitem__)
 
 

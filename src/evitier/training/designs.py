@@ -9,8 +9,8 @@ from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import DESIGNS
 from evitier.extraction.study.design import CLINICAL, design_in_title, design_in_types
-from evitier.extraction.study.trial_design import is_randomised, phase_of
 from evitier.extraction.study.text import StudyText, study_texts
+from evitier.extraction.study.trial_design import is_randomised, phase_of
 from evitier.files import sha256
 from evitier.models.dataset import Dataset, Example
 from evitier.training.recipes import Recipe

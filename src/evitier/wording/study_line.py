@@ -1,7 +1,7 @@
 """A study in one line: "Randomised phase 3 · 419 patients · met its endpoint · PFS HR 0.30"."""
 
-from evitier.domain.effects import describe_effect, main_effect
-from evitier.domain.study import StudyFacts
+from evitier.domain.effects import describe_effect
+from evitier.domain.study import StudyFacts, headline_effect
 from evitier.text.display import counted
 
 DESIGN_NAMES = {
@@ -28,7 +28,10 @@ def study_line(facts: StudyFacts | None) -> str:
     if facts is None:
         return ""
     result = "no results" if facts.design == "protocol" else _RESULTS.get(facts.result or "")
-    return " · ".join(filter(None, [_design(facts), _size(facts), result, _effect(facts)]))
+    effect = headline_effect(facts)
+    return " · ".join(
+        filter(None, [_design(facts), _size(facts), result, describe_effect(effect) if effect else None])
+    )
 
 
 def _design(facts: StudyFacts) -> str:
@@ -48,14 +51,3 @@ def _size(facts: StudyFacts) -> str:
         return ""
     size = counted(facts.participants, "sample" if facts.counted == "samples" else "patient")
     return f"{size} planned" if facts.design == "protocol" else size
-
-
-def _effect(facts: StudyFacts) -> str:
-    """A prognostic factor's ratio is left out: without the factor's name it would pass for a therapy's."""
-    effect = main_effect(facts.effects)
-    if not effect or effect.prognostic:
-        return ""
-    # Beside "met its endpoint", another endpoint's null result would pass for the success.
-    is_null = effect.is_ratio and effect.low and effect.high and effect.low < 1 < effect.high
-    is_misleading = is_null and facts.result == "positive" and not effect.primary
-    return describe_effect(effect) + (" (not significant)" if is_misleading else "")

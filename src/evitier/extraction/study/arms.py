@@ -1,155 +1,184 @@
 """The words that name a study's intervention and its comparator."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from evitier.extraction.study.comparisons import Arms, assigned_in, compared_in, compared_in_results
-from evitier.extraction.study.regimens import plainest, with_backbone, with_dose
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.comparisons import (
+    Arms,
+    assigned_in,
+    compared_in,
+    compared_in_results,
+    compared_in_title,
+)
+from evitier.extraction.study.regimens import Pair, PaperRegimens
+from evitier.extraction.study.rules import find, pattern
 from evitier.extraction.study.subject import subject_of
 from evitier.extraction.study.text import Quote, StudyText
-from evitier.extraction.study.treatments import PLACEBO, Treatment, Treatments, content_words
+from evitier.extraction.study.treatments import PLACEBO, Treatment, content_words
 from evitier.extraction.study.trial_design import is_own
 
-_CONTROL_ARM, _STANDARD_ARM, _NAMED_CONTROL = Rules("control arm"), Rules("standard arm"), Rules("named control")
-_REMAINS = Rules("remains of a dose")
 _AIM_WITHIN = 5
-
-Pair = tuple[Treatment | None, Treatment | None]
-
-
-class ComparedArms(NamedTuple):
-    intervention: Quote | None = None
-    comparator: Quote | None = None
+_METHODS_FROM = 3
+_STANDARD, _CONTROL = 1, 2
 
 
-def compared_arms(paper: Treatments, *, is_main_report: bool) -> ComparedArms:
-    """The arms of a randomised trial: the first pair that a sentence names, or else what other words suggest."""
-    first, second = _likeliest_pair(paper)
-    is_untitled = first and not first.has_drug and not first.terms & content_words(paper.text.piece(0))
+def randomised_arms(paper: PaperRegimens, *, is_main_report: bool) -> Pair:
+    """The first pair that a sentence names, or else what other words suggest."""
+    first, second = _likeliest_pair(paper, in_results=True)
+    is_untitled = first and not first.drugs and not first.terms & content_words(paper.text.piece(0))
     if not first or (is_untitled and is_main_report):
-        first = subject_of(paper, second, is_trial=is_main_report, is_randomised=True) or first
-    if not second and not (paper.text.marks(0, "comparator") and first and first.has_drug):
+        known = second.terms if second else frozenset()
+        first = subject_of(paper, known, is_trial=is_main_report, is_randomised=True) or first
+    if not second and not (first and first.drugs and paper.text.marks(0, "comparator")):
         second = _named_control(paper, is_main_report=is_main_report)
-    first, second = (each and plainest(paper, each) for each in with_backbone(paper, first, second))
-    is_apart = second and not (first and first.words == second.words)
-    return ComparedArms(first and first.quote, second.quote if second and is_apart else None)
+    first, second = (each and paper.plainest(each) for each in paper.with_backbone(first, second))
+    return first, None if first and second and first.words == second.words else second
 
 
-def treatment_studied(paper: Treatments, *, is_trial: bool, is_main_report: bool) -> ComparedArms:
+def other_arms(paper: PaperRegimens, *, is_trial: bool, is_main_report: bool) -> Pair:
     """For any other study: two therapies that its title compares, or the one that it is of."""
     text = paper.text
-    if paper.is_readable(0) and (text.piece_has(0, "comparison") or text.marks(0, "comparator")):
-        first, second = _main_pair(paper, compared_in(paper, 0))
+    if text.piece_has(0, "comparison") or text.marks(0, "comparator"):
+        first, second = _main_pair(paper, compared_in_title(paper))
         if first and second and (first.is_treatment or second.is_treatment):
-            return ComparedArms(first.quote, second.quote)
+            return first, second
     # A paper on a randomised trial need not say that it was one.
     if is_trial and not text.has("single arm"):
-        first, second = with_backbone(paper, *_likeliest_pair(paper, in_results=False))
-        if first and second and first.has_drug and second.parts and first.drugs != second.drugs:
-            return ComparedArms(plainest(paper, first).quote, plainest(paper, second).quote)
-    name = subject_of(paper, None, is_trial=is_main_report, is_randomised=False)
-    return ComparedArms(name and plainest(paper, name).quote, None if text.has("phase") else control_group(text))
+        first, second = paper.with_backbone(*_likeliest_pair(paper, in_results=False))
+        if first and second and first.drugs and second.parts and first.drugs != second.drugs:
+            return paper.plainest(first), paper.plainest(second)
+    name = subject_of(paper, frozenset(), is_trial=is_main_report, is_randomised=False)
+    return name and paper.plainest(name), None if text.has("phase") else control_group(text)
 
 
-def control_group(text: StudyText) -> Quote | None:
-    hits = (_NAMED_CONTROL.find(text.lower, *text.span(index)) for index in text.having("control group"))
-    return next((Quote(*hit.match.span(), hit.rule.name) for hit in hits if hit), None)
+def control_group(text: StudyText) -> Treatment | None:
+    return next(
+        filter(None, (_control_in(text, *text.span(at)) for at in text.having("control group"))), None
+    )
 
 
-def _likeliest_pair(paper: Treatments, *, in_results: bool = True) -> Pair:
-    """The first whole pair, unless it names only kinds of treatment and the next one names a drug."""
+def _likeliest_pair(paper: PaperRegimens, *, in_results: bool) -> Pair:
+    """The first whole pair, unless it names only kinds of treatment and a later one names a drug."""
     best: Pair = None, None
-    titled = {drug for each in paper.regimens(0, "") for drug in each.drugs} if paper.is_readable(0) else set()
-    for arms in _comparisons(paper, in_results):
+    titled = {drug for each in paper.titled for drug in each.drugs}
+    for arms in _comparisons(paper, in_results=in_results):
         first, second = _main_pair(paper, arms)
         if first and "with or without" in first.words and paper.has_several_arms:
             continue
-        # A second randomisation, or a comparison within the trial, is of drugs that the title lacks.
-        if first and second and titled and (apart := first.drugs ^ second.drugs) and not apart & titled:
-            continue
-        if first and second and not (best[0] and best[1] and (not first.has_drug or second.drugs < best[1].drugs)):
-            best = first, second
-            if first.has_drug or not first.parts or second.has_drug:
-                break
+        if first and second:
+            # A second randomisation, or a comparison within the trial, is of drugs that the title lacks.
+            if titled and (apart := first.drugs ^ second.drugs) and not apart & titled:
+                continue
+            if first.drugs or not all(best):
+                best = first, second
+                if first.drugs or second.drugs or not first.parts:
+                    break
         best = best[0] or first, best[1] or second
         if first and len(arms) > 2:
             break
     return best
 
 
-def _comparisons(paper: Treatments, in_results: bool) -> Iterator[Arms]:
-    """From the plainest source to the least plain."""
-    text = paper.text
-    if paper.is_readable(0):
-        yield compared_in(paper, 0)
+def _comparisons(paper: PaperRegimens, *, in_results: bool) -> Iterator[Arms]:
+    """From the plainest source to the least plain: the title, the allocation, the aim, the results."""
+    yield compared_in_title(paper)
     for index in paper.methods("random", "entry"):
         yield assigned_in(paper, index)
-    title = content_words(text.piece(0))
-    for index in filter(paper.is_readable, range(1, len(text))):
-        if text.marks(index, "comparator") or text.piece_has(index, "comparison") or "without" in text.piece(index):
-            is_aim = index <= _AIM_WITHIN and text.sections[index] != "results" and "%" not in text.piece(index)
-            arms = compared_in(paper, index) if is_aim else compared_in_results(paper, index) * in_results
-            named = [each for each in arms if each and (each.is_treatment or _sounds_like_control(each) or content_words(each.words) & title)]
-            is_titled = any(each.has_drug or content_words(each.words) & title for each in named)
-            if is_titled and len(named) == len(arms) and (is_own(text, index) if is_aim else not text.marks(index, "earlier work")):
-                yield arms
+    text, title = paper.text, content_words(paper.text.piece(0))
+    for index in filter(None, paper.readable):
+        piece = text.piece(index)
+        if not (text.piece_has(index, "comparison") or "without" in piece or text.marks(index, "comparator")):
+            continue
+        if index <= _AIM_WITHIN and text.sections[index] != "results" and "%" not in piece:
+            arms = compared_in(paper.sentence(index)) if is_own(text, index) else []
+        else:
+            is_read = in_results and not text.marks(index, "earlier work")
+            arms = compared_in_results(paper.sentence(index)) if is_read else []
+        titled = [each for each in arms if each and (each.drugs or content_words(each.words) & title)]
+        if titled and all(
+            each and (each in titled or each.is_treatment or _control_rank(each)) for each in arms
+        ):
+            yield arms
 
 
-def _main_pair(paper: Treatments, arms: Arms) -> Pair:
+def _main_pair(paper: PaperRegimens, arms: Arms) -> Pair:
     """The intervention and the comparator among the arms."""
-    named = [each for each in arms if each and (each.is_treatment or _sounds_like_control(each) > 1 or not _REMAINS.find(each.words))]
+    named = [each for each in arms if each and not _is_remains(each)]
     if len(arms) < 2 or not named:
         return None, None
-    control = max(named, key=_sounds_like_control)
+    control = max(named, key=_control_rank)
     if len(named) < len(arms):
-        is_control = _sounds_like_control(control) > 1
-        return (None, control) if is_control else (control if arms[0] is control and len(arms) == 2 else None, None)
+        if _control_rank(control) >= _CONTROL:
+            return None, control
+        return control if arms[0] is control and len(arms) == 2 else None, None
     if len(named) > 2:
         return _pair_among(paper, named, control)
     first, second = named
     if first.words == second.words:
-        first, second = (with_dose(paper, each) for each in named)
+        first, second = (_with_dose(paper.text, each) for each in named)
         return first, second if first.words != second.words else None
-    lean = _sounds_like_control(first) - _sounds_like_control(second)
-    one, other = (_terms(each, first, second) for each in named)
-    if (one < other or other < one) and abs(lean) < 2:
+    # The comparator sounds like a control, or is part of the other arm, or is missing from the title.
+    lean = _control_rank(first) - _control_rank(second)
+    by_parts = first.parts and second.parts and first.parts != second.parts
+    one, other = ((each.parts if by_parts else content_words(each.words)) - {PLACEBO} for each in named)
+    if (one < other or other < one) and abs(lean) < _CONTROL:
         lean = 1 if one < other else -1
     elif not lean and first.quote.start >= paper.text.starts[1]:
-        lean = paper.is_titled(other - one) and not paper.is_titled(one - other)
+        lean = _is_titled(paper, other - one) and not _is_titled(paper, one - other)
     return (second, first) if lean > 0 else (first, second)
 
 
-def _terms(name: Treatment, *pair: Treatment) -> frozenset[str]:
-    """Its drugs, if those tell the two arms apart, and else its words."""
-    has_own_drugs = all(each.parts for each in pair) and pair[0].parts != pair[1].parts
-    return (name.parts if has_own_drugs else content_words(name.words)) - {PLACEBO}
-
-
-def _pair_among(paper: Treatments, arms: list[Treatment], control: Treatment) -> Pair:
+def _pair_among(paper: PaperRegimens, arms: list[Treatment], control: Treatment) -> Pair:
     """Of three arms or more: the one that the title names, against a control or the one that results use."""
-    others = [each for each in arms if each is not control or _sounds_like_control(each) < 2]
-    first = max(others, key=lambda each: len(each.terms) * paper.is_titled(each.terms))
-    if _sounds_like_control(control) > 1:
+    has_control = _control_rank(control) >= _CONTROL
+    others = [each for each in arms if each is not control or not has_control]
+    first = max(others, key=lambda each: len(each.terms) * _is_titled(paper, each.terms))
+    if has_control:
         return first, control
-    for index in filter(paper.is_readable, range(1, len(paper.text))):
-        if paper.text.marks(index, "comparator") and len(pair := compared_in_results(paper, index)) == 2:
-            if rival := next((each for each in arms if pair[1] and each.terms == pair[1].terms != first.terms), None):
-                return first, rival
+    rivals = {each.terms: each for each in arms if each.terms != first.terms}
+    for index in paper.readable:
+        sides = compared_in_results(paper.sentence(index)) if paper.text.marks(index, "comparator") else []
+        if sides and sides[1] and sides[1].terms in rivals:
+            return first, rivals[sides[1].terms]
     apart = [each for each in arms if not each.terms & first.terms]
     return first, apart[0] if len(apart) == 1 else None
 
 
-def _sounds_like_control(name: Treatment) -> int:
-    """2 for a word such as `placebo`, and 1 for a weaker one such as `standard`."""
-    return 2 * bool(PLACEBO in name.parts or _CONTROL_ARM.find(name.words)) + bool(_STANDARD_ARM.find(name.words))
+def _is_titled(paper: PaperRegimens, terms: frozenset[str]) -> bool:
+    return frozenset() < terms <= paper.title_terms
 
 
-def _named_control(paper: Treatments, *, is_main_report: bool) -> Treatment | None:
+def _is_remains(name: Treatment) -> bool:
+    return (
+        bool(find("remains of a dose", name.words))
+        and not name.is_treatment
+        and _control_rank(name) < _CONTROL
+    )
+
+
+def _control_rank(name: Treatment) -> int:
+    is_control = PLACEBO in name.parts or bool(find("control arm", name.words))
+    return _CONTROL * is_control + _STANDARD * bool(find("standard arm", name.words))
+
+
+def _with_dose(text: StudyText, name: Treatment) -> Treatment:
+    """For arms that differ only in dose."""
+    if not (dose := pattern("dose").match(text.lower, name.quote.end)):
+        return name
+    return Treatment(name.quote._replace(end=dose.end()), name.words + dose[0], name.parts, True)
+
+
+def _named_control(paper: PaperRegimens, *, is_main_report: bool) -> Treatment | None:
+    """From the title, or from the methods on. A second look at a trial names many other comparisons."""
     text = paper.text
-    # Without headings, the methods begin where the abstract first speaks of its participants' entry.
-    methods = min([*paper.methods("random", "entry", "comparison", "trial", "treated"), _AIM_WITHIN - 2, len(text)])
-    hit = _NAMED_CONTROL.find(text.lower, *text.span(0)) or _NAMED_CONTROL.find(text.lower, text.starts[methods], text.starts[-1])
-    if not hit or not (is_main_report or PLACEBO in hit.match[0] or "control " in hit.match[0]):
+    methods = [*paper.methods("random", "entry", "comparison", "trial", "treated"), _METHODS_FROM, len(text)]
+    control = _control_in(text, *text.span(0)) or _control_in(
+        text, text.starts[min(methods)], text.starts[-1]
+    )
+    return control if control and (is_main_report or control.parts or "control " in control.words) else None
+
+
+def _control_in(text: StudyText, start: int, end: int) -> Treatment | None:
+    if not (hit := find("named control", text.lower, start, end)):
         return None
-    return Treatment(Quote(*hit.match.span(), hit.rule.name), hit.match[0], frozenset([PLACEBO] * (PLACEBO in hit.match[0])))
+    parts = frozenset([PLACEBO] if PLACEBO in hit.match[0] else [])
+    return Treatment(Quote(*hit.match.span(), hit.rule.name), hit.match[0], parts)

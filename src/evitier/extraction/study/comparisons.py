@@ -3,61 +3,73 @@
 import re
 from itertools import pairwise
 
-from evitier.extraction.study.excerpt import Excerpt
-from evitier.extraction.study.rules import Hit, Rules
-from evitier.extraction.study.treatments import MOST_WORDS, Treatment, Treatments
+from evitier.extraction.study.regimens import PaperRegimens
+from evitier.extraction.study.rules import Hit, find, find_all
+from evitier.extraction.study.treatments import MOST_WORDS, Treatment, TreatmentSentence
 from evitier.text.sentences import Span
 
 Arms = list[Treatment | None]
 """In the sentence's order; None stands for an arm whose name was not understood."""
 
-_OPTIONAL, _VERSUS, _COMPARING = Rules("optional"), Rules("versus"), Rules("comparing")
-_IN_RESULTS = Rules("compared in results")
-_ALLOCATION, _FIRST_ARM, _NEXT_ARM, _CHOICE = Rules("allocation"), Rules("first arm"), Rules("next arm"), Rules("choice")
 _MOST_WORDS_BESIDE = 4
 _NEXT_TO = 45
 
 
-def compared_in(paper: Treatments, index: int) -> Arms:
+def compared_in(sentence: TreatmentSentence) -> Arms:
     """The sides of `A versus B`, `comparing A with B` or `B with or without A`."""
-    sentence = paper.sentence(index)
-    lower = sentence.lower
-    versus, optional = _VERSUS.find(lower), _OPTIONAL.find(lower)
-    if optional and not (versus and not optional.match.start() <= versus.match.start() < optional.match.end()):
-        return _added_to(paper, sentence, paper.name_up_to(sentence, optional.match.start(), optional.rule.name), optional)
-    if versus:
-        gaps = [match.span() for _, match in _VERSUS.find_all(lower)]
-        first = paper.name_up_to(sentence, min(each.match.start() for each in (versus, optional) if each), versus.rule.name)
-        return [first, *_further_arms(paper, sentence, gaps, [], versus.rule.name)]
-    if hit := _COMPARING.find(lower):
-        first, second = _sides(paper, sentence, hit)
+    optional = find("optional", sentence.lower)
+    # "With versus without" is no comparison of its own.
+    inside = range(*optional.match.span()) if optional else ()
+    if (versus := find("versus", sentence.lower)) and versus.match.start() not in inside:
+        gaps = [match.span() for match in find_all("versus", sentence.lower)]
+        first = sentence.name_up_to(versus.rule.name, min([versus.match.start(), *inside]))
+        return [first, *_further_arms(sentence, versus.rule.name, gaps, [])]
+    if optional:
+        return _added_to(sentence, sentence.name_up_to(optional.rule.name, optional.match.start()), optional)
+    if hit := find("comparing", sentence.lower):
+        first, second = _sides(sentence, hit)
         # In "comparing doses in women treated with X", X is no arm.
-        is_next = first and sentence.origin(hit.match.end("first") - 1) - first.quote.end < _NEXT_TO
-        return [first, second if is_next or not first else None]
-    # A title such as "A or B for lung cancer".
-    regimens = [] if index else list(paper.regimens(0, "A or B"))[:2]
-    gaps = [paper.text.lower[one.quote.end : other.quote.start] for one, other in pairwise(regimens)]
-    return list(regimens) if gaps == [" or "] and not regimens[0].links else []
+        is_far = first and sentence.origin(hit.match.end("first") - 1) - first.quote.end >= _NEXT_TO
+        return [first, None if is_far else second]
+    return []
 
 
-def compared_in_results(paper: Treatments, index: int) -> Arms:
-    hit = _IN_RESULTS.find(paper.sentence(index).lower)
-    sides = _sides(paper, paper.sentence(index), hit) if hit else []
-    return sides if all(each and not each.has_unknown_part and each.words.count(" ") < 4 + 2 * each.links for each in sides) else []
+def compared_in_title(paper: PaperRegimens) -> Arms:
+    """A title may also be "A or B for lung cancer"."""
+    if 0 not in paper.readable:
+        return []
+    if (arms := compared_in(paper.sentence(0))) or len(paper.titled) < 2:
+        return arms
+    first, second = (each.by("regimens in the title") for each in paper.titled[:2])
+    is_choice = paper.text.lower[first.quote.end : second.quote.start] == " or " and not first.links
+    return [first, second] if is_choice else []
 
 
-def assigned_in(paper: Treatments, index: int) -> Arms:
+def compared_in_results(sentence: TreatmentSentence) -> Arms:
+    """Only names with few words beside their drugs."""
+    hit = find("compared in results", sentence.lower)
+    sides = _sides(sentence, hit) if hit else []
+    plain = [each for each in sides if each and not each.has_unknown_part]
+    return (
+        sides
+        if sum(each.words.count(" ") < _MOST_WORDS_BESIDE + 2 * each.links for each in plain) == 2
+        else []
+    )
+
+
+def assigned_in(paper: PaperRegimens, index: int) -> Arms:
     """The arms, if the sentence tells who was assigned to what."""
+    if not find("allocation", paper.text.piece(index)):
+        return []
     sentence = paper.sentence(index)
-    lower = sentence.lower
-    verb = _ALLOCATION.find(lower)
-    if not verb or not (opening := _FIRST_ARM.find(lower, verb.match.end())):
+    lower, verb = sentence.lower, find("allocation", sentence.lower)
+    if not verb or not (opening := find("first arm", lower, verb.match.end())):
         return []
     rule, start = verb.rule.name, opening.match.end()
-    gap = _NEXT_ARM.find(lower, start)
-    if (optional := _OPTIONAL.find(lower, start)) and not (gap and gap.match.start() < optional.match.start()):
-        return _added_to(paper, sentence, paper.name_from(sentence, start, optional.match.start(), rule), optional)
-    choices = [match.span() for _, match in _CHOICE.find_all(lower, start)]
+    gap, optional = find("next arm", lower, start), find("optional", lower, start)
+    if optional and not (gap and gap.match.start() < optional.match.start()):
+        return _added_to(sentence, sentence.name_from(rule, start, optional.match.start()), optional)
+    choices = [match.span() for match in find_all("choice", lower, start)]
     gaps = [each.span() for each in gap.rule.regex.finditer(lower, start)] if gap else []
     if outside := [each for each in gaps if not any(first < each[0] < last for first, last in choices)]:
         gaps = outside
@@ -69,47 +81,47 @@ def assigned_in(paper: Treatments, index: int) -> Arms:
     if not gaps:
         return []
     # "A, B, or C" lists arms, and "A, B, and C or D" a regimen.
-    listed = lower[start : gaps[0][0]].split(", ")
-    if len(listed) > 1 and " and " not in f" {listed[-1]}" and (lower[gaps[0][0]] == "," or paper.has_several_arms):
-        commas = [at for at in range(start, gaps[0][0]) if lower.startswith(", ", at)]
-        gaps = [(at, at + 2) for at in commas] + gaps
-    return [_arm(paper, sentence, start, gaps[0][0], choices, rule), *_further_arms(paper, sentence, gaps, choices, rule)]
+    commas = [(at, at + 2) for at in range(start, gaps[0][0]) if lower.startswith(", ", at)]
+    is_list = commas and " and " not in lower[commas[-1][0] : gaps[0][0]]
+    if is_list and (lower[gaps[0][0]] == "," or paper.has_several_arms):
+        gaps = commas + gaps
+    return [_arm(sentence, rule, (start, gaps[0][0]), choices), *_further_arms(sentence, rule, gaps, choices)]
 
 
-def _further_arms(paper: Treatments, sentence: Excerpt, gaps: list[Span], choices: list[Span], rule: str) -> Arms:
+def _further_arms(sentence: TreatmentSentence, rule: str, gaps: list[Span], choices: list[Span]) -> Arms:
     """The name after each gap, for as long as each runs up to the next gap."""
     arms: Arms = []
     for (_, start), (end, _) in pairwise([*gaps, (len(sentence.lower), 0)]):
-        arms.append(name := _arm(paper, sentence, start, end, choices, rule))
-        if sentence.lower.count(" ", start, end) > (name.words.count(" ") if name else 0) + _MOST_WORDS_BESIDE:
+        arms.append(name := _arm(sentence, rule, (start, end), choices))
+        if (
+            sentence.lower.count(" ", start, end) - (name.words.count(" ") if name else 0)
+            > _MOST_WORDS_BESIDE
+        ):
             break
     return arms
 
 
-def _arm(
-    paper: Treatments, sentence: Excerpt, start: int, end: int, choices: list[Span], rule: str
-) -> Treatment | None:
+def _arm(sentence: TreatmentSentence, rule: str, span: Span, choices: list[Span]) -> Treatment | None:
     """A name that runs into a choice of drugs takes all of it."""
-    name = paper.name_from(sentence, start, end, rule)
-    if name:
-        first = sentence.lower.index(name.words, start)
+    if name := sentence.name_from(rule, *span):
+        start = sentence.lower.index(name.words, span[0])
         for opens, closes in choices:
-            if first <= opens <= first + len(name.words) + 1:
-                return paper.treatment(sentence, first, closes, rule)
+            if start <= opens <= start + len(name.words) + 1:
+                return sentence.treatment(rule, start, closes)
     return name
 
 
-def _sides(paper: Treatments, sentence: Excerpt, hit: Hit) -> Arms:
-    spans = hit.match.span("first"), (hit.match.end(), len(sentence.lower))
-    return [paper.name_from(sentence, *span, hit.rule.name) for span in spans]
+def _sides(sentence: TreatmentSentence, hit: Hit) -> Arms:
+    rule, match = hit
+    return [sentence.name_from(rule.name, *match.span("first")), sentence.name_from(rule.name, match.end())]
 
 
-def _added_to(paper: Treatments, sentence: Excerpt, base: Treatment | None, optional: Hit) -> Arms:
+def _added_to(sentence: TreatmentSentence, base: Treatment | None, optional: Hit) -> Arms:
     """Quotes all of `B with or without A`, since A alone would read as if it had replaced B."""
-    added = paper.name_from(sentence, optional.match.end(), len(sentence.lower), optional.rule.name)
-    if not (base and added):
+    if not base or not (added := sentence.name_from(optional.rule.name, optional.match.end())):
         return [None, None]
-    if added.words.count(" ") + base.words.count(" ") + len("with or without".split()) >= MOST_WORDS:
+    words = f"{base.words} with or without {added.words}"
+    if words.count(" ") > MOST_WORDS:
         return [added, base]
-    quote = base.quote._replace(end=added.quote.end, rule=optional.rule.name)
-    return [Treatment(quote, f"{base.words} with or without {added.words}", base.parts | added.parts, not (base.parts and added.parts)), base]
+    quote = added.quote._replace(start=base.quote.start)
+    return [Treatment(quote, words, base.parts | added.parts, not (base.parts and added.parts)), base]

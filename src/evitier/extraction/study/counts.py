@@ -1,10 +1,11 @@
 """The numbers of people in an abstract, each with the part that it plays in the study."""
 
+import itertools
 import re
 from dataclasses import dataclass
 from enum import IntEnum
 
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.rules import find
 from evitier.extraction.study.text import StudyText
 
 
@@ -32,12 +33,13 @@ class Count:
     rule: str
 
 
-_COUNT, _NO_COUNT, _OTHER_ARM = Rules("count"), Rules("no count"), Rules("other arm")
-_ROLES = Rules("subset", "screened", "group", "studied", "enrolled", "randomised count")
-_BEFORE_NOUN = Rules("subset before its noun", "screened before its noun", "enrolled before its noun")
-_ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-_VALUES = {word: value for value, word in enumerate([*_ONES.split(), "eighteen", "nineteen"], 1)}
-_VALUES |= {word: 10 * tens for tens, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)}
+_ROLES = ("subset", "screened", "group", "studied", "enrolled", "randomised count")
+_BEFORE_NOUN = ("subset before its noun", "screened before its noun", "enrolled before its noun")
+_VALUES = dict(zip("one two three four five six seven eight nine ten".split(), itertools.count(1)))
+_VALUES |= zip(
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(), itertools.count(11)
+)
+_VALUES |= zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), itertools.count(20, 10))
 _NUMBER_WORD = re.compile("|".join(sorted([*_VALUES, "hundred", "thousand"], key=len, reverse=True)))
 _FEWEST = 3
 _REACH = 400
@@ -89,18 +91,20 @@ def _is_part_of(text: StudyText, whole: Count, index: int, start: int) -> bool:
 def _count_at(text: StudyText, index: int, start: int) -> Count | None:
     first = max(text.starts[index], start - _REACH)
     words, at = text.lower[first : min(text.starts[index + 1], start + _REACH)], start - first
-    if words[at] == "0" or not (count := _COUNT.find(words, at)):
+    if words[at] == "0" or not (count := find("count", words, at)):
         return None
     number = count.match["number"]
-    if (value := value_of(number)) < _FEWEST or _NO_COUNT.find(words, at):
+    if (value := value_of(number)) < _FEWEST or find("no count", words, at):
         return None
     # A number after capitals is part of a trial's name, as in SWOG 9906.
     if re.search(r"\b[A-Z]{3,} $", text.batch.prose.text[max(first, start - 10) : start]):
         return None
-    hit = _ROLES.find(words, count.match.end(), mention=at)
+    hit = find(_ROLES, words, count.match.end(), mention=at)
     # As in "40 enrolled patients" and "12 (20%) patients", words before the noun may tell more.
-    if (inside := _BEFORE_NOUN.find(words, count.match.end("number"), count.match.end())) and (
-        not hit or hit.rule.category == "studied" or ("%" in inside.match[0] and "random" not in hit.rule.category)
+    if (inside := find(_BEFORE_NOUN, words, count.match.end("number"), count.match.end())) and (
+        not hit
+        or hit.rule.category == "studied"
+        or ("%" in inside.match[0] and "random" not in hit.rule.category)
     ):
         hit = inside
     role = CountRole[hit.rule.category.split()[0].upper()] if hit else CountRole.MENTIONED
@@ -110,7 +114,9 @@ def _count_at(text: StudyText, index: int, start: int) -> Count | None:
 
 def _other_arm(text: StudyText, count: Count) -> Count | None:
     end = min(text.starts[count.piece + 1], count.end + _REACH)
-    if text.piece_has(count.piece, "entry", "treated") and (hit := _OTHER_ARM.find(text.lower, count.end, end)):
+    if text.piece_has(count.piece, "entry", "treated") and (
+        hit := find("other arm", text.lower, count.end, end)
+    ):
         value = value_of(hit.match["number"])
         if 1 / _MOST_UNEQUAL_ARMS < value / count.value < _MOST_UNEQUAL_ARMS:
             count.rule = hit.rule.name

@@ -5,7 +5,7 @@ from typing import cast
 
 from evitier.domain.study import Design
 from evitier.domain.tasks import DESIGNS
-from evitier.extraction.study.rules import Rules, cue, table
+from evitier.extraction.study.rules import cue, find, table
 from evitier.extraction.study.text import StudyText
 from evitier.extraction.study.trial_design import is_own, is_randomised, phase_of
 
@@ -27,9 +27,7 @@ _RANDOMISED = 2.5
 _COUNTS_PEOPLE = 0.5
 _OPENING_SENTENCES = 3
 _LEAST_LOG_ODDS = -1.0
-_TITLES = Rules("other", "protocol", "case report", "guideline", "systematic review", "review")
-_ABOUT_GUIDELINES, _TITLED_OBSERVATIONAL = Rules("about guidelines"), Rules("titled observational")
-_TITLED_TRIAL, _INTERVENED = Rules("titled trial"), Rules("intervened")
+_TITLES = ("other", "protocol", "case report", "guideline", "systematic review", "review")
 
 
 def design_of(text: StudyText, publication_types: Sequence[str], logits: Sequence[float]) -> Design | None:
@@ -45,7 +43,9 @@ def design_of(text: StudyText, publication_types: Sequence[str], logits: Sequenc
     for label, cues, gain, loss in _EVIDENCE:
         scores[label] += gain if found & cue(*cues) else -loss
     scores[CLINICAL] += _COUNTS_PEOPLE * bool(text.numbers)
-    if typed == "randomised trial" or (is_randomised(text) and not _TITLED_OBSERVATIONAL.find(text.piece(0))):
+    if typed == "randomised trial" or (
+        is_randomised(text) and not find("titled observational", text.piece(0))
+    ):
         # Whatever speaks for a clinical study speaks a little more for a randomised one.
         scores["randomised trial"] = max(scores["randomised trial"] + _RANDOMISED, scores[CLINICAL] + 0.5)
     else:
@@ -73,9 +73,9 @@ def design_in_types(publication_types: Sequence[str]) -> Design | None:
 
 
 def design_in_title(text: StudyText) -> Design | None:
-    if not text.piece_has(0, "kind of paper") or not (hit := _TITLES.find(text.piece(0))):
+    if not text.piece_has(0, "kind of paper") or not (hit := find(_TITLES, text.piece(0))):
         return None
-    is_about_one = hit.rule.category == "guideline" and _ABOUT_GUIDELINES.find(text.piece(0))
+    is_about_one = hit.rule.category == "guideline" and find("about guidelines", text.piece(0))
     return None if is_about_one else cast(Design, hit.rule.category)
 
 
@@ -91,10 +91,10 @@ def _is_trial(text: StudyText) -> bool:
     """Whether the investigators of a clinical study chose the treatment, rather than observed it."""
     if text.piece_has(0, "observed"):
         return False
-    if text.piece_has(0, "trial") or _TITLED_TRIAL.find(text.piece(0)) or phase_of(text):
+    if text.piece_has(0, "trial") or find("titled trial", text.piece(0)) or phase_of(text):
         return True
     if text.has("observed") or not text.has("trial", "primary"):
         return False
     is_named = any(is_own(text, index) for index in text.having("trial"))
     is_treated = text.has("primary") and text.has("treated") and text.has("entry")
-    return (is_named or is_treated) and bool(_INTERVENED.find(text.lower, text.starts[0], text.starts[-1]))
+    return (is_named or is_treated) and bool(find("intervened", text.lower, text.starts[0], text.starts[-1]))

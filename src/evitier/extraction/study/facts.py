@@ -9,16 +9,17 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.batch import Batch
 from evitier.domain.study import FactSource, QuotedFact, StudyFacts
 from evitier.extraction.drug_names import DrugNames
-from evitier.extraction.study.arms import ComparedArms, compared_arms, control_group, treatment_studied
+from evitier.extraction.study.arms import control_group, other_arms, randomised_arms
 from evitier.extraction.study.design import design_of
 from evitier.extraction.study.effects import OwnedEffect, effects_in
 from evitier.extraction.study.participants import participants_in
 from evitier.extraction.study.population import population_of
 from evitier.extraction.study.primary_endpoint import primary_endpoint
+from evitier.extraction.study.regimens import Pair, PaperRegimens
 from evitier.extraction.study.registrations import registrations_in
 from evitier.extraction.study.result import result_of
+from evitier.extraction.study.rules import find
 from evitier.extraction.study.text import Quote, StudyText, study_texts
-from evitier.extraction.study.treatments import Treatments, may_name_treatment
 from evitier.extraction.study.trial_design import analysis_of, is_randomised, phase_of
 from evitier.text.sentences import Span
 
@@ -37,7 +38,9 @@ class _Reading:
     effects: list[OwnedEffect] = field(default_factory=list)
 
 
-def study_facts(batch: Batch, assessments: Sequence[Assessment], logits: Sequence[Sequence[float]]) -> list[StudyFacts]:
+def study_facts(
+    batch: Batch, assessments: Sequence[Assessment], logits: Sequence[Sequence[float]]
+) -> list[StudyFacts]:
     """The facts of a batch's papers, from their entities and the design classifier's log-odds."""
     readings = [
         _Reading(each, text, StudyFacts(design_of(text, each.paper.publication_types, own)))
@@ -76,16 +79,25 @@ def _add_trial_details(reading: _Reading) -> None:
 
 
 def _add_arms(reading: _Reading) -> None:
-    text, facts, entities = reading.text, reading.facts, reading.assessment.entities or ()
-    if facts.design not in _TRIALS and not may_name_treatment(text, entities):
-        arms = ComparedArms(None, control_group(text))
+    text, design = reading.text, reading.facts.design
+    is_trial = design in _TRIALS
+    is_main_report = is_trial and not reading.facts.analysis
+    if not is_trial and not _may_name_treatment(reading):
+        arms: Pair = None, control_group(text)
     else:
-        paper = Treatments(text, DrugNames(reading.assessment))
-        if facts.design == "randomised trial" or (facts.design == "protocol" and is_randomised(text)):
-            arms = compared_arms(paper, is_main_report=not facts.analysis)
+        paper = PaperRegimens(text, DrugNames(reading.assessment))
+        if design == "randomised trial" or (design == "protocol" and is_randomised(text)):
+            arms = randomised_arms(paper, is_main_report=is_main_report)
         else:
-            arms = treatment_studied(paper, is_trial=facts.design in _TRIALS, is_main_report=facts.design in _TRIALS and not facts.analysis)
-    reading.quotes["intervention"], reading.quotes["comparator"] = arms
+            arms = other_arms(paper, is_trial=is_trial, is_main_report=is_main_report)
+    reading.quotes["intervention"], reading.quotes["comparator"] = (each and each.quote for each in arms)
+
+
+def _may_name_treatment(reading: _Reading) -> bool:
+    """Most papers other than trials do not, and are not worth reading for one."""
+    fields = [each.field for each in reading.assessment.entities or () if each.kind == "therapy"]
+    is_given = fields and reading.text.has("treated")
+    return bool("title" in fields or is_given or find("treatment noun", reading.text.piece(0)))
 
 
 def _add_result(reading: _Reading) -> None:
@@ -94,7 +106,9 @@ def _add_result(reading: _Reading) -> None:
     endpoint = primary_endpoint(text) if has_result or reading.effects else None
     for each in reading.effects if endpoint else ():
         each.effect.primary = bool(endpoint and each.effect.endpoint in endpoint.names)
-    has_comparator = bool(reading.quotes["comparator"]) or (has_result and any(text.marks(index, "comparator", "placebo") for index in range(len(text))))
+    has_comparator = bool(reading.quotes["comparator"]) or (
+        has_result and any(text.marks(index, "comparator", "placebo") for index in range(len(text)))
+    )
     if has_result and (verdict := result_of(text, endpoint, facts.phase, has_comparator=has_comparator)):
         facts.result = "positive" if verdict.is_positive else "negative"
         start, end = text.span(verdict.piece)
@@ -115,7 +129,9 @@ def _quote(batch: Batch, readings: list[_Reading]) -> None:
         for fact, quote in reading.quotes.items():
             if quote:
                 in_title, start, end = places[quote[:2]]
-                facts.sources.append(FactSource(fact, "title" if in_title else "abstract", start, end, quote.rule))
+                facts.sources.append(
+                    FactSource(fact, "title" if in_title else "abstract", start, end, quote.rule)
+                )
                 if fact in _PHRASES:
                     setattr(facts, fact, (paper.title if in_title else paper.abstract)[start:end])
         for effect, owner, _ in reading.effects:

@@ -5,10 +5,9 @@ from itertools import groupby, pairwise
 
 from evitier.domain.study import Design
 from evitier.extraction.study.counts import Count, CountRole, counts_in, value_of
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.rules import find
 from evitier.extraction.study.text import StudyText
 
-_LISTED, _SEVERAL_CASES, _ONE_CASE = Rules("listed"), Rules("several cases"), Rules("one case")
 _FAR_LARGER = 2
 
 
@@ -30,12 +29,14 @@ def participants_in(text: StudyText, design: Design) -> Count | None:
 def _cases(text: StudyText) -> Count | None:
     for index in text.having("case", "people"):
         piece, start = text.piece(index), text.starts[index]
-        hit = (not index or "we " in piece) and _SEVERAL_CASES.find(piece)
+        hit = (not index or "we " in piece) and find("several cases", piece)
         if hit and not text.piece_has(index, "worldwide"):
             first, end = (start + offset for offset in hit.match.span("number"))
-            return Count(value_of(hit.match["number"]), CountRole.ENROLLED, True, index, first, end, hit.rule.name)
+            return Count(
+                value_of(hit.match["number"]), CountRole.ENROLLED, True, index, first, end, hit.rule.name
+            )
     for index in text.having("case"):
-        if hit := _ONE_CASE.find(text.lower, *text.span(index)):
+        if hit := find("one case", text.lower, *text.span(index)):
             return Count(1, CountRole.ENROLLED, True, index, *hit.match.span(), hit.rule.name)
     return None
 
@@ -52,7 +53,9 @@ def _size(text: StudyText, counts: list[Count], design: Design) -> Count | None:
     if not wholes:
         return next(iter(sums + screened * (design == "observational")), None)
 
-    highest = {"randomised trial": CountRole.RANDOMISED, "trial": CountRole.ENROLLED}.get(design, CountRole.STUDIED)
+    highest = {"randomised trial": CountRole.RANDOMISED, "trial": CountRole.ENROLLED}.get(
+        design, CountRole.STUDIED
+    )
     best = max(wholes, key=lambda count: (min(count.role, highest), count.value))
     for groups, total in zip(lists, sums, strict=True):
         if best in groups:
@@ -65,7 +68,11 @@ def _size(text: StudyText, counts: list[Count], design: Design) -> Count | None:
     if best.role >= CountRole.STUDIED:
         is_whole = best.role is CountRole.ENROLLED and design == "trial"
         return largest if largest.value > _FAR_LARGER * best.value and not is_whole else best
-    if design == "randomised trial" and _is_result(text, best.piece) and " with " in text.lower[best.end : best.end + 20]:
+    if (
+        design == "randomised trial"
+        and _is_result(text, best.piece)
+        and " with " in text.lower[best.end : best.end + 20]
+    ):
         return None
     best = largest if largest.value > 1.1 * best.value else best
     # With no word of enrolment, a count that a group or a subset exceeds is not the whole.
@@ -103,7 +110,7 @@ def _are_listed(text: StudyText, counts: list[Count]) -> bool:
     first, last, lower = counts[0], counts[-1], text.lower
     if lower.endswith(("/", "of "), 0, last.start) or lower.startswith(" were ", last.end):
         return False
-    hits = [_LISTED.find(lower, one.end, other.start) for one, other in pairwise(counts)]
+    hits = [find("listed", lower, one.end, other.start) for one, other in pairwise(counts)]
     links = [hit.match["link"] for hit in hits if hit]
     opens_with_whole = links[:1] == [","] and lower.endswith(("of ", "among "), 0, first.start)
     opens_with_whole &= not lower.endswith("total of ", 0, first.start)

@@ -4,15 +4,9 @@ import re
 from dataclasses import dataclass
 
 from evitier.extraction.study.effects.endpoints import endpoints_in, is_response, is_timed
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.rules import find, word_list
 from evitier.extraction.study.text import StudyText
 
-_NAMED = Rules("primary endpoint")
-_EMPTY_WORDS = frozenset(
-    "patients proportion percentage number change changes difference between groups compare after their which"
-    " treatment study trial months weeks years baseline incidence score scores evaluate assess determine"
-    " whether included efficacy primary rates during within using first total cancer overall".split()
-)
 _STEM = 6
 
 
@@ -28,16 +22,23 @@ class PrimaryEndpoint:
         if self.names:
             return next((at for at, name in usual_endpoints(text, start, end) if name in self.names), None)
         places = [place for stem in self.stems if (place := text.lower.find(stem, start, end)) >= 0]
-        is_abbreviated = any(len(stem) < _STEM - 1 and f" {stem} " in text.lower[start:end] for stem in self.stems)
+        is_abbreviated = any(
+            len(stem) < _STEM - 1 and f" {stem} " in text.lower[start:end] for stem in self.stems
+        )
         return min(places) if places and (is_abbreviated or len(places) >= min(2, len(self.stems))) else None
 
 
 def primary_endpoint(text: StudyText) -> PrimaryEndpoint | None:
     for index in text.having("primary"):
-        if hit := _NAMED.find(text.lower, text.starts[index], min(text.starts[index + 1], text.starts[index] + 600)):
+        if hit := find(
+            "primary endpoint",
+            text.lower,
+            text.starts[index],
+            min(text.starts[index + 1], text.starts[index] + 600),
+        ):
             names = frozenset(name for _, name in usual_endpoints(text, *hit.match.span("name")))
             words = re.findall(r"[a-z]{5,}|(?<=\()[a-z]{2,5}(?=\))", hit.match["name"])
-            words = [word for word in words if word not in _EMPTY_WORDS]
+            words = [word for word in words if word not in word_list("no endpoint")]
             return PrimaryEndpoint(names, frozenset(word[:_STEM] for word in words[:5]))
     return None
 

@@ -1,69 +1,143 @@
-"""Choose among a paper's phrases for one arm: the one with its whole regimen, in the plainest words."""
+"""A paper's phrases for its regimens, and the one that names an arm whole and in the plainest words."""
 
-from evitier.extraction.drug_names import Drugs
-from evitier.extraction.study.rules import Rules
-from evitier.extraction.study.treatments import MOST_WORDS, PLACEBO, Treatment, Treatments
+from collections.abc import Iterator
+from functools import cached_property
 
-_DOSING = Rules("dosing")
+from evitier.extraction.drug_names import DrugNames, Drugs
+from evitier.extraction.study.rules import find, find_all
+from evitier.extraction.study.text import Quote, StudyText
+from evitier.extraction.study.treatments import (
+    MOST_WORDS,
+    PLACEBO,
+    Treatment,
+    TreatmentSentence,
+    content_words,
+)
+from evitier.lexicon.definitions import long_form
+
+Pair = tuple[Treatment | None, Treatment | None]
+"""The intervention and the comparator."""
+
+_LONGEST_SENTENCE = 1200
+_MOST_SENTENCES = 25
+_MOST_METHODS = 5
 _LONGEST_ABBREVIATION = 5
 
 
-def with_backbone(
-    paper: Treatments, first: Treatment | None, second: Treatment | None
-) -> tuple[Treatment | None, Treatment | None]:
-    """Adds what both arms had: "A or placebo" becomes "A plus C" and "placebo plus C", if the paper has those."""
-    if not (first and second and first.parts and second.parts) or first.parts & second.parts:
-        return first, second
-    is_placebo = PLACEBO in second.parts
-    larger = [each for each in paper.all_regimens if second.parts <= each.parts and (is_placebo or "plus" in each.words)]
-    for backbone in (each.parts - (second.parts if not is_placebo else {PLACEBO}) for each in (*larger, second)):
-        if backbone and first.parts - backbone and (is_placebo or backbone != second.parts):
-            one, other = (_naming(paper, each, each.parts | backbone) for each in (first, second))
-            if one and other:
-                return one, other
-    if not is_placebo:
-        return first, second
-    whole = _largest_with(paper, first, second)
-    has_backbone = len(second.parts) > 1 and second.links > 0
-    if has_backbone or whole is not first:
-        # Half of a comparison would read as if the backbone had been given in one arm only.
-        return (whole if whole is not first else None), (second if has_backbone else None)
-    return first, second
+class PaperRegimens:
+    """Reads each of a paper's sentences at most once, and only when it is asked for."""
 
+    def __init__(self, text: StudyText, names: DrugNames) -> None:
+        self.text, self._names = text, names
+        self._sentences: dict[int, TreatmentSentence] = {}
+        pieces = range(min(len(text), _MOST_SENTENCES))
+        self.readable = [at for at in pieces if text.starts[at + 1] - text.starts[at] <= _LONGEST_SENTENCE]
 
-def with_dose(paper: Treatments, name: Treatment) -> Treatment:
-    """For arms that differ only in dose."""
-    if not (dose := _DOSING.rules[0].regex.match(paper.text.lower, name.quote.end)):
-        return name
-    quote = name.quote._replace(end=dose.end())
-    return Treatment(quote, name.words + dose[0], name.parts, has_unknown_part=True)
+    def sentence(self, index: int) -> TreatmentSentence:
+        if index not in self._sentences:
+            self._sentences[index] = TreatmentSentence(self.text, index, self._names)
+        return self._sentences[index]
 
+    def methods(self, *cues: str) -> list[int]:
+        """The abstract's first sentences with one of these cues."""
+        return [at for at in self.text.having(*cues) if at and at in self.readable][:_MOST_METHODS]
 
-def plainest(paper: Treatments, name: Treatment) -> Treatment:
-    """Other words of the paper for the same drugs, if these hold doses, abbreviations or a choice."""
-    is_optional = "with or without" in name.words
-    if name.has_drug and not name.has_unknown_part and not name.words.startswith("no") and (is_optional or _clutter(paper, name)):
-        other = _naming(paper, name, name.parts)
-        if other and (is_optional or _clutter(paper, other) < _clutter(paper, name)):
-            name = other
-    return paper.spelt_out(name)
+    @cached_property
+    def titled(self) -> list[Treatment]:
+        return self.sentence(0).regimens if 0 in self.readable else []
 
+    @cached_property
+    def title_terms(self) -> frozenset[str]:
+        return content_words(self.text.piece(0)).union(*(each.parts for each in self.titled))
 
-def _largest_with(paper: Treatments, first: Treatment, second: Treatment) -> Treatment:
-    """The title's regimen with the intervention in it or, beside a placebo with a backbone, any sentence's."""
-    regimens = paper.all_regimens if second.links else paper.regimens(0, "")
-    larger = (each for each in regimens if first.parts < each.parts and each.links > first.links)
-    return next((each.by(first.quote.rule) for each in larger if PLACEBO not in each.parts), first)
+    @cached_property
+    def has_several_arms(self) -> bool:
+        return bool(find("several arms", self.text.lower, *self.text.whole))
 
+    def containing(self, parts: Drugs) -> Iterator[Treatment]:
+        """The regimens with these parts; for none, those with any of the lexicon's."""
+        for index in self.readable:
+            if (
+                PLACEBO in parts
+                and not self.text.placebo_abbreviation
+                and PLACEBO not in self.text.piece(index)
+            ):
+                continue
+            named = self._names.within(self.text.cased(index), classes=True)
+            if parts - {PLACEBO} <= named or not parts <= self._names.known | {PLACEBO}:
+                yield from (each for each in self.sentence(index).regimens if parts <= each.parts)
 
-def _naming(paper: Treatments, name: Treatment, parts: Drugs) -> Treatment | None:
-    own = [each for each in paper.all_regimens if each.parts == parts] + [name] * (name.parts == parts)
-    own = [each for each in own if not each.has_unknown_part or each is name]
-    return min(own, key=lambda each: _clutter(paper, each)).by(name.quote.rule) if own else None
+    def with_backbone(self, first: Treatment | None, second: Treatment | None) -> Pair:
+        """Adds what both arms had: "A or placebo" becomes "A plus C" and "placebo plus C"."""
+        if not (first and second and first.parts and second.parts) or first.parts & second.parts:
+            return first, second
+        is_placebo = PLACEBO in second.parts
+        if not is_placebo and " plus " not in self.text.lower[slice(*self.text.whole)]:
+            return first, second
+        larger = [each for each in self.containing(second.parts) if is_placebo or "plus" in each.words]
+        for backbone in (
+            each.parts - ({PLACEBO} if is_placebo else second.parts) for each in (*larger, second)
+        ):
+            if backbone and first.parts - backbone:
+                one, other = (self._naming(each, each.parts | backbone) for each in (first, second))
+                if one and other:
+                    return one, other
+        return self._beside_placebo(first, second) if is_placebo else (first, second)
 
+    def plainest(self, name: Treatment) -> Treatment:
+        """Other words of the paper for the same drugs, if these hold doses, abbreviations or a choice."""
+        if (
+            name.drugs
+            and not name.has_unknown_part
+            and not name.words.startswith("no")
+            and self._clutter(name)
+        ):
+            name = self._naming(name, name.parts) or name
+        return self._spelt_out(name)
 
-def _clutter(paper: Treatments, name: Treatment) -> int:
-    """The characters of doses and asides in a phrase, and more for each abbreviation."""
-    quoted = paper.text.batch.prose.text[name.quote.start : name.quote.end]
-    abbreviations = sum(word.isupper() and len(word) <= _LONGEST_ABBREVIATION for word in quoted.split())
-    return abs(len(quoted) - len(name.words)) + 10 * abbreviations + 100 * (quoted.count(" ") >= MOST_WORDS or "without" in quoted)
+    def _beside_placebo(self, first: Treatment, second: Treatment) -> Pair:
+        """Half of a comparison is left out, or it would read as if only one arm had had the backbone."""
+        prose, rule = self.text.batch.prose.text, second.quote.rule
+        # The placebo's partner may be named only in a bracket.
+        for match in (
+            find_all("placebo plus", self.text.lower, *self.text.whole) if len(first.drugs) > 1 else ()
+        ):
+            if frozenset() < (partners := self._names.within(prose[slice(*match.span())])) < first.drugs:
+                return first, Treatment(Quote(*match.span(), rule), match[0], partners | {PLACEBO})
+        has_backbone = len(second.parts) > 1 and second.links > 0
+        for each in self.containing(first.parts) if has_backbone else self.titled:
+            if first.parts < each.parts and each.links > first.links and PLACEBO not in each.parts:
+                return each.by(first.quote.rule), second if has_backbone else None
+        return None if has_backbone else first, second
+
+    def _naming(self, name: Treatment, parts: Drugs) -> Treatment | None:
+        """The plainest phrase for just these parts, which may be `name` itself."""
+        best = name if name.parts == parts else None
+        for each in self.containing(parts):
+            is_plainer = not best or self._clutter(each) < self._clutter(best)
+            if each.parts == parts and not each.has_unknown_part and is_plainer:
+                best = each.by(name.quote.rule)
+            if best and not self._clutter(best):
+                break
+        return best
+
+    def _clutter(self, name: Treatment) -> int:
+        """The characters of doses and asides in a phrase, and more for an abbreviation or a choice."""
+        quoted = self.text.batch.prose.text[name.quote.start : name.quote.end]
+        abbreviations = sum(word.isupper() and len(word) <= _LONGEST_ABBREVIATION for word in quoted.split())
+        is_unwieldy = quoted.count(" ") >= MOST_WORDS or "without" in name.words or "either" in name.words
+        return abs(len(quoted) - len(name.words)) + 10 * abbreviations + 100 * is_unwieldy
+
+    def _spelt_out(self, name: Treatment) -> Treatment:
+        """The paper's long form of a name that is one abbreviation."""
+        prose, (start, end, rule) = self.text.batch.prose.text, name.quote
+        short = prose[start:end].removesuffix(" intervention").removesuffix(" program")
+        if (
+            " " in short
+            or short[1:].islower()
+            or (defined := prose.find(f" ({short})", *self.text.whole)) < 0
+        ):
+            return name
+        if (at := long_form(prose, self.text.start_of(defined), defined, short)) is None:
+            return name
+        return Treatment(Quote(at, defined, rule), self.text.lower[at:defined], name.parts)

@@ -8,14 +8,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from evitier.extraction.study.primary_endpoint import PrimaryEndpoint, usual_endpoints
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.rules import Categories, find, find_all
 from evitier.extraction.study.text import StudyText
 
-_STATED = Rules("stated failure", "stated success")
-_NON_INFERIOR = Rules("inferiority failure", "inferiority success")
-_CONCLUDED = Rules("concluded failure", "concluded nothing", "concluded success")
-_P_VALUE, _INTERVAL, _NOT_SIGNIFICANT = Rules("p value"), Rules("tested interval"), Rules("not significant")
-_CLAUSE_BREAK = Rules("clause break")
+_STATED = ("stated failure", "stated success")
+_NON_INFERIOR = ("inferiority failure", "inferiority success")
+_CONCLUDED = ("concluded failure", "concluded nothing", "concluded success")
 _SEEKS_EQUALITY = ("noninferior", "non-inferior", "not inferior", "equivalence")
 _BOOKKEEPING = ("nct0", "registered", "funded by")
 _CONCEDES = ("although", "though", "while", "despite", "whereas", "in spite")
@@ -43,7 +41,11 @@ def result_of(
     text: StudyText, endpoint: PrimaryEndpoint | None, phase: str | None, *, has_comparator: bool
 ) -> Verdict | None:
     results, conclusions = _reporting_pieces(text)
-    stating = [each for each in results + conclusions if "primary" in text.piece(each) or "futility" in text.piece(each)]
+    stating = [
+        each
+        for each in results + conclusions
+        if "primary" in text.piece(each) or "futility" in text.piece(each)
+    ]
     if statements := list(_verdicts(text, _STATED, (Clause(each, *text.span(each)) for each in stating))):
         return statements[0] if len({each.is_positive for each in statements}) == 1 else None
     if any(text.lower.find(words, text.starts[0], text.starts[-1]) >= 0 for words in _SEEKS_EQUALITY):
@@ -58,7 +60,9 @@ def result_of(
 def _weigh(
     text: StudyText, tested: Verdict | None, clauses: list[Clause], endpoint: PrimaryEndpoint | None
 ) -> Verdict | None:
-    on_endpoint = (each for each in clauses if endpoint and endpoint.find(text, each.start, each.end) is not None)
+    on_endpoint = (
+        each for each in clauses if endpoint and endpoint.find(text, each.start, each.end) is not None
+    )
     if concluded := next(_verdicts(text, _CONCLUDED, on_endpoint), None):
         # A significant harm is a failure, and so is a gain that is not significant.
         return tested if tested and not tested.is_positive else concluded
@@ -71,9 +75,9 @@ def _weigh(
     return tested if endpoint and endpoint.names and (concluded.is_positive or is_on_another) else None
 
 
-def _verdicts(text: StudyText, rules: Rules, clauses: Iterable[Clause]) -> Iterator[Verdict]:
+def _verdicts(text: StudyText, categories: Categories, clauses: Iterable[Clause]) -> Iterator[Verdict]:
     for piece, start, end in clauses:
-        if (hit := rules.find(text.lower[start:end])) and not hit.rule.category.endswith("nothing"):
+        if (hit := find(categories, text.lower[start:end])) and not hit.rule.category.endswith("nothing"):
             yield Verdict(hit.rule.category.endswith("success"), piece, hit.rule.name)
 
 
@@ -82,7 +86,7 @@ def _clauses(text: StudyText, index: int) -> list[Clause]:
     (first, end), conceded = text.span(index), []
     if text.lower.startswith(_CONCEDES, first) and (comma := text.lower.find(",", first, end)) > 0:
         conceded, first = [Clause(index, first, comma)], comma + 1
-    breaks = [edge for _, each in _CLAUSE_BREAK.find_all(text.lower, first, end) for edge in each.span()]
+    breaks = [edge for each in find_all("clause break", text.lower, first, end) for edge in each.span()]
     edges = [first, *breaks, end]
     return [Clause(index, *span) for span in zip(edges[::2], edges[1::2], strict=True)] + conceded
 
@@ -94,11 +98,13 @@ def _reporting_pieces(text: StudyText) -> tuple[list[int], list[int]]:
     results = [index for index in pieces if text.sections[index] in ("results", "none") and index > 2]
     if not conclusions:
         last = [index for index in results if not any(words in text.piece(index) for words in _BOOKKEEPING)]
-        conclusions = [index for index in last[-2:-1] if not _P_VALUE.find(text.piece(index))] + last[-1:]
+        conclusions = [index for index in last[-2:-1] if not find("p value", text.piece(index))] + last[-1:]
     return [index for index in results if index not in conclusions], conclusions
 
 
-def _tested(text: StudyText, results: list[int], endpoint: PrimaryEndpoint | None, alpha: float) -> Verdict | None:
+def _tested(
+    text: StudyText, results: list[int], endpoint: PrimaryEndpoint | None, alpha: float
+) -> Verdict | None:
     """Whether the first test of the primary endpoint, or else the first test of all, is significant."""
     for index in results:
         start, end = text.span(index)
@@ -116,13 +122,13 @@ def _tested(text: StudyText, results: list[int], endpoint: PrimaryEndpoint | Non
 
 def _first_test(words: str) -> tuple[float, str] | None:
     """Its P value and rule. An interval or a denial stands for 0 or, if it shows no difference, for 1."""
-    test = _P_VALUE.find(words)
+    test = find("p value", words)
     before = words[: test.match.start()] if test else words
-    interval = _INTERVAL.find(before)
+    interval = find("tested interval", before)
     if interval and (not test or len(before) - interval.match.end() > _SAME_TEST_WITHIN):
         return float(float(interval.match["low"]) <= 1 <= float(interval.match["high"])), interval.rule.name
-    turn = test and _CLAUSE_BREAK.find(before)
-    denial = _NOT_SIGNIFICANT.find(before[: turn.match.start()] if turn else before)
+    turn = test and find("clause break", before)
+    denial = find("not significant", before[: turn.match.start()] if turn else before)
     if not test:
         return (1.0, denial.rule.name) if denial and "differ" in words else None
     sign = test.match["sign"]

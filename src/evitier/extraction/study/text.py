@@ -1,5 +1,7 @@
 """One paper's plain sentences, each with the cues that it holds."""
 
+import re
+from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from evitier.domain.batch import Batch
-from evitier.extraction.context import Mark, context_of
+from evitier.extraction.context import ContextMark, context_of
 from evitier.extraction.study.rules import CUES, cue
 from evitier.text.sentences import Span
 from evitier.text.tokens import DECIMAL, Keys
 
+_PLACEBO_DEFINED = re.compile(r"lacebo \((P[A-Z]{1,3})\)")
 _NOUN_REACH = 14
-_VERB_REACH = 5
+_VERB_REACH = 8
 
 
 class Quote(NamedTuple):
@@ -47,6 +50,19 @@ class StudyText:
     def span(self, index: int) -> Span:
         return self.starts[index], self.starts[index + 1]
 
+    @property
+    def whole(self) -> Span:
+        return self.starts[0], self.starts[-1]
+
+    @property
+    def placebo_abbreviation(self) -> str | None:
+        defined = _PLACEBO_DEFINED.search(self.batch.prose.text, *self.whole)
+        return defined[1] if defined else None
+
+    def start_of(self, place: int) -> int:
+        """Where the piece begins that holds this offset."""
+        return self.starts[bisect_right(self.starts, place) - 1]
+
     def piece(self, index: int) -> str:
         """A piece in small letters."""
         return self.lower[self.starts[index] : self.starts[index + 1]]
@@ -68,7 +84,7 @@ class StudyText:
             return []
         return [index for index, found in enumerate(self.piece_cues) if found & wanted]
 
-    def marks(self, index: int, *categories: str) -> list[Mark]:
+    def marks(self, index: int, *categories: str) -> list[ContextMark]:
         """What the context pass marked in a piece."""
         return self.batch.shared(context_of).marks(self.first_piece + index, *categories)
 

@@ -4,13 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.rules import find, find_all
 from evitier.extraction.study.text import StudyText
 
-_RANDOMISED, _NOT_RANDOMISED = Rules("randomised"), Rules("not randomised")
-_ANOTHER_STUDY, _KNOWN_RESULT, _THIS_TRIAL = Rules("another study"), Rules("known result"), Rules("this trial")
-_MARKER_STUDY, _SIDE_QUESTION, _USES_A_TRIAL = Rules("marker study"), Rules("side question"), Rules("uses a trial")
-_PHASE = Rules("phase")
 _ARABIC = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "one": "1", "two": "2", "three": "3", "four": "4"}
 _OPENING_SENTENCES = 2
 _AIM_WITHIN = 4
@@ -21,16 +17,20 @@ def is_own(text: StudyText, index: int) -> bool:
     section, piece = text.sections[index], text.piece(index)
     if section in ("title", "design", "methods", "notice"):
         return True
-    if _ANOTHER_STUDY.find(piece):
+    if find("another study", piece):
         return False
     if section == "conclusion" or index == len(text) - 1 > _OPENING_SENTENCES:
-        return bool(_THIS_TRIAL.find(piece))
-    return not ((index <= _OPENING_SENTENCES or section in ("background", "aim")) and _KNOWN_RESULT.find(piece))
+        return bool(find("this trial", piece))
+    return not (
+        (index <= _OPENING_SENTENCES or section in ("background", "aim")) and find("known result", piece)
+    )
 
 
 def is_randomised(text: StudyText) -> bool:
     return any(
-        _RANDOMISED.find(text.piece(index)) and not _NOT_RANDOMISED.find(text.piece(index)) and is_own(text, index)
+        find("randomised", text.piece(index))
+        and not find("not randomised", text.piece(index))
+        and is_own(text, index)
         for index in text.having("random")
     )
 
@@ -38,7 +38,7 @@ def is_randomised(text: StudyText) -> bool:
 def phase_of(text: StudyText, publication_types: Sequence[str] = (), *, pooled: bool = False) -> str | None:
     """Outside the title, only a `pooled` analysis takes the phase of several trials as its own."""
     for index in text.having("phase"):
-        for _, match in _PHASE.find_all(text.piece(index)):
+        for match in find_all("phase", text.piece(index)):
             if (pooled or not index or not match["several"]) and is_own(text, index):
                 return _joined([match["first"], match["second"]])
     return _joined(re.findall(r"clinical trial, phase (iv|i+)\b", " ".join(publication_types).lower()))
@@ -48,13 +48,17 @@ def analysis_of(text: StudyText) -> Literal["secondary", "pooled"] | None:
     """None for a trial's own report. Exploratory results that follow the main ones do not count."""
     if any(_tells_the_aim(text, index) for index in text.having("pooled")):
         return "pooled"
-    is_stated = any(index <= _AIM_WITHIN and _tells_the_aim(text, index) for index in text.having("reanalysis"))
-    if is_stated or _MARKER_STUDY.find(text.piece(0)):
+    is_stated = any(
+        index <= _AIM_WITHIN and _tells_the_aim(text, index) for index in text.having("reanalysis")
+    )
+    if is_stated or find("marker study", text.piece(0)):
         return "secondary"
     if text.has("primary"):
         return None
     opening = text.lower[text.starts[1] : text.starts[min(_AIM_WITHIN + 1, len(text))]]
-    is_secondary = _SIDE_QUESTION.find(text.piece(0)) or ("trial" in opening and _USES_A_TRIAL.find(opening))
+    is_secondary = find("side question", text.piece(0)) or (
+        "trial" in opening and find("uses a trial", opening)
+    )
     return "secondary" if is_secondary else None
 
 

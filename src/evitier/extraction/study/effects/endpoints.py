@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
-from evitier.extraction.study.rules import Rules, table
+from evitier.extraction.study.rules import find, find_all, pattern, table
 from evitier.extraction.study.text import StudyText
 
 OTHER = ""
@@ -13,9 +13,7 @@ OTHER = ""
 UNKNOWN = "?"
 """Stands for an event that has no name here, whose ratio is kept without an endpoint."""
 
-_HEAD, _MODIFIERS, _ABBREVIATION = Rules("endpoint head"), Rules("endpoint modifiers"), Rules("endpoint abbreviation")
-_EXCEPTIONS, _PLAIN, _NARROWED = Rules("no endpoint", "describes patients"), Rules("plain endpoint"), Rules("narrowed endpoint")
-_FILLER = re.compile(r"\b(?:tumou?r|confirmed|best|the|disease(?= progression| recurrence)|objective(?= \w+ )|overall(?=.* re)) ")
+_EXCEPTIONS = ("no endpoint", "describes patients")
 _LOOK_BACK = 56
 
 
@@ -40,16 +38,19 @@ class Mention:
 def endpoints_in(text: StudyText, start: int, end: int) -> list[Mention]:
     """Those of a stretch of the batch's prose, in order."""
     lower, cased, found = text.lower, text.batch.prose.text, []
-    floor = max(each for each in text.starts if each <= start)
-    for _, head in _HEAD.find_all(lower, start, end):
+    floor = text.start_of(start)
+    for head in find_all("endpoint head", lower, start, end):
         length, name = _spelt_out(_words_before(lower, floor, head.start()), head[0])
         if name is not None:
             found.append(Mention("endpoint", max(start, head.start() - length), head.end(), name))
-    for _, match in _ABBREVIATION.find_all(cased, start, end):
+    for match in find_all("endpoint abbreviation", cased, start, end):
         # "mPFS" and "pCR" begin with a small letter.
         first = match.start() - cased[match.start() - 1].islower()
         first -= cased[first - 1 : first + 1].islower() and cased[first - 1].isalpha()
-        if not cased[first - 1].isalnum() and (name := _abbreviated(text, cased[first : match.end()])) is not None:
+        if (
+            not cased[first - 1].isalnum()
+            and (name := _abbreviated(text, cased[first : match.end()])) is not None
+        ):
             name = name and _narrowed(" ".join(_words_before(lower, floor, first).split(" ")[-3:]), name)
             found.append(Mention("endpoint", first, match.end(), name))
     return sorted(found, key=lambda each: each.start)
@@ -74,28 +75,36 @@ def _spelt_out(before: str, head: str) -> tuple[int, str | None]:
     if before[-1:].isalpha():
         return 0, None
     words = before + head
-    starts = (match.end() for match in re.finditer(r"^|[ (\[/-](?=[a-z])", words) if match.end() <= len(before))
+    starts = (
+        match.end() for match in re.finditer(r"^|[ (\[/-](?=[a-z])", words) if match.end() <= len(before)
+    )
     start = next(at for at in starts if at == len(before) or _modifiers_end(words, at) == len(before))
     name: str | None = _named(words[start:])
     if head == "survival" and (kind := re.search(r"([a-z]+[ -](?:free|specific)) \w+[ -]year $", before)):
         name = _named(kind[1])
-    elif hit := _EXCEPTIONS.find(words, len(words), mention=start):
+    elif hit := find(_EXCEPTIONS, words, len(words), mention=start):
         name = OTHER if hit.rule.category == "no endpoint" else None if is_response(name or "") else name
     elif words[start:] in ("response", "responses", "death", "mortality"):
         # "Cardiac death" and "spleen response" are not what the bare words mean.
-        name = name if _PLAIN.find(words, len(words), mention=start) else UNKNOWN
+        name = name if find("plain endpoint", words, len(words), mention=start) else UNKNOWN
     return len(before) - start, name
 
 
 def _modifiers_end(words: str, start: int) -> int:
-    hit = _MODIFIERS.find(words, start)
+    hit = find("endpoint modifiers", words, start)
     return hit.match.end() if hit else start
 
 
 @lru_cache(maxsize=1024)
 def _named(words: str) -> str:
-    name = re.sub(r" +(free|specific|cause|based)\b", r"-\1", _FILLER.sub("", words.replace("-", " ")))
-    name = re.sub(r"(survival|response|remission|duration)s\b", r"\1", name).replace("pathologic ", "pathological ")
+    name = re.sub(
+        r" +(free|specific|cause|based)\b",
+        r"-\1",
+        pattern("endpoint filler").sub("", words.replace("-", " ")),
+    )
+    name = re.sub(r"(survival|response|remission|duration)s\b", r"\1", name).replace(
+        "pathologic ", "pathological "
+    )
     name += " survival" * name.endswith(("-free", "-specific"))
     name = re.sub(r"\b(?:cns|psa)\b", lambda word: word[0].upper(), name)
     return _synonyms().get(name, name)
@@ -122,7 +131,7 @@ def _defined(before: str, short: str, usual: str | None) -> str | None:
     if usual and usual in before[-len(usual) - 7 :] and short.removeprefix("m") in ("OS", "PFS", "ORR"):
         return usual
     long = re.sub(r"(?: rates?| times?)? ?$", "", before)
-    for _, head in _HEAD.find_all(long):
+    for head in find_all("endpoint head", long):
         if head.end() == len(long):
             return _spelt_out(long[: head.start()], head[0])[1] or usual
     if before.endswith(("survival ", "rate ", "free ", "overall ")):
@@ -133,7 +142,11 @@ def _defined(before: str, short: str, usual: str | None) -> str | None:
 @lru_cache(maxsize=1024)
 def _narrowed(before: str, name: str) -> str:
     """As in "intracranial ORR"."""
-    if (hit := _EXCEPTIONS.find(before, len(before))) and hit.rule.category == "no endpoint":
+    if (hit := find(_EXCEPTIONS, before, len(before))) and hit.rule.category == "no endpoint":
         return OTHER
-    site = hit.match["site"] if (hit := _NARROWED.find(before)) else ""
-    return _named(f"{'intracranial' if site == 'ic' else site} {name.lower()}") if site not in name.lower() or site == "ic" else name
+    site = hit.match["site"] if (hit := find("narrowed endpoint", before)) else ""
+    return (
+        _named(f"{'intracranial' if site == 'ic' else site} {name.lower()}")
+        if site not in name.lower() or site == "ic"
+        else name
+    )

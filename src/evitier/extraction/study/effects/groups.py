@@ -6,24 +6,13 @@ from functools import lru_cache
 from typing import Literal
 
 from evitier.extraction.study.effects.endpoints import Mention
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.rules import find, find_all, pattern, word_list
+from evitier.text.sentences import Span
 
 GroupKind = Literal["arm", "subgroup", "name"]
 """A bare `name` may be either, or no group at all."""
 
-_BREAK, _KINDS = Rules("phrase break"), Rules("no group", "subgroup", "arm", "people subgroup")
-_PEOPLE, _TRAIT = Rules("people subgroup"), Rules("subgroup")
-_PLAIN_ASIDE = re.compile(r" ?[(\[][^()\[\]\0]*[)\]]")
-_EDGES = re.compile(r"[ \1]*(?:(?:and|the|although|only|of|did|that|\d+(?! mg| gy| or | to | years)) )*(.*?)(?:[ \1]|\b(?:and|also|the|with|median|(?<!group )(?<!cohort )(?<!arm )(?<!part )an?)\b)*$")
-_EVERYONE = frozenset(
-    "the all overall entire whole complete total full patients pts participants women men children subjects"
-    " cases population cohort group study evaluable assessable eligible unselected enrolled treated included"
-    " efficacy response for of with in who were could be evaluated intention intent to treat itt analysis set"
-    " measurable confirmed disease and randomized randomised randomly assigned advanced metastatic cancer"
-    " series our at least one dose received these those two three four five six seven eight nine ten eleven"
-    " twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty"
-    " seventy eighty ninety months weeks years days".split()
-)
+_KINDS = ("no group", "subgroup", "arm", "people subgroup")
 
 
 @dataclass(slots=True)
@@ -41,29 +30,61 @@ class Group:
     is_people: bool
     """Whether it has a noun such as "patients". A trait alone may be what a ratio is about."""
 
+    @property
+    def is_subgroup(self) -> bool:
+        return self.kind == "subgroup"
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
 
 def groups_in(lower: str, start: int, end: int, mentions: list[Mention]) -> list[Group]:
-    """The phrases between a sentence's mentions, verbs, prepositions and punctuation that may name a group."""
+    """The phrases between mentions, verbs, prepositions and punctuation that may name a group."""
     words = _masked(lower, start, end, mentions)
-    groups, opened, opens_at, preposition, is_rival = [], 0, 0, "", False
+    groups: list[Group] = []
+    opened, opens_at, preposition, is_rival = 0, 0, "", False
     people: Group | None = None
-    for _, match in _BREAK.find_all(words):
+    for match in find_all("phrase break", words):
         last, people = people, None
         if phrase := words[opened : match.start()].strip(" \1"):
-            edges = _EDGES.match(words, opened, match.start())
+            edges = pattern("core of a phrase").fullmatch(words, opened, match.start())
             assert edges
-            kind, is_people = kind_of(edges[1].replace("\1", ""), preposition), bool(_PEOPLE.find(edges[1]))
+            kind, is_people = (
+                kind_of(edges[1].replace("\1", ""), preposition),
+                bool(find("people subgroup", edges[1])),
+            )
             first = start + (opened - len(preposition) if preposition == "without" else edges.start(1))
-            group = Group(kind or "name", first, start + edges.end(1), start + opens_at, preposition, is_rival, is_people)
+            group = Group(
+                kind or "name",
+                first,
+                start + edges.end(1),
+                start + opens_at,
+                preposition,
+                is_rival,
+                is_people,
+            )
             # "Patients in remission" and "patients with glioma with a fusion" are one phrase each.
             if last and kind and kind != "arm" and last.kind != "arm" and preposition in ("with", "in", "on"):
                 groups = [each for each in groups if each is not last]
                 group = replace(last, kind="subgroup", end=group.end)
             groups += [group] if kind else []
             people = group if group.is_people and not phrase.endswith("group") else None
-        is_rival = bool(match["versus"]) or (is_rival and phrase in ("", "that", "those") and match[0][0].isalpha())
+        is_rival = bool(match["versus"]) or (
+            is_rival and phrase in ("", "that", "those") and match[0][0].isalpha()
+        )
         opened, opens_at, preposition = match.end(), match.start(), match["preposition"] or ""
     return groups
+
+
+def sides_of(groups: list[Group]) -> list[Group]:
+    """The two groups of "with A than with B", or of "Patients with A lived longer than those with B"."""
+    at = next((at for at, each in enumerate(groups) if each.is_rival), 0)
+    if not (before := [each for each in reversed(groups[:at]) if each.preposition or each.kind != "name"]):
+        return []
+    rival = groups[at]
+    first = max(before, key=lambda each: (each.kind == rival.kind, each.preposition == rival.preposition))
+    return [first, rival]
 
 
 def listed(lower: str, groups: list[Group], count: int) -> list[Group]:
@@ -84,7 +105,7 @@ def listed(lower: str, groups: list[Group], count: int) -> list[Group]:
 def kind_of(phrase: str, preposition: str = "") -> GroupKind | None:
     if not specific_words(phrase):
         return None
-    if not (hit := _KINDS.find(phrase)):
+    if not (hit := find(_KINDS, phrase)):
         return "subgroup" if preposition == "among" else "name"
     if hit.rule.category == "no group":
         return None
@@ -95,12 +116,12 @@ def kind_of(phrase: str, preposition: str = "") -> GroupKind | None:
 
 def has_trait(phrase: str) -> bool:
     """Whether it tells patients apart by what they are, and not by what they were given."""
-    return bool(_TRAIT.find(phrase))
+    return bool(find("subgroup", phrase))
 
 
 def specific_words(phrase: str) -> set[str]:
     """The words of `phrase` that could not be said of every study's patients."""
-    return set(re.findall(r"[a-z][a-z\d]*|(?<=cohort )\d|(?<=group )\d", phrase)) - _EVERYONE
+    return set(re.findall(r"[a-z][a-z\d]*|(?<=cohort )\d|(?<=group )\d", phrase)) - word_list("everyone")
 
 
 def _split(lower: str, group: Group) -> list[Group]:
@@ -114,7 +135,7 @@ def _split(lower: str, group: Group) -> list[Group]:
 
 def _masked(lower: str, start: int, end: int, mentions: list[Mention]) -> str:
     """The sentence with its mentions as NUL characters, and its other asides as a filler inside phrases."""
-    parts, at = [], start
+    parts, at = list[str](), start
     for each in mentions:
         if each.start >= at:
             last = max(each.end, each.quoted_end)
@@ -123,5 +144,5 @@ def _masked(lower: str, start: int, end: int, mentions: list[Mention]) -> str:
     # The sign of "ALK(+)" is part of a name.
     words = "".join([*parts, lower[at:end]]).replace("(+)", "{+}").replace("(-)", "{-}")
     for _depth in (1, 2) if "(" in words else ():
-        words = _PLAIN_ASIDE.sub(lambda aside: "\1" * len(aside[0]), words)
+        words = pattern("plain aside").sub(lambda aside: "\1" * len(aside[0]), words)
     return words

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 
 from evitier.extraction.study.counts import value_of
 from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, Mention, endpoints_in
-from evitier.extraction.study.rules import Rules, expanded
+from evitier.extraction.study.rules import expanded, find, find_all
 from evitier.extraction.study.text import StudyText
 
-_RATIO, _UNNAMED_RATIO, _TIME, _QUANTITY = Rules("ratio"), Rules("unnamed ratio"), Rules("time"), Rules("quantity")
-_UNREACHED, _OTHER_MEASURE, _UNKNOWN_EVENT = Rules("unreached"), Rules("other measure"), Rules("unknown event")
-_INTERVAL, _LABEL = Rules("interval"), Rules("interval label")
 _MEASURES = {"hazard ratio": ("hazard", "hr"), "odds ratio": ("odds", "or"), "risk ratio": ("risk", "rr")}
 _UNITS = ("months", "years", "weeks", "days")
 
@@ -19,15 +16,17 @@ def mentions_in(text: StudyText, index: int) -> list[Mention]:
     """In order. Of two that overlap the first is kept, but a ratio keeps the endpoint inside it, after it."""
     lower, (start, end) = text.lower, text.span(index)
     found = [*_ratios(text, index), *_times(text, index), *endpoints_in(text, start, end)]
-    found += [Mention("endpoint", *match.span(), OTHER) for _, match in _OTHER_MEASURE.find_all(lower, start, end)]
-    found += [Mention("number", *match.span()) for _, match in _UNREACHED.find_all(lower, start, end)]
+    found += [
+        Mention("endpoint", *match.span(), OTHER) for match in find_all("other measure", lower, start, end)
+    ]
+    found += [Mention("number", *match.span()) for match in find_all("unreached", lower, start, end)]
     found += [
         Mention("number", *match.span(), _unit(match["unit"]), float(match["value"]))
-        for _, match in _QUANTITY.find_all(lower, start, end)
+        for match in find_all("quantity", lower, start, end)
     ]
     if text.piece_has(index, "ratio"):
         named = {each.start for each in found} | {each.start - len("disease ") for each in found}
-        events = (match.span() for _, match in _UNKNOWN_EVENT.find_all(lower, start, end))
+        events = (match.span() for match in find_all("unknown event", lower, start, end))
         found += [Mention("endpoint", *span, UNKNOWN) for span in events if span[1] not in named]
     mentions: list[Mention] = []
     taken, measure = 0, ""
@@ -35,10 +34,12 @@ def mentions_in(text: StudyText, index: int) -> list[Mention]:
         if each.start < taken:
             last = mentions[-1]
             is_listed = each.kind == last.kind == "time" and each.start == last.start
-            if is_listed or (last.kind == "ratio" and each.kind == "endpoint" and each.name and each.start > last.start):
+            if is_listed or (
+                last.kind == "ratio" and each.kind == "endpoint" and each.name and each.start > last.start
+            ):
                 mentions.append(each)
             continue
-        if each.kind == "number" and measure and _UNNAMED_RATIO.find(lower, each.start, end):
+        if each.kind == "number" and measure and find("unnamed ratio", lower, each.start, end):
             each.kind, each.name = "ratio", measure
         measure = each.name if each.kind == "ratio" else measure
         taken = _read_interval(each, lower, start, end) if each.kind in ("ratio", "number") else each.end
@@ -49,15 +50,20 @@ def mentions_in(text: StudyText, index: int) -> list[Mention]:
 
 
 def _ratios(text: StudyText, index: int) -> Iterator[Mention]:
-    for _, match in _RATIO.find_all(text.lower, *text.span(index)) if text.piece_has(index, "ratio") else ():
+    for match in find_all("ratio", text.lower, *text.span(index)) if text.piece_has(index, "ratio") else ():
         # The word "or" is no odds ratio.
         if " " in match["name"] or not text.batch.prose.text[slice(*match.span("name"))].islower():
-            measure = next(name for name, words in _MEASURES.items() if any(map(match["name"].__contains__, words)))
+            measure = next(
+                name for name, words in _MEASURES.items() if any(map(match["name"].__contains__, words))
+            )
             yield Mention("ratio", *match.span(), measure, float(match["value"]))
 
 
 def _times(text: StudyText, index: int) -> Iterator[Mention]:
-    for _, match in _TIME.find_all(text.lower, *text.span(index)) if text.piece_has(index, "unit") else ():
+    categories = ("time before", "time after") if text.piece_has(index, "unit") else ()
+    for match in (
+        each for category in categories for each in find_all(category, text.lower, *text.span(index))
+    ):
         unit = _unit(match["unit"])
         for count in re.findall(expanded("{times}"), match["times"]):
             number = count if count[0].isdigit() else str(value_of(count))
@@ -71,7 +77,7 @@ def _unit(written: str | None) -> str:
 def _read_interval(mention: Mention, lower: str, start: int, end: int) -> int:
     """Give `mention` the confidence interval that follows it, and say how far that took the sentence."""
     mention.quoted_end = mention.end
-    if not (hit := _INTERVAL.find(lower, mention.end, end)):
+    if not (hit := find("interval", lower, mention.end, end)):
         return mention.end
     match = hit.match
     label: re.Match[str] | None = match
@@ -81,7 +87,9 @@ def _read_interval(mention: Mention, lower: str, start: int, end: int) -> int:
         if not is_set_off or (match["to"][0] == "," and not is_closed):
             return mention.end
         # The Lancet names only a sentence's first interval, which may be a range.
-        label = next((each for _, each in reversed([*_LABEL.find_all(lower, start, mention.start)])), None)
+        label = next(
+            (each for each in reversed([*find_all("interval label", lower, start, mention.start)])), None
+        )
         if mention.kind == "ratio" and label and label["spread"]:
             label = None
     low, high = float(match["low"]), float(match["high"]) if match["high"] else None

@@ -10,10 +10,9 @@ from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, Mention, 
 from evitier.extraction.study.effects.mentions import mentions_in
 from evitier.extraction.study.effects.owners import Owner, Ownership
 from evitier.extraction.study.effects.statements import Statement, statements_in
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.rules import find
 from evitier.extraction.study.text import StudyText
 
-_NOT_ITS_OWN, _PROGNOSTIC, _PARTIAL = Rules("not its own result"), Rules("prognostic"), Rules("partial analysis")
 _AVERAGE = re.compile(r"\b(?:median|mean|mos|m[a-z]fs|mdor|mst)\b")
 _EVERYONE = re.compile(" overall(?! surv| resp)")
 _BOUNDS = ("least ", "than ", "equal to ", "= ", "> ", "< ")
@@ -39,42 +38,60 @@ def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
     mentions = mentions_in(text, index)
     statements = statements_in(mentions, lower)
     valued = [each for each in statements if each.ratios or (each.numbers and each.endpoints[0].name)]
-    if not valued or _NOT_ITS_OWN.find(lower, start, end) or text.marks(index, "earlier work"):
+    if not valued or find("not its own result", lower, start, end) or text.marks(index, "earlier work"):
         return []
     # The numbers of "cohort 1" and "at least 50%" are parts of a group's name.
     used = {each.start for statement in statements for each in statement.numbers}
     mentions = [
         each
         for each in mentions
-        if each.kind != "number" or each.start in used or (each.name and not lower.endswith(_BOUNDS, 0, each.start))
+        if each.kind != "number"
+        or each.start in used
+        or (each.name and not lower.endswith(_BOUNDS, 0, each.start))
     ]
     ownership, found = Ownership(lower, start, end, mentions), list[OwnedEffect]()
     named = {each.name for statement in statements for each in statement.endpoints if each.name}
-    for number, statement in enumerate(sorted(valued, key=lambda each: (each.numbers or each.ratios[0])[0].start)):
+    for number, statement in enumerate(
+        sorted(valued, key=lambda each: (each.numbers or each.ratios[0])[0].start)
+    ):
         slots = _slots(statement, lower, start) if statement.numbers else []
         found += (OwnedEffect(*each, number) for each in _quantities(statement, slots, ownership))
         found += (OwnedEffect(*each, number) for each in _ratios(statement, named, ownership, bool(slots)))
-    is_prognostic = bool(_PROGNOSTIC.find(lower, start, end))
+    is_prognostic = bool(find("prognostic", lower, start, end))
     for each in found:
         each.effect.prognostic |= is_prognostic and each.effect.is_ratio
     # What two statements say of the same thing is said of groups that were not understood.
     sources = Counter(subject for subject, _ in {(each.subject(lower), each.statement) for each in found})
-    is_partial = bool(_PARTIAL.find(lower, start, end))
+    is_partial = bool(find("partial analysis", lower, start, end))
     if found and (last := found[-1]).owner.subgroup and not last.effect.compared:
         # A subgroup that is named last may be that of every number before it.
-        is_partial |= last.owner.subgroup[-1][0] > last.effect.start and not _EVERYONE.search(lower, start, end)
-    return [each for each in found if sources[each.subject(lower)] == 1 and (each.owner.subgroup or not is_partial)]
+        is_partial |= last.owner.subgroup[-1][0] > last.effect.start and not _EVERYONE.search(
+            lower, start, end
+        )
+    return [
+        each
+        for each in found
+        if sources[each.subject(lower)] == 1 and (each.owner.subgroup or not is_partial)
+    ]
 
 
 def _slots(statement: Statement, lower: str, start: int) -> list[tuple[str, str | None]]:
     """The endpoint and time that the numbers measure, in order; none unless they share out in one way."""
-    names, units = [each.name for each in statement.endpoints], {each.name for each in statement.numbers} - {""}
+    names, units = (
+        [each.name for each in statement.endpoints],
+        {each.name for each in statement.numbers} - {""},
+    )
     times: list[str | None] = [*dict.fromkeys(statement.times)] if units == {"%"} else []
     if units == {"%"}:
         is_survival_rate = bool(times) or lower.startswith(" rate", statement.endpoints[-1].end)
         fits = all(is_survival_rate if each.endswith("survival") else is_response(each) for each in names)
     else:
-        fits = bool(units) and "%" not in units and all(map(is_timed, names)) and _is_median(statement, lower, start)
+        fits = (
+            bool(units)
+            and "%" not in units
+            and all(map(is_timed, names))
+            and _is_median(statement, lower, start)
+        )
     slots = [(name, time) for name in names for time in times or [None]]
     if len(names) > 1 and len(times) > 1:
         slots = list(zip(names, times, strict=True)) if len(names) == len(times) else []
@@ -125,14 +142,23 @@ def _ratios(
     # Ratios that nothing tells apart are a list of factors, or of endpoints that are not known.
     for effect, owner in found:
         alike = [other for each, other in found if each.endpoint == effect.endpoint]
-        is_apart = len(alike) == 1 or (all(each and each.subgroup for each in alike) and alike.count(owner) == 1)
+        is_apart = len(alike) == 1 or (
+            all(each and each.subgroup for each in alike) and alike.count(owner) == 1
+        )
         if owner is not None and is_apart and (effect.endpoint or effect.low is not None):
             yield effect, owner
 
 
 def _endpoint_of_ratio(measure: str, name: str, topic: str) -> str | None:
     if measure == "hazard ratio":
-        name = next((name.replace(event, time) for event, time in _TIME_TO.items() if name == event or (" or " in event and event in name)), name)
+        name = next(
+            (
+                name.replace(event, time)
+                for event, time in _TIME_TO.items()
+                if name == event or (" or " in event and event in name)
+            ),
+            name,
+        )
         if not is_timed(name) and is_timed(topic):
             return topic
         fits = not is_response(name) or "control" in name
@@ -144,4 +170,6 @@ def _endpoint_of_ratio(measure: str, name: str, topic: str) -> str | None:
 def _effect(mention: Mention, endpoint: str | None, measure: str) -> Effect:
     assert mention.value is not None
     span = mention.start, mention.quoted_end
-    return Effect(endpoint, measure, mention.value, mention.low, mention.high, *span, confidence_level=mention.level)
+    return Effect(
+        endpoint, measure, mention.value, mention.low, mention.high, *span, confidence_level=mention.level
+    )

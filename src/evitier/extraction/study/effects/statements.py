@@ -3,12 +3,8 @@
 from dataclasses import dataclass, field
 
 from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, Mention, is_response
-from evitier.extraction.study.rules import Rules
+from evitier.extraction.study.rules import find, without_asides
 
-_ASIDE, _LISTS, _QUALIFIES = Rules("aside"), Rules("lists endpoints"), Rules("qualifies endpoint")
-_SEEN, _SHARE_BEFORE, _RATIO_FOR = Rules("response seen"), Rules("share before"), Rules("ratio for")
-_NO_VALUE, _FIRST_VALUE, _NEXT_VALUE = Rules("no value"), Rules("first value"), Rules("next value")
-_NOT_ITS_VALUE = Rules("not its value")
 _SHORT_LINKS = ("", "was", "were", "of", "(", "[", ",", ":", "=")
 _VAGUE = ("survival", "relapse", "recurrence", "progression", "death")
 _FARTHEST_VALUE, _FARTHEST_SHARE = 170, 70
@@ -56,7 +52,11 @@ def statements_in(mentions: list[Mention], lower: str) -> list[Statement]:
         else:
             if not _extend(current, mention, lower):
                 statements.append(current := Statement([mention]))
-                if share and is_response(mention.name) and _SHARE_BEFORE.find(lower, share.end, mention.start):
+                if (
+                    share
+                    and is_response(mention.name)
+                    and find("share before", lower, share.end, mention.start)
+                ):
                     current.numbers, current.versus, current.closed = [share], [False], True
             current.times += [time.name for time in times]
             times, share = [], None
@@ -64,13 +64,11 @@ def statements_in(mentions: list[Mention], lower: str) -> list[Statement]:
 
 
 def _between(lower: str, one: Mention, other: Mention) -> str:
-    """Without what stands in brackets. A bracket that only opens or only closes there stays."""
-    words = lower[one.end : other.start].replace("(+)", "+").replace("(-)", "-")
-    return _ASIDE.rules[0].regex.sub("", f" {words}")[1:] if ")" in words or "]" in words else words
+    return without_asides(lower[one.end : other.start].replace("(+)", "+").replace("(-)", "-"))
 
 
 def _is_named_by(ratio: Mention, endpoint: Mention, lower: str) -> bool:
-    return endpoint.start < ratio.end or bool(_RATIO_FOR.find(lower, ratio.quoted_end, endpoint.start))
+    return endpoint.start < ratio.end or bool(find("ratio for", lower, ratio.quoted_end, endpoint.start))
 
 
 def _dates(statement: Statement, time: Mention, lower: str) -> bool:
@@ -81,15 +79,18 @@ def _dates(statement: Statement, time: Mention, lower: str) -> bool:
 
 
 def _extend(statement: Statement, endpoint: Mention, lower: str) -> bool:
-    """Take `endpoint` into the statement, if it repeats or explains its endpoint or adds to a list of them."""
+    """Take `endpoint` into the statement, if it repeats, explains or adds to its endpoints."""
     if not statement.endpoints or statement.numbers or statement.ratios:
         return False
     last = statement.endpoints[-1]
     between = lower[last.end : endpoint.start]
-    if between.strip() in ("(", "[", "rate (", "rates (", "time (", "rate [") and last.name in (endpoint.name, UNKNOWN):
+    if between.strip() in ("(", "[", "rate (", "rates (", "time (", "rate [") and last.name in (
+        endpoint.name,
+        UNKNOWN,
+    ):
         last.end = endpoint.end + 1 if lower[endpoint.end] in ")]" else last.end
         return True
-    if _LISTS.find(_between(lower, last, endpoint)):
+    if find("lists endpoints", _between(lower, last, endpoint)):
         if endpoint.name == last.name and not statement.times:
             statement.endpoints.pop()
         statement.endpoints.append(endpoint)
@@ -102,7 +103,7 @@ def _extend(statement: Statement, endpoint: Mention, lower: str) -> bool:
         is_gloss = between.startswith((" (", " rate (")) and aside and not any(map(str.isdigit, aside))
         if is_gloss or (lower[endpoint.start : endpoint.end] in _VAGUE and last.name.endswith("survival")):
             return True
-    if is_qualified := bool(_QUALIFIES.find(between)):
+    if is_qualified := bool(find("qualifies endpoint", between)):
         statement.endpoints = [Mention("endpoint", last.start, endpoint.end, OTHER)]
     return is_qualified
 
@@ -124,11 +125,11 @@ def _add_number(statement: Statement, number: Mention, lower: str) -> bool:
     is_named = not statement.numbers and lower.endswith(("(median ", "(median, "), 0, number.start)
     if not statement.endpoints or (statement.closed and not is_named):
         return False
-    link = _NEXT_VALUE.find(_between(lower, statement.numbers[-1], number)) if statement.numbers else None
+    link = find("next value", _between(lower, statement.numbers[-1], number)) if statement.numbers else None
     if not (link if statement.numbers else _introduces(statement, number, lower)):
         return False
     versus = bool(link and link.match["versus"])
-    if statement.numbers and not versus and _NOT_ITS_VALUE.find(lower, number.end):
+    if statement.numbers and not versus and find("not its value", lower, number.end):
         return False
     statement.numbers.append(number)
     statement.versus.append(versus)
@@ -139,15 +140,23 @@ def _introduces(statement: Statement, number: Mention, lower: str) -> bool:
     """Whether the words between an endpoint and `number` make that its first value."""
     endpoint = statement.endpoints[-1]
     between = _between(lower, endpoint, number)
-    if is_response(endpoint.name) and _SEEN.find(between):
+    if is_response(endpoint.name) and find("response seen", between):
         return number.name == "%"
-    if len(between) > _FARTHEST_VALUE or _NO_VALUE.find(between) or _NOT_ITS_VALUE.find(lower, number.end):
+    if (
+        len(between) > _FARTHEST_VALUE
+        or find("no value", between)
+        or find("not its value", lower, number.end)
+    ):
         return False
     if statement.ratios and ")" in lower[statement.ratios[-1][0].end : number.start]:
         return False
     is_rate = between.startswith(" rate") or lower.endswith(("rr", "dcr", "cbr"), 0, endpoint.end)
-    if is_response(endpoint.name) and not is_rate and not lower.endswith(("rate of ", "rates of "), 0, endpoint.start):
+    if (
+        is_response(endpoint.name)
+        and not is_rate
+        and not lower.endswith(("rate of ", "rates of "), 0, endpoint.start)
+    ):
         return between.strip() in _SHORT_LINKS and not lower.endswith("as ", 0, endpoint.start)
     # Far from its endpoint, a share alone in brackets counts patients.
     is_count = number.name == "%" and between.endswith("(") and lower[number.end] == ")"
-    return not (is_count and len(between) > _FARTHEST_SHARE) and bool(_FIRST_VALUE.find(between[-45:]))
+    return not (is_count and len(between) > _FARTHEST_SHARE) and bool(find("first value", between[-45:]))

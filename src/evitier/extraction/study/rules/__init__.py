@@ -18,6 +18,9 @@ FOLDER = Path(__file__).parent
 CUES = context.ContextRules(FOLDER / "cues.toml")
 _TERM = re.compile(r"\{([a-z][a-z -]+)\}")
 _LOOK_BACK = 70
+_END = 1 << 30
+
+Categories = str | tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,50 +46,66 @@ class TargetRule:
     def regex(self) -> re.Pattern[str]:
         return re.compile(expanded(self.pattern))
 
-    @cached_property
-    def _before(self) -> re.Pattern[str]:
-        return re.compile(f"(?:{expanded(self.preceded_by)})$")
-
 
 class Hit(NamedTuple):
     rule: TargetRule
     match: re.Match[str]
 
 
-class Rules:
-    """The target rules of some categories. The first in their file that matches decides."""
+def find(categories: Categories, text: str, start: int = 0, end: int = _END, mention: int = -1) -> Hit | None:
+    """The first rule of these categories, in the order of their file, that matches from `start` to `end`.
 
-    def __init__(self, *categories: str) -> None:
-        self._categories = categories
+    For the scope `beside`, `mention` is where the mention begins, and `start` where it ends.
+    """
+    for rule, test, before in _tests(categories):
+        if match := test(text, start, end):
+            at = start if mention < 0 else mention
+            if not before or before(text, max(at - _LOOK_BACK, 0), at):
+                return Hit(rule, match)
+    return None
 
-    @cached_property
-    def rules(self) -> list[TargetRule]:
-        if unknown := set(self._categories) - {rule.category for rule in target_rules()}:
-            raise ValueError(f"no target rule has the category {unknown.pop()!r}")
-        return [rule for rule in target_rules() if rule.category in self._categories]
 
-    @cached_property
-    def _tests(self) -> list[tuple[TargetRule, Any, Any]]:
-        method = {"anywhere": "search", "whole": "fullmatch", "start": "match", "beside": "match"}
-        return [
-            (rule, getattr(rule.regex, method[rule.scope]), rule.preceded_by and rule._before.search)
-            for rule in self.rules
-        ]
+def find_all(category: str, text: str, start: int = 0, end: int = _END) -> Iterator[re.Match[str]]:
+    """Every match of a category's one rule."""
+    return pattern(category).finditer(text, start, end)
 
-    def find(self, text: str, start: int = 0, end: int = 1 << 30, *, mention: int | None = None) -> Hit | None:
-        """The first rule that matches from `start` to `end`; for `beside`, after a mention that begins there."""
-        for rule, test, before in self._tests:
-            if match := test(text, start, end):
-                at = start if mention is None else mention
-                if not before or before(text, max(at - _LOOK_BACK, 0), at):
-                    return Hit(rule, match)
-        return None
 
-    def find_all(self, text: str, start: int = 0, end: int = 1 << 30) -> Iterator[Hit]:
-        """Every match of each rule in turn."""
-        for rule in self.rules:
-            for match in rule.regex.finditer(text, start, end):
-                yield Hit(rule, match)
+@cache
+def pattern(category: str) -> re.Pattern[str]:
+    """That of a category's one rule."""
+    [rule] = rules_of(category)
+    return rule.regex
+
+
+@cache
+def rules_of(categories: Categories) -> list[TargetRule]:
+    wanted = {categories} if isinstance(categories, str) else set(categories)
+    if unknown := wanted - {rule.category for rule in target_rules()}:
+        raise ValueError(f"no target rule has the category {unknown.pop()!r}")
+    return [rule for rule in target_rules() if rule.category in wanted]
+
+
+@cache
+def _tests(categories: Categories) -> list[tuple[TargetRule, Any, Any]]:
+    methods = {"anywhere": "search", "whole": "fullmatch", "start": "match", "beside": "match"}
+    return [
+        (
+            rule,
+            getattr(rule.regex, methods[rule.scope]),
+            rule.preceded_by and re.compile(f"(?:{expanded(rule.preceded_by)})$").search,
+        )
+        for rule in rules_of(categories)
+    ]
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(table("words")[name].split())
+
+
+def without_asides(text: str) -> str:
+    """A bracket that only opens or only closes in `text` stays."""
+    return pattern("aside").sub("", f" {text}")[1:] if ")" in text or "]" in text else text
 
 
 @cache
@@ -107,7 +126,11 @@ def table(key: str) -> Any:
     """What the files of target rules hold under one key, joined."""
     found = [each[key] for each in _files() if key in each]
     is_list = isinstance(found[0], list)
-    return [row for each in found for row in each] if is_list else {k: v for each in found for k, v in each.items()}
+    return (
+        [row for each in found for row in each]
+        if is_list
+        else {k: v for each in found for k, v in each.items()}
+    )
 
 
 @cache
