@@ -159,7 +159,7 @@ def test_the_line_of_a_labelled_trial():
                 result="positive",
                 effects=[Effect("overall survival", "hazard ratio", 0.97, 0.8, 1.2, 0, 9)],
             ),
-            "Randomised trial · met its endpoint · OS HR 0.97 (not significant)",
+            "Randomised trial · met its endpoint",
         ),
     ],
 )

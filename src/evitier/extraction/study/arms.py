@@ -9,7 +9,7 @@ from evitier.extraction.study.comparisons import (
     compared_in_results,
     compared_in_title,
 )
-from evitier.extraction.study.regimens import Pair, PaperRegimens
+from evitier.extraction.study.regimens import Pair, RegimenPhrases
 from evitier.extraction.study.rules import find, pattern
 from evitier.extraction.study.subject import subject_of
 from evitier.extraction.study.text import Quote, StudyText
@@ -21,7 +21,7 @@ _METHODS_FROM = 3
 _STANDARD, _CONTROL = 1, 2
 
 
-def randomised_arms(paper: PaperRegimens, *, is_main_report: bool) -> Pair:
+def randomised_arms(paper: RegimenPhrases, *, is_main_report: bool) -> Pair:
     """The first pair that a sentence names, or else what other words suggest."""
     first, second = _likeliest_pair(paper, in_results=True)
     is_untitled = first and not first.drugs and not first.terms & content_words(paper.text.piece(0))
@@ -34,7 +34,7 @@ def randomised_arms(paper: PaperRegimens, *, is_main_report: bool) -> Pair:
     return first, None if first and second and first.words == second.words else second
 
 
-def other_arms(paper: PaperRegimens, *, is_trial: bool, is_main_report: bool) -> Pair:
+def other_arms(paper: RegimenPhrases, *, is_trial: bool, is_main_report: bool) -> Pair:
     """For any other study: two therapies that its title compares, or the one that it is of."""
     text = paper.text
     if text.piece_has(0, "comparison") or text.marks(0, "comparator"):
@@ -56,7 +56,7 @@ def control_group(text: StudyText) -> Treatment | None:
     )
 
 
-def _likeliest_pair(paper: PaperRegimens, *, in_results: bool) -> Pair:
+def _likeliest_pair(paper: RegimenPhrases, *, in_results: bool) -> Pair:
     """The first whole pair, unless it names only kinds of treatment and a later one names a drug."""
     best: Pair = None, None
     titled = {drug for each in paper.titled for drug in each.drugs}
@@ -78,7 +78,7 @@ def _likeliest_pair(paper: PaperRegimens, *, in_results: bool) -> Pair:
     return best
 
 
-def _comparisons(paper: PaperRegimens, *, in_results: bool) -> Iterator[Arms]:
+def _comparisons(paper: RegimenPhrases, *, in_results: bool) -> Iterator[Arms]:
     """From the plainest source to the least plain: the title, the allocation, the aim, the results."""
     yield compared_in_title(paper)
     for index in paper.methods("random", "entry"):
@@ -100,7 +100,7 @@ def _comparisons(paper: PaperRegimens, *, in_results: bool) -> Iterator[Arms]:
             yield arms
 
 
-def _main_pair(paper: PaperRegimens, arms: Arms) -> Pair:
+def _main_pair(paper: RegimenPhrases, arms: Arms) -> Pair:
     """The intervention and the comparator among the arms."""
     named = [each for each in arms if each and not _is_remains(each)]
     if len(arms) < 2 or not named:
@@ -127,7 +127,7 @@ def _main_pair(paper: PaperRegimens, arms: Arms) -> Pair:
     return (second, first) if lean > 0 else (first, second)
 
 
-def _pair_among(paper: PaperRegimens, arms: list[Treatment], control: Treatment) -> Pair:
+def _pair_among(paper: RegimenPhrases, arms: list[Treatment], control: Treatment) -> Pair:
     """Of three arms or more: the one that the title names, against a control or the one that results use."""
     has_control = _control_rank(control) >= _CONTROL
     others = [each for each in arms if each is not control or not has_control]
@@ -143,7 +143,7 @@ def _pair_among(paper: PaperRegimens, arms: list[Treatment], control: Treatment)
     return first, apart[0] if len(apart) == 1 else None
 
 
-def _is_titled(paper: PaperRegimens, terms: frozenset[str]) -> bool:
+def _is_titled(paper: RegimenPhrases, terms: frozenset[str]) -> bool:
     return frozenset() < terms <= paper.title_terms
 
 
@@ -167,7 +167,7 @@ def _with_dose(text: StudyText, name: Treatment) -> Treatment:
     return Treatment(name.quote._replace(end=dose.end()), name.words + dose[0], name.parts, True)
 
 
-def _named_control(paper: PaperRegimens, *, is_main_report: bool) -> Treatment | None:
+def _named_control(paper: RegimenPhrases, *, is_main_report: bool) -> Treatment | None:
     """From the title, or from the methods on. A second look at a trial names many other comparisons."""
     text = paper.text
     methods = [*paper.methods("random", "entry", "comparison", "trial", "treated"), _METHODS_FROM, len(text)]

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from evitier.extraction.study.regimens import PaperRegimens
+from evitier.extraction.study.regimens import RegimenPhrases
 from evitier.extraction.study.rules import Hit, find, find_all
 from evitier.extraction.study.treatments import MOST_WORDS, Treatment, TreatmentSentence
 from evitier.text.sentences import Span
@@ -34,7 +34,7 @@ def compared_in(sentence: TreatmentSentence) -> Arms:
     return []
 
 
-def compared_in_title(paper: PaperRegimens) -> Arms:
+def compared_in_title(paper: RegimenPhrases) -> Arms:
     """A title may also be "A or B for lung cancer"."""
     if 0 not in paper.readable:
         return []
@@ -57,7 +57,7 @@ def compared_in_results(sentence: TreatmentSentence) -> Arms:
     )
 
 
-def assigned_in(paper: PaperRegimens, index: int) -> Arms:
+def assigned_in(paper: RegimenPhrases, index: int) -> Arms:
     """The arms, if the sentence tells who was assigned to what."""
     if not find("allocation", paper.text.piece(index)):
         return []

@@ -15,7 +15,7 @@ from evitier.extraction.study.effects import OwnedEffect, effects_in
 from evitier.extraction.study.participants import participants_in
 from evitier.extraction.study.population import population_of
 from evitier.extraction.study.primary_endpoint import primary_endpoint
-from evitier.extraction.study.regimens import Pair, PaperRegimens
+from evitier.extraction.study.regimens import Pair, RegimenPhrases
 from evitier.extraction.study.registrations import registrations_in
 from evitier.extraction.study.result import result_of
 from evitier.extraction.study.rules import find
@@ -30,7 +30,7 @@ _PHRASES = ("population", "intervention", "comparator")
 
 
 @dataclass(slots=True)
-class _Reading:
+class _PaperFacts:
     assessment: Assessment
     text: StudyText
     facts: StudyFacts
@@ -43,7 +43,7 @@ def study_facts(
 ) -> list[StudyFacts]:
     """The facts of a batch's papers, from their entities and the design classifier's log-odds."""
     readings = [
-        _Reading(each, text, StudyFacts(design_of(text, each.paper.publication_types, own)))
+        _PaperFacts(each, text, StudyFacts(design_of(text, each.paper.publication_types, own)))
         for each, text, own in zip(assessments, batch.shared(study_texts), logits, strict=True)
     ]
     for reading in readings:
@@ -57,7 +57,7 @@ def study_facts(
     return [reading.facts for reading in readings]
 
 
-def _add_size(reading: _Reading) -> None:
+def _add_size(reading: _PaperFacts) -> None:
     facts = reading.facts
     assert facts.design
     if count := participants_in(reading.text, facts.design):
@@ -65,11 +65,11 @@ def _add_size(reading: _Reading) -> None:
         reading.quotes["participants"] = Quote(count.start, count.end, count.rule)
 
 
-def _add_population(reading: _Reading) -> None:
+def _add_population(reading: _PaperFacts) -> None:
     reading.quotes["population"] = population_of(reading.text)
 
 
-def _add_trial_details(reading: _Reading) -> None:
+def _add_trial_details(reading: _PaperFacts) -> None:
     paper, facts = reading.assessment.paper, reading.facts
     facts.registrations = registrations_in(paper.title, paper.abstract)
     if facts.design in ("randomised trial", "trial"):
@@ -78,14 +78,14 @@ def _add_trial_details(reading: _Reading) -> None:
         facts.phase = phase_of(reading.text, paper.publication_types, pooled=facts.analysis == "pooled")
 
 
-def _add_arms(reading: _Reading) -> None:
+def _add_arms(reading: _PaperFacts) -> None:
     text, design = reading.text, reading.facts.design
     is_trial = design in _TRIALS
     is_main_report = is_trial and not reading.facts.analysis
     if not is_trial and not _may_name_treatment(reading):
         arms: Pair = None, control_group(text)
     else:
-        paper = PaperRegimens(text, DrugNames(reading.assessment))
+        paper = RegimenPhrases(text, DrugNames(reading.assessment))
         if design == "randomised trial" or (design == "protocol" and is_randomised(text)):
             arms = randomised_arms(paper, is_main_report=is_main_report)
         else:
@@ -93,14 +93,14 @@ def _add_arms(reading: _Reading) -> None:
     reading.quotes["intervention"], reading.quotes["comparator"] = (each and each.quote for each in arms)
 
 
-def _may_name_treatment(reading: _Reading) -> bool:
+def _may_name_treatment(reading: _PaperFacts) -> bool:
     """Most papers other than trials do not, and are not worth reading for one."""
     fields = [each.field for each in reading.assessment.entities or () if each.kind == "therapy"]
     is_given = fields and reading.text.has("treated")
     return bool("title" in fields or is_given or find("treatment noun", reading.text.piece(0)))
 
 
-def _add_result(reading: _Reading) -> None:
+def _add_result(reading: _PaperFacts) -> None:
     text, facts = reading.text, reading.facts
     has_result = facts.design == "randomised trial" and not facts.analysis
     endpoint = primary_endpoint(text) if has_result or reading.effects else None
@@ -115,7 +115,7 @@ def _add_result(reading: _Reading) -> None:
         reading.quotes["result"] = Quote(start, end - 1, verdict.rule)
 
 
-def _quote(batch: Batch, readings: list[_Reading]) -> None:
+def _quote(batch: Batch, readings: list[_PaperFacts]) -> None:
     """Give each fact its place in the paper's own text, and each phrase the paper's own spelling."""
     spans: list[Span] = []
     for reading in readings:

@@ -24,7 +24,7 @@ _MOST_METHODS = 5
 _LONGEST_ABBREVIATION = 5
 
 
-class PaperRegimens:
+class RegimenPhrases:
     """Reads each of a paper's sentences at most once, and only when it is asked for."""
 
     def __init__(self, text: StudyText, names: DrugNames) -> None:

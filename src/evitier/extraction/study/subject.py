@@ -1,6 +1,6 @@
 """The one treatment that a study is of, where no sentence compares its arms."""
 
-from evitier.extraction.study.regimens import PaperRegimens
+from evitier.extraction.study.regimens import RegimenPhrases
 from evitier.extraction.study.rules import find, rules_of
 from evitier.extraction.study.treatments import PLACEBO, Treatment, content_words
 
@@ -12,7 +12,7 @@ _GIVEN_WITHIN = 30
 
 
 def subject_of(
-    paper: PaperRegimens, known: frozenset[str], *, is_trial: bool, is_randomised: bool
+    paper: RegimenPhrases, known: frozenset[str], *, is_trial: bool, is_randomised: bool
 ) -> Treatment | None:
     """The title's regimen, or else the X of `Effect of X on...`, or else what the patients received.
 
@@ -36,7 +36,7 @@ def subject_of(
 
 
 def _named_in_title(
-    paper: PaperRegimens, known: frozenset[str], *, is_trial: bool, is_randomised: bool
+    paper: RegimenPhrases, known: frozenset[str], *, is_trial: bool, is_randomised: bool
 ) -> Treatment | None:
     """The likeliest name by its place in the title, and by how much of it the methods repeat."""
     text, takes_any = paper.text, is_trial and is_randomised
@@ -61,7 +61,7 @@ def _named_in_title(
     return likeliest
 
 
-def _received(paper: PaperRegimens) -> Treatment | None:
+def _received(paper: RegimenPhrases) -> Treatment | None:
     """What the methods say was given. A case report tells of every treatment that the patient ever had."""
     text = paper.text
     for index in () if text.has("reports a case") else paper.methods("treated"):
@@ -74,7 +74,7 @@ def _received(paper: PaperRegimens) -> Treatment | None:
     return None
 
 
-def _only_drug(paper: PaperRegimens) -> Treatment | None:
+def _only_drug(paper: RegimenPhrases) -> Treatment | None:
     named = [each for each in paper.containing(frozenset()) if each.drugs]
     if len(named) < _FEWEST_MENTIONS or len({each.drugs for each in named}) > 1:
         return None

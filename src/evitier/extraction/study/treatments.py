@@ -49,7 +49,7 @@ class Treatment(NamedTuple):
         return self._replace(quote=self.quote._replace(rule=rule))
 
 
-class Run(NamedTuple):
+class DrugRun(NamedTuple):
     """One treatment, or several that are given together, in the words of a `TreatmentSentence`."""
 
     start: int
@@ -123,27 +123,29 @@ class TreatmentSentence:
         ]
 
     @cached_property
-    def _runs(self) -> list[Run]:
+    def _runs(self) -> list[DrugRun]:
         """From the right, since a comma joins two drugs only in a list that ends with "and" or "plus"."""
         runs = self._parts[-1:]
         for part in reversed(self._parts[:-1]):
             start, end, parts = runs[0]
             is_listed = self.lower[part.end : start] != ", " or find("joining", self.lower, start, end)
             if is_listed and find("link", self.lower, part.end, start):
-                runs[0] = Run(part.start, end, part.parts | parts)
+                runs[0] = DrugRun(part.start, end, part.parts | parts)
             else:
                 runs.insert(0, part)
         return runs
 
     @cached_property
-    def _parts(self) -> list[Run]:
-        found = [Run(start, end, frozenset(drugs)) for start, end, drugs in self._names.spans(self._cased)]
+    def _parts(self) -> list[DrugRun]:
+        found = [
+            DrugRun(start, end, frozenset(drugs)) for start, end, drugs in self._names.spans(self._cased)
+        ]
         others = [(match.span(), match[0]) for match in find_all("procedure", self.lower)]
         if short := self._text.placebo_abbreviation:
             others += [(match.span(), PLACEBO) for match in re.finditer(rf"\b{short}\b", self._cased)]
         for (start, end), words in others:
             if not any(each.start < end and start < each.end for each in found):
-                found.append(Run(start, end, frozenset([PLACEBO if PLACEBO in words else words])))
+                found.append(DrugRun(start, end, frozenset([PLACEBO if PLACEBO in words else words])))
         return sorted(found, key=lambda each: each.start)
 
 

@@ -1,6 +1,6 @@
 """Walk through a sentence's groups from left to right, clause by clause."""
 
-from evitier.extraction.study.effects.endpoints import Mention
+from evitier.extraction.study.effects.endpoints import EffectPart
 from evitier.extraction.study.effects.groups import Group, groups_in
 from evitier.extraction.study.rules import find, find_all, without_asides
 
@@ -11,7 +11,7 @@ _RIVAL_WITHIN = 25
 class ClauseReader:
     """Each number or ratio uses up the groups before it and just after it."""
 
-    def __init__(self, lower: str, start: int, end: int, mentions: list[Mention]) -> None:
+    def __init__(self, lower: str, start: int, end: int, mentions: list[EffectPart]) -> None:
         self.lower, self.end, self.read_to = lower, end, start
         self.groups = groups_in(lower, start, end, mentions)
         self.is_compared = any(each.is_rival for each in self.groups)
@@ -54,7 +54,7 @@ class ClauseReader:
             if each not in traits or each.start == self.read_to or each.preposition == "in"
         ]
 
-    def attached(self, number: Mention) -> list[Group]:
+    def attached(self, number: EffectPart) -> list[Group]:
         """The groups that follow a number at once, as in "9 months in the placebo group among women"."""
         at, limit, found = max(number.end, number.quoted_end), self.limit(number), list[Group]()
         for group in (each for each in self.groups if at <= each.opens_at < limit):
@@ -78,7 +78,7 @@ class ClauseReader:
     def between(self, start: int, end: int) -> list[Group]:
         return [each for each in self.groups if start <= each.start < end]
 
-    def limit(self, number: Mention) -> int:
+    def limit(self, number: EffectPart) -> int:
         """Where the next number or clause begins."""
         later = (*self._values, *(each.start() for each in self._turns), self.end)
         return min(each for each in later if each >= number.end)

@@ -18,7 +18,7 @@ _LOOK_BACK = 56
 
 
 @dataclass(slots=True)
-class Mention:
+class EffectPart:
     """A stretch of the batch's prose that bears on a sentence's effects."""
 
     kind: Literal["endpoint", "time", "ratio", "number"]
@@ -35,14 +35,14 @@ class Mention:
     """Where a number ends with its interval."""
 
 
-def endpoints_in(text: StudyText, start: int, end: int) -> list[Mention]:
+def endpoints_in(text: StudyText, start: int, end: int) -> list[EffectPart]:
     """Those of a stretch of the batch's prose, in order."""
     lower, cased, found = text.lower, text.batch.prose.text, []
     floor = text.start_of(start)
     for head in find_all("endpoint head", lower, start, end):
         length, name = _spelt_out(_words_before(lower, floor, head.start()), head[0])
         if name is not None:
-            found.append(Mention("endpoint", max(start, head.start() - length), head.end(), name))
+            found.append(EffectPart("endpoint", max(start, head.start() - length), head.end(), name))
     for match in find_all("endpoint abbreviation", cased, start, end):
         # "mPFS" and "pCR" begin with a small letter.
         first = match.start() - cased[match.start() - 1].islower()
@@ -52,7 +52,7 @@ def endpoints_in(text: StudyText, start: int, end: int) -> list[Mention]:
             and (name := _abbreviated(text, cased[first : match.end()])) is not None
         ):
             name = name and _narrowed(" ".join(_words_before(lower, floor, first).split(" ")[-3:]), name)
-            found.append(Mention("endpoint", first, match.end(), name))
+            found.append(EffectPart("endpoint", first, match.end(), name))
     return sorted(found, key=lambda each: each.start)
 
 

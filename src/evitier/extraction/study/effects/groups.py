@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from evitier.extraction.study.effects.endpoints import Mention
+from evitier.extraction.study.effects.endpoints import EffectPart
 from evitier.extraction.study.rules import find, find_all, pattern, word_list
 from evitier.text.sentences import Span
 
@@ -39,7 +39,7 @@ class Group:
         return self.start, self.end
 
 
-def groups_in(lower: str, start: int, end: int, mentions: list[Mention]) -> list[Group]:
+def groups_in(lower: str, start: int, end: int, mentions: list[EffectPart]) -> list[Group]:
     """The phrases between mentions, verbs, prepositions and punctuation that may name a group."""
     words = _masked(lower, start, end, mentions)
     groups: list[Group] = []
@@ -133,7 +133,7 @@ def _split(lower: str, group: Group) -> list[Group]:
     return [replace(group, end=group.start + len(one)), replace(group, start=second)]
 
 
-def _masked(lower: str, start: int, end: int, mentions: list[Mention]) -> str:
+def _masked(lower: str, start: int, end: int, mentions: list[EffectPart]) -> str:
     """The sentence with its mentions as NUL characters, and its other asides as a filler inside phrases."""
     parts, at = list[str](), start
     for each in mentions:

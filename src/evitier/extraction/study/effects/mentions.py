@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from evitier.extraction.study.counts import value_of
-from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, Mention, endpoints_in
+from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, EffectPart, endpoints_in
 from evitier.extraction.study.rules import expanded, find, find_all
 from evitier.extraction.study.text import StudyText
 
@@ -12,23 +12,23 @@ _MEASURES = {"hazard ratio": ("hazard", "hr"), "odds ratio": ("odds", "or"), "ri
 _UNITS = ("months", "years", "weeks", "days")
 
 
-def mentions_in(text: StudyText, index: int) -> list[Mention]:
+def mentions_in(text: StudyText, index: int) -> list[EffectPart]:
     """In order. Of two that overlap the first is kept, but a ratio keeps the endpoint inside it, after it."""
     lower, (start, end) = text.lower, text.span(index)
     found = [*_ratios(text, index), *_times(text, index), *endpoints_in(text, start, end)]
     found += [
-        Mention("endpoint", *match.span(), OTHER) for match in find_all("other measure", lower, start, end)
+        EffectPart("endpoint", *match.span(), OTHER) for match in find_all("other measure", lower, start, end)
     ]
-    found += [Mention("number", *match.span()) for match in find_all("unreached", lower, start, end)]
+    found += [EffectPart("number", *match.span()) for match in find_all("unreached", lower, start, end)]
     found += [
-        Mention("number", *match.span(), _unit(match["unit"]), float(match["value"]))
+        EffectPart("number", *match.span(), _unit(match["unit"]), float(match["value"]))
         for match in find_all("quantity", lower, start, end)
     ]
     if text.piece_has(index, "ratio"):
         named = {each.start for each in found} | {each.start - len("disease ") for each in found}
         events = (match.span() for match in find_all("unknown event", lower, start, end))
-        found += [Mention("endpoint", *span, UNKNOWN) for span in events if span[1] not in named]
-    mentions: list[Mention] = []
+        found += [EffectPart("endpoint", *span, UNKNOWN) for span in events if span[1] not in named]
+    mentions: list[EffectPart] = []
     taken, measure = 0, ""
     for each in sorted(found, key=lambda each: each.start):
         if each.start < taken:
@@ -49,17 +49,17 @@ def mentions_in(text: StudyText, index: int) -> list[Mention]:
     return mentions
 
 
-def _ratios(text: StudyText, index: int) -> Iterator[Mention]:
+def _ratios(text: StudyText, index: int) -> Iterator[EffectPart]:
     for match in find_all("ratio", text.lower, *text.span(index)) if text.piece_has(index, "ratio") else ():
         # The word "or" is no odds ratio.
         if " " in match["name"] or not text.batch.prose.text[slice(*match.span("name"))].islower():
             measure = next(
                 name for name, words in _MEASURES.items() if any(map(match["name"].__contains__, words))
             )
-            yield Mention("ratio", *match.span(), measure, float(match["value"]))
+            yield EffectPart("ratio", *match.span(), measure, float(match["value"]))
 
 
-def _times(text: StudyText, index: int) -> Iterator[Mention]:
+def _times(text: StudyText, index: int) -> Iterator[EffectPart]:
     categories = ("time before", "time after") if text.piece_has(index, "unit") else ()
     for match in (
         each for category in categories for each in find_all(category, text.lower, *text.span(index))
@@ -67,14 +67,14 @@ def _times(text: StudyText, index: int) -> Iterator[Mention]:
         unit = _unit(match["unit"])
         for count in re.findall(expanded("{times}"), match["times"]):
             number = count if count[0].isdigit() else str(value_of(count))
-            yield Mention("time", *match.span(), f"{number} {unit[:-1] if number == '1' else unit}")
+            yield EffectPart("time", *match.span(), f"{number} {unit[:-1] if number == '1' else unit}")
 
 
 def _unit(written: str | None) -> str:
     return next((unit for unit in _UNITS if unit[0] == written[0]), "%") if written else ""
 
 
-def _read_interval(mention: Mention, lower: str, start: int, end: int) -> int:
+def _read_interval(mention: EffectPart, lower: str, start: int, end: int) -> int:
     """Give `mention` the confidence interval that follows it, and say how far that took the sentence."""
     mention.quoted_end = mention.end
     if not (hit := find("interval", lower, mention.end, end)):

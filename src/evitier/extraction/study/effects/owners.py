@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from evitier.extraction.study.effects.clauses import ClauseReader
-from evitier.extraction.study.effects.endpoints import Mention
+from evitier.extraction.study.effects.endpoints import EffectPart
 from evitier.extraction.study.effects.groups import Group, has_trait, listed, sides_of
-from evitier.extraction.study.effects.statements import Statement
+from evitier.extraction.study.effects.statements import Measured
 from evitier.extraction.study.rules import find
 from evitier.text.sentences import Span
 
@@ -26,12 +26,12 @@ class Ownership(ClauseReader):
     compares_subgroups = False
     """Whether the last numbers or ratio set one subgroup against others, and not two treatments."""
 
-    def __init__(self, lower: str, start: int, end: int, mentions: list[Mention]) -> None:
+    def __init__(self, lower: str, start: int, end: int, mentions: list[EffectPart]) -> None:
         super().__init__(lower, start, end, mentions)
         self._last, self._words = [], ""
         self._has_arm = any(each.kind == "arm" for each in self.groups)
 
-    def of_numbers(self, statement: Statement, size: int) -> Owners:
+    def of_numbers(self, statement: Measured, size: int) -> Owners:
         """The owners of the `size` numbers that each of a statement's endpoints has."""
         numbers = statement.numbers
         lead, own = self._lead_to(numbers[0]), [self.attached(each) for each in numbers]
@@ -54,7 +54,7 @@ class Ownership(ClauseReader):
                 self._last = [None, None]
         return self._last
 
-    def of_ratio(self, ratio: Mention, *, follows_numbers: bool) -> Owner | None:
+    def of_ratio(self, ratio: EffectPart, *, follows_numbers: bool) -> Owner | None:
         lead, own = self._lead_to(ratio), [each for each in self.attached(ratio) if each.is_subgroup]
         self.read_to = max([ratio.end, *(each.end for each in own)])
         if find("another ratio", self.lower, ratio.quoted_end, self.end):
@@ -78,7 +78,7 @@ class Ownership(ClauseReader):
         earlier = {each and each.subgroup for each in self._last}
         return Owner(None, (earlier.pop() if len(earlier) == 1 else None) or self._owner([]).subgroup)
 
-    def _lead_to(self, value: Mention) -> list[Group]:
+    def _lead_to(self, value: EffectPart) -> list[Group]:
         if self.advance(value.start):
             self._last = []
         self._words = self.lower[self.read_to : value.start]
@@ -98,7 +98,7 @@ class Ownership(ClauseReader):
             self._owner(groups, subgroup=side) if self.compares_subgroups else self._owner(groups, arm=side)
         )
 
-    def _single(self, number: Mention, lead: list[Group], own: list[Group]) -> Owner | None:
+    def _single(self, number: EffectPart, lead: list[Group], own: list[Group]) -> Owner | None:
         named = [each for each in lead if each.is_subgroup or (each.kind == "arm" and each.preposition)] + own
         if any(each.is_rival for each in lead) or sum(each.kind == "arm" for each in named) > 1:
             return None
@@ -137,7 +137,7 @@ class Ownership(ClauseReader):
         return [self._side(groups[0], outer + (groups[1:] or shared)) if groups else None for groups in own]
 
     def _named_sides(
-        self, statement: Statement, size: int, lead: list[Group], trailing: list[Group]
+        self, statement: Measured, size: int, lead: list[Group], trailing: list[Group]
     ) -> list[Group]:
         """The groups of "for A and B, respectively" or "with A than with B", in the numbers' order."""
         is_versus = all(statement.versus[1:size])
@@ -164,7 +164,7 @@ class Ownership(ClauseReader):
         ]
         return [self._side(side, outer) for side in sides]
 
-    def _unnamed(self, statement: Statement, size: int, lead: list[Group], trailing: list[Group]) -> Owners:
+    def _unnamed(self, statement: Measured, size: int, lead: list[Group], trailing: list[Group]) -> Owners:
         """Numbers whose sides have no names: those of the numbers before, or a comparison of unnamed arms."""
         subgroups, nobody = (
             [each for each in lead + trailing if each.is_subgroup],
@@ -200,7 +200,7 @@ class Ownership(ClauseReader):
     def _is_comparative(self) -> bool:
         return bool(find(("better", "worse"), self._words))
 
-    def _contradicts(self, first: Mention, second: Mention) -> bool:
+    def _contradicts(self, first: EffectPart, second: EffectPart) -> bool:
         """Whether the numbers' order is not that of the groups which the words compare."""
         if first.value is None or second.value is None or first.name not in ("", second.name):
             return False

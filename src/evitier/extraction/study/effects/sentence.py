@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evitier.domain.effects import Effect
-from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, Mention, is_response, is_timed
+from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, EffectPart, is_response, is_timed
 from evitier.extraction.study.effects.mentions import mentions_in
 from evitier.extraction.study.effects.owners import Owner, Ownership
-from evitier.extraction.study.effects.statements import Statement, statements_in
+from evitier.extraction.study.effects.statements import Measured, statements_in
 from evitier.extraction.study.rules import find
 from evitier.extraction.study.text import StudyText
 
@@ -75,7 +75,7 @@ def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
     ]
 
 
-def _slots(statement: Statement, lower: str, start: int) -> list[tuple[str, str | None]]:
+def _slots(statement: Measured, lower: str, start: int) -> list[tuple[str, str | None]]:
     """The endpoint and time that the numbers measure, in order; none unless they share out in one way."""
     names, units = (
         [each.name for each in statement.endpoints],
@@ -99,7 +99,7 @@ def _slots(statement: Statement, lower: str, start: int) -> list[tuple[str, str 
     return slots if fits and in_order else []
 
 
-def _is_median(statement: Statement, lower: str, start: int) -> bool:
+def _is_median(statement: Measured, lower: str, start: int) -> bool:
     """A time that is compared, or has a confidence interval, is a median unless it is called a mean."""
     numbers = statement.numbers
     if statement.closed and len(numbers) == 1 and " follow" not in lower[start : numbers[0].end + 120]:
@@ -109,7 +109,7 @@ def _is_median(statement: Statement, lower: str, start: int) -> bool:
 
 
 def _quantities(
-    statement: Statement, slots: list[tuple[str, str | None]], ownership: Ownership
+    statement: Measured, slots: list[tuple[str, str | None]], ownership: Ownership
 ) -> Iterator[tuple[Effect, Owner]]:
     """Rates and medians."""
     if not slots:
@@ -128,7 +128,7 @@ def _quantities(
 
 
 def _ratios(
-    statement: Statement, in_sentence: set[str], ownership: Ownership, has_numbers: bool
+    statement: Measured, in_sentence: set[str], ownership: Ownership, has_numbers: bool
 ) -> Iterator[tuple[Effect, Owner]]:
     names = {each.name for each in statement.endpoints} or in_sentence
     topic = next(iter(names)) if len(names) == 1 else UNKNOWN
@@ -167,7 +167,7 @@ def _endpoint_of_ratio(measure: str, name: str, topic: str) -> str | None:
     return name if fits and name != UNKNOWN else None
 
 
-def _effect(mention: Mention, endpoint: str | None, measure: str) -> Effect:
+def _effect(mention: EffectPart, endpoint: str | None, measure: str) -> Effect:
     assert mention.value is not None
     span = mention.start, mention.quoted_end
     return Effect(

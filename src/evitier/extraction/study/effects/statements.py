@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, Mention, is_response
+from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, EffectPart, is_response
 from evitier.extraction.study.rules import find, without_asides
 
 _SHORT_LINKS = ("", "was", "were", "of", "(", "[", ",", ":", "=")
@@ -11,26 +11,26 @@ _FARTHEST_VALUE, _FARTHEST_SHARE = 170, 70
 
 
 @dataclass(slots=True)
-class Statement:
+class Measured:
     """One or more endpoints, and the numbers and ratios that follow them."""
 
-    endpoints: list[Mention]
+    endpoints: list[EffectPart]
     times: list[str] = field(default_factory=list)
-    numbers: list[Mention] = field(default_factory=list)
+    numbers: list[EffectPart] = field(default_factory=list)
     versus: list[bool] = field(default_factory=list)
     """For each number, whether it is set against the one before it."""
-    ratios: list[tuple[Mention, str | None]] = field(default_factory=list)
+    ratios: list[tuple[EffectPart, str | None]] = field(default_factory=list)
     """Each with the endpoint that it names itself, as in "hazard ratio for death"."""
     closed: bool = False
     """Whether it takes no more numbers, since one was passed over."""
 
 
-def statements_in(mentions: list[Mention], lower: str) -> list[Statement]:
+def statements_in(mentions: list[EffectPart], lower: str) -> list[Measured]:
     """The statements of a sentence; `lower` is the prose that its `mentions` index."""
-    statements = [Statement([])]
-    times: list[Mention] = []
-    share: Mention | None = None
-    ratios: list[tuple[Mention, str | None]] = []
+    statements = [Measured([])]
+    times: list[EffectPart] = []
+    share: EffectPart | None = None
+    ratios: list[tuple[EffectPart, str | None]] = []
     for mention in mentions:
         current = statements[-1]
         if mention.kind == "time":
@@ -51,7 +51,7 @@ def statements_in(mentions: list[Mention], lower: str) -> list[Statement]:
             ratios[-1] = ratios[-1][0], mention.name
         else:
             if not _extend(current, mention, lower):
-                statements.append(current := Statement([mention]))
+                statements.append(current := Measured([mention]))
                 if (
                     share
                     and is_response(mention.name)
@@ -63,22 +63,22 @@ def statements_in(mentions: list[Mention], lower: str) -> list[Statement]:
     return statements
 
 
-def _between(lower: str, one: Mention, other: Mention) -> str:
+def _between(lower: str, one: EffectPart, other: EffectPart) -> str:
     return without_asides(lower[one.end : other.start].replace("(+)", "+").replace("(-)", "-"))
 
 
-def _is_named_by(ratio: Mention, endpoint: Mention, lower: str) -> bool:
+def _is_named_by(ratio: EffectPart, endpoint: EffectPart, lower: str) -> bool:
     return endpoint.start < ratio.end or bool(find("ratio for", lower, ratio.quoted_end, endpoint.start))
 
 
-def _dates(statement: Statement, time: Mention, lower: str) -> bool:
+def _dates(statement: Measured, time: EffectPart, lower: str) -> bool:
     """Whether `time` belongs to the endpoint before it, as in "survival at 2 years", and not to the next."""
     if not statement.endpoints or not lower.startswith(("at ", "after ", "by "), time.start):
         return False
     return not statement.numbers or not _between(lower, statement.numbers[-1], time).strip(" ,")
 
 
-def _extend(statement: Statement, endpoint: Mention, lower: str) -> bool:
+def _extend(statement: Measured, endpoint: EffectPart, lower: str) -> bool:
     """Take `endpoint` into the statement, if it repeats, explains or adds to its endpoints."""
     if not statement.endpoints or statement.numbers or statement.ratios:
         return False
@@ -104,11 +104,11 @@ def _extend(statement: Statement, endpoint: Mention, lower: str) -> bool:
         if is_gloss or (lower[endpoint.start : endpoint.end] in _VAGUE and last.name.endswith("survival")):
             return True
     if is_qualified := bool(find("qualifies endpoint", between)):
-        statement.endpoints = [Mention("endpoint", last.start, endpoint.end, OTHER)]
+        statement.endpoints = [EffectPart("endpoint", last.start, endpoint.end, OTHER)]
     return is_qualified
 
 
-def _governing(statements: list[Statement], ratio: Mention, lower: str) -> Statement:
+def _governing(statements: list[Measured], ratio: EffectPart, lower: str) -> Measured:
     """The last statement that did not end with a bracket before `ratio`. A difference yields to its own."""
     for statement in reversed(statements[1:]):
         last = statement.endpoints[-1]
@@ -121,7 +121,7 @@ def _governing(statements: list[Statement], ratio: Mention, lower: str) -> State
     return statements[0]
 
 
-def _add_number(statement: Statement, number: Mention, lower: str) -> bool:
+def _add_number(statement: Measured, number: EffectPart, lower: str) -> bool:
     is_named = not statement.numbers and lower.endswith(("(median ", "(median, "), 0, number.start)
     if not statement.endpoints or (statement.closed and not is_named):
         return False
@@ -136,7 +136,7 @@ def _add_number(statement: Statement, number: Mention, lower: str) -> bool:
     return True
 
 
-def _introduces(statement: Statement, number: Mention, lower: str) -> bool:
+def _introduces(statement: Measured, number: EffectPart, lower: str) -> bool:
     """Whether the words between an endpoint and `number` make that its first value."""
     endpoint = statement.endpoints[-1]
     between = _between(lower, endpoint, number)
