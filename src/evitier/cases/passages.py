@@ -12,6 +12,7 @@ from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
 from evitier.evidence.claim import Citation
 from evitier.evidence.matching import match_variant
 from evitier.lexicon.variants import parse
+from evitier.lexicon.variants.variant import Variant
 from evitier.library.literature import Literature
 from evitier.reports.case.passages import AlterationPassages, CitedPassage
 
@@ -30,7 +31,8 @@ def passages(
     wanted = [each for each in gathering.alterations if _is_worth_quoting(each)]
     names = defaultdict(list)
     for gene, name in literature.variants_in_full_texts({each.variant.gene or "" for each in wanted}):
-        names[gene].append(name)
+        if variant := parse(name):
+            names[gene].append((name, variant))
     if not names:
         return []
     curated = (each for each in evidence if each.same_disease and not (each.is_suggested or each.match.loose))
@@ -60,12 +62,15 @@ def _is_worth_quoting(alteration: Alteration) -> bool:
 
 
 def _candidates(
-    literature: Literature, alteration: Alteration, names: list[str], left_out: set[int]
+    literature: Literature, alteration: Alteration, names: list[tuple[str, Variant]], left_out: set[int]
 ) -> list[tuple[VariantPassage, bool]]:
     """Each with whether it names only the codon. That says nothing of a change of uncertain significance."""
-    found = []
-    for name in names:
-        fit = (cited := parse(name)) and match_variant(alteration.variant, cited)
+    found, own = [], alteration.variant.codons
+    for name, cited in names:
+        # Matching is slow, and a gene may have thousands of changes at other codons.
+        if own and cited.codons and (cited.codons[0] > own[1] or cited.codons[1] < own[0]):
+            continue
+        fit = match_variant(alteration.variant, cited)
         if fit and not fit.narrower:
             is_codon = fit.closeness == "codon" and alteration.is_driver
             if fit.closeness == "variant" or is_codon:

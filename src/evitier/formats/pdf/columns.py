@@ -49,11 +49,6 @@ def _ordered(lines: list[TextLine], tried: tuple[float, ...]) -> list[Row]:
 
 def _gutter(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
     """Just left of where most lines of prose begin that have other prose to their left."""
-    # Beside an abstract there may be a column of keywords and dates, which has no prose.
-    for line in lines if not tried else ():
-        is_abstract = line.text.replace(" ", "").lower() == "abstract"
-        if is_abstract and any(x.right < line.left and abs(x.baseline - line.baseline) < 2 for x in lines):
-            return line.left - 3
     prose = [line for line in lines if line.is_prose]
     ends = sorted(line.right for line in prose)
     for left, count in Counter(round(line.left) for line in prose).most_common():
@@ -61,6 +56,11 @@ def _gutter(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
         if is_new and min(count, bisect_right(ends, left - 3)) >= _FEWEST_IN_COLUMN:
             places = range(left - 3, left - _LONGEST_INDENT, -2)
             return min(places, key=lambda x: sum(line.left < x < line.right for line in prose))
+    # Beside an abstract there may be a column of keywords and dates, which has no prose.
+    for line in lines:
+        is_abstract = line.text.replace(" ", "").lower() == "abstract" and line.left - 3 not in tried
+        if is_abstract and any(x.right < line.left and abs(x.baseline - line.baseline) < 2 for x in lines):
+            return line.left - 3
     return None
 
 
