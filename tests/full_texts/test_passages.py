@@ -104,6 +104,12 @@ def test_a_change_in_a_table_gets_its_own_gene(read, rows, caption, expected):
     assert variants_in(read(jats(jats_table(rows, caption)))) == {"BRAF L597R", *expected.split(", ")}
 
 
+def test_a_row_is_quoted_with_its_caption_and_the_gene_that_it_stands_under(read):
+    (row,) = (each for each in found_in(read(jats())) if "KRAS K117R" in each.variants)
+    assert row.quotation.text == "KRAS | 2 | K117R | Progression"
+    assert row.quotation.table == "Fictional patients · Columns: – | Patient | Change | Best response"
+
+
 def test_a_change_whose_gene_is_not_near_is_given_to_none(read):
     assert variants_in(read(jats("<p>The antibody carried the N297A mutation.</p>"))) == {"BRAF L597R"}
 

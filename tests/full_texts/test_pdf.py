@@ -124,6 +124,20 @@ def test_an_abstract_beside_keywords_is_found_with_its_headings(read):
     assert paper.abstract == f"IMPORTANCE: {filler('a', 2)} CONCLUSIONS AND RELEVANCE: {filler('b', 2)}"
 
 
+def test_text_that_flows_around_a_wide_figure_stays_in_order(read):
+    page = Typesetter()
+    page.text(filler("a", 20), LEFT, 100)
+    page.turn_page()
+    page.table([["0", "10", "20", "Days"]] * 3, 120, (LEFT, 200, 320, 360))
+    page.text(f"Figure 1. {filler('f', 4)}", LEFT, 180, 7.5, "Helvetica", 340)
+    page.text(filler("b", 4), LEFT, 240)
+    page.text(filler("c", 8), 420, 100, width=130)
+    page.text(filler("d", 4), 310, 260)
+    body = body_of(read(page.finished()))
+    assert list(dict.fromkeys(re.findall(r"sentence (\w)\d", body))) == list("abcdf")
+    assert "Days" not in body
+
+
 def test_a_browsers_print_with_ligatures_raised_text_and_a_structured_abstract(read):
     html = f"""<style>body {{ font: 10pt serif }}
     main {{ columns: 2; column-gap: 2em; text-align: justify }}</style>

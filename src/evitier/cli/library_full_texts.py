@@ -51,7 +51,7 @@ def passages(paper: PaperName, json: Json = False, db: Database = DEFAULT_DB) ->
     table.line(inert(entry.heading, "bold", "RETRACTED: " * entry.assessment.paper.retracted))
     for each in found:
         table.line(inert(f"“{each.quotation.text}”", label=f"{each.variant}, passage {each.id}: "))
-        table.line(inert(" · ".join(filter(None, [each.quotation.place, each.quotation.columns])), "dim"))
+        table.line(inert(" · ".join(filter(None, [each.quotation.place, each.quotation.table])), "dim"))
     if not found:
         table.line(inert("Its full text names no variant."))
 

@@ -70,6 +70,15 @@ class Quotation:
     page: int | None
     columns: str = ""
     """For a row, the headings of the cells that it has."""
+    caption: str = ""
+    """For a row, the opening of its table's caption."""
+
+    @property
+    def table(self) -> str:
+        """What a reader needs to make sense of a row."""
+        return " · ".join(
+            filter(None, [self.caption.rstrip("."), self.columns and f"Columns: {self.columns}"])
+        )
 
     @property
     def place(self) -> str:
@@ -108,4 +117,8 @@ class VariantPassage:
 
     @property
     def around_words(self) -> tuple[str, str, str]:
-        return self.quotation.text.partition(self.words) if self.words else (self.quotation.text, "", "")
+        """The text before the variant's words, those, and the rest. Words after its gene are preferred."""
+        text = self.quotation.text
+        at = text.find(self.words, max(text.find(self.variant.split()[0]), 0))
+        at = text.find(self.words) if at < 0 else at
+        return (text[:at], self.words, text[at + len(self.words) :]) if at >= 0 else (text, "", "")

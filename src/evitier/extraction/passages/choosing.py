@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from textwrap import shorten
 
 from evitier.domain.full_text import ONLY_NAMED, FullText, Quotation, TextBlock
 from evitier.domain.paper import Paper
@@ -19,9 +20,11 @@ RULES_VERSION = 1
 MOST_FOR_VARIANT = 3
 _LONGEST = 900
 """Characters. A longer "sentence" is a list, or text whose layout was misread."""
+_LONGEST_CAPTION = 140
 _PART_ORDER = ("results", "other", "discussion", "introduction", "methods")
 _OUTCOME = re.compile(
-    r"(?i:\b(?:respon[ds]|resistan|(?:in)?sensitiv|surviv|progressi|remission|regress|relapse|refractor"
+    r"(?i:\b(?:respon[ds]|resistan|insensitiv|sensiti[sz]|sensitiv\w+ to\b"
+    r"|surviv|progressi|remission|regress|relapse|refractor"
     r"|prognos|shrink|stable disease|clinical benefit|outcome|ic ?50))|\b(?:PFS|OS|ORR|DFS|CR|PR|PD)\b"
 )
 
@@ -46,7 +49,16 @@ def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPas
     sure.update(_with_their_genes([title, *abstract]))
     for block, units in blocks:
         sure.update(_with_their_genes(units if block.kind == "row" else [title, *units]))
-    found = [passage for block, units in blocks for passage in _passages(block, units, sure)]
+    found, captions = [], dict[str, str]()
+    for block, units in blocks:
+        if block.kind == "caption":
+            captions.setdefault(
+                block.section,
+                shorten(
+                    block.text.removeprefix(block.section).lstrip(" .:|"), _LONGEST_CAPTION, placeholder=" …"
+                ),
+            )
+        found += _passages(block, units, sure, captions.get(block.section, ""))
     counts: dict[str, int] = defaultdict(int)
     for passage in sorted(found, key=lambda passage: passage.rank):
         passage.variants = {
@@ -67,17 +79,32 @@ def _with_their_genes(units: list[TextUnit]) -> Iterator[str]:
                 yield name
 
 
-def _passages(block: TextBlock, units: list[TextUnit], sure: set[str]) -> Iterator[FoundPassage]:
+def _passages(
+    block: TextBlock, units: list[TextUnit], sure: set[str], caption: str
+) -> Iterator[FoundPassage]:
+    above = list(dict.fromkeys(unit.under for unit in units if unit.under and unit.named("variant")))
     if block.kind == "row":
-        units = [TextUnit(block.text, 0, [name for unit in units for name in unit.names])]
+        units = [
+            TextUnit(" | ".join([*above, block.text]), 0, [name for unit in units for name in unit.names])
+        ]
     for unit in units:
         variants = {
             each.name: each.text for each in unit.names[::-1] if each.kind == "variant" and each.name in sure
         }
         if variants and len(unit.text) <= _LONGEST:
             headings = [heading for heading, cell in zip(block.headings, block.cells, strict=False) if cell]
-            columns = " | ".join(heading or "–" for heading in headings) if any(headings) else ""
-            quotation = Quotation(unit.text, block.section, block.page_at(unit.start + 1), columns)
+            columns = (
+                " | ".join(heading or "–" for heading in [*[""] * len(above), *headings])
+                if any(headings)
+                else ""
+            )
+            quotation = Quotation(
+                unit.text,
+                block.section,
+                block.page_at(unit.start + 1),
+                columns,
+                caption * (block.kind == "row"),
+            )
             therapies = unit.named("therapy")
             said = bool(therapies) + bool(_OUTCOME.search(f"{unit.text} {columns}"))
             place = 0 if block.kind != "paragraph" else _PART_ORDER.index(block.part)

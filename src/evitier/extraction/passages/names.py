@@ -26,6 +26,8 @@ class TextUnit:
     start: int = 0
     """Where a sentence begins in its block."""
     names: list[Entity] = field(default_factory=list)
+    under: str = ""
+    """For a cell, the words in an earlier row that give its gene."""
 
     def named(self, kind: str) -> list[str]:
         return list(dict.fromkeys(each.name for each in self.names if each.kind == kind))

@@ -49,6 +49,8 @@ class _TableGenes:
         self._of_group: str | None = None
         """From a row that has nothing but a gene's name."""
         self._of_column: dict[int, str] = {}
+        self._words: dict[str, str] = {}
+        """The cell in which each gene was last named."""
         self._above: dict[int, str] = {}
         """By column, a gene that was given once for several rows."""
 
@@ -71,6 +73,7 @@ class _TableGenes:
             return
         beside = {at: gene for at, gene in named.items() if at in columns or not columns}
         beside = {at: gene for at, gene in beside.items() if at not in self._of_column}
+        self._words |= {gene: cells[at].text for at, gene in named.items()}
         self._above = {at: gene for at, gene in self._above.items() if at not in filled} | beside
         if len(filled) == 1 and not cells[filled[0]].named("variant"):
             self._of_group = named.get(filled[0])
@@ -79,6 +82,8 @@ class _TableGenes:
                 of_caption = self._of_caption if cells[at].named("variant") else None
                 owners = self._of_column.get(at), _nearest(self._above, at), self._of_group, of_caption
                 if (owner := next(filter(None, owners), None)) and _may_belong(cells[at], owner):
+                    if owner not in (*named.values(), self._of_column.get(at)):
+                        cells[at].under = self._words.get(owner, "")
                     yield cells[at], owner
 
 

@@ -48,14 +48,15 @@ def _ordered(lines: list[TextLine], tried: tuple[float, ...]) -> list[Row]:
 
 
 def _gutter(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
-    """Just left of where most lines of prose begin that have other prose to their left."""
+    """Just left of where lines of prose begin that have other prose to their left, and where fewest cross."""
     prose = [line for line in lines if line.is_prose]
-    ends = sorted(line.right for line in prose)
-    for left, count in Counter(round(line.left) for line in prose).most_common():
+    ends, places = sorted(line.right for line in prose), []
+    for left, count in Counter(round(line.left) for line in prose).most_common(_MOST_CUTS):
         is_new = all(abs(left - other) > _LONGEST_INDENT + 3 for other in tried)
         if is_new and min(count, bisect_right(ends, left - 3)) >= _FEWEST_IN_COLUMN:
-            places = range(left - 3, left - _LONGEST_INDENT, -2)
-            return min(places, key=lambda x: sum(line.left < x < line.right for line in prose))
+            places += range(left - 3, left - _LONGEST_INDENT, -2)
+    if places:
+        return min(places, key=lambda x: sum(line.left < x < line.right for line in prose))
     # Beside an abstract there may be a column of keywords and dates, which has no prose.
     for line in lines:
         is_abstract = line.text.replace(" ", "").lower() == "abstract" and line.left - 3 not in tried
@@ -70,7 +71,7 @@ def _crossings(rows: list[Row], gutter: float) -> list[float]:
     recent: list[TextLine] = []
     between: list[Row] = []
     for row in rows:
-        cells = [line for line in row if not (line.is_prose or _ends_paragraph(line, recent))]
+        cells = [line for line in row if not (line.is_prose or ends_paragraph(line, recent))]
         is_table = len(row) > 2 and bool(cells) and cells[0].left < gutter <= cells[-1].left
         if is_table or any(line.left < gutter < line.right for line in row):
             between = between[: _heading_start(between, row, gutter)]
@@ -104,7 +105,7 @@ def _heading_start(above: list[Row], crossing: Row, gutter: float) -> int:
     return start
 
 
-def _ends_paragraph(line: TextLine, recent: list[TextLine]) -> bool:
+def ends_paragraph(line: TextLine, recent: list[TextLine]) -> bool:
     return any(
         prose.is_above(line, 1.7) and prose.size == line.size and -1 < prose.left - line.left < 3 * line.size
         for prose in recent

@@ -13,6 +13,7 @@ from evitier.formats import fields
 from evitier.formats.pdf import front
 from evitier.formats.pdf.body import blocks_of
 from evitier.formats.pdf.columns import in_reading_order
+from evitier.formats.pdf.figures import without_figures
 from evitier.formats.pdf.lines import UNREADABLE, Style, TextLine, lines_of
 from evitier.formats.pdf.margins import in_margins
 from evitier.formats.pdf.paragraphs import Spelling, paragraphs_of
@@ -79,9 +80,13 @@ def _paper(
     pages: list[list[TextLine]], heights: list[float], metadata: dict[str, str], source: Source
 ) -> Paper:
     lines = [line for page in pages for line in page]
-    margins = in_margins(pages, heights, _commonest_style(lines).size)
-    rows = [row for page in pages for row in in_reading_order([x for x in page if x not in margins])]
-    rows = without_references(rows)
+    usual = _commonest_style(lines)
+    margins, rows, captions = in_margins(pages, heights, usual.size), [], []
+    for on_page in pages:
+        text_lines, own = without_figures([line for line in on_page if line not in margins], usual)
+        rows += in_reading_order(text_lines)
+        captions += own
+    rows = sorted(without_references(rows) + captions, key=lambda row: row[0].page)
     kept = [line for row in rows for line in row]
     body, spelling = _commonest_style(kept or lines), Spelling(kept)
     paragraphs = paragraphs_of(rows, spelling)
@@ -93,8 +98,8 @@ def _paper(
     start = opening.index(title.paragraphs[-1]) + 1 if title.paragraphs else 0
     following = [each for each in paragraphs[start:] if each.first.page <= page + 2]
     abstract, used = front.find_abstract(following, body, spelling)
-    own = {*kept, *margins}
-    first_page = [line for line in pages[page - 1] if line in own]
+    shown = {*kept, *margins}
+    first_page = [line for line in pages[page - 1] if line in shown]
     doi, pmid = front.find_ids(first_page, " ".join(metadata.values()))
 
     # Above a paper's title are a banner, a cover, or the end of the paper before it.

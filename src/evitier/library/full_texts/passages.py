@@ -12,7 +12,7 @@ from evitier.errors import UsageError
 from evitier.library.storage.records import to_json
 
 _SELECT = """SELECT passages.id, paper, full_text, variant, words, passage_variants.rank, therapies,
-    text, section, page, columns"""
+    text, section, page, columns, caption"""
 _JOINS = "CROSS JOIN passages ON passages.id = passage CROSS JOIN full_texts ON full_texts.id = full_text"
 
 

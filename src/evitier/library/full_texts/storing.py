@@ -67,7 +67,7 @@ def decode_blocks(stored: bytes) -> list[TextBlock]:
 def write_passages(db: Connection, full_text: int, passages: list[FoundPassage]) -> None:
     for passage in passages:
         row = full_text, *astuple(passage.quotation), to_json(passage.therapies)
-        id = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        id = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
         named = ((name, passage.rank, id, words) for name, words in passage.variants.items())
         db.executemany("INSERT INTO passage_variants VALUES (?, ?, ?, ?)", named)
     names = {name for passage in passages for name in passage.variants}

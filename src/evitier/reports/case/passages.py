@@ -80,7 +80,7 @@ def passage_cells(groups: Sequence[AlterationPassages]) -> Iterator[dict[str, An
             yield {
                 "Alteration": group.name,
                 "Statement or sentence": each.passage.quotation.text,
-                "Columns": each.passage.quotation.columns,
+                "Table": each.passage.quotation.table,
                 "Remark": each.remark,
                 "Paper": words.citation(each.paper),
                 "Title": each.paper.title,

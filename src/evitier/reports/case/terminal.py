@@ -155,7 +155,7 @@ def _print_passages(table: Columns, report: CaseReport, everything: bool) -> Non
     for name, each in shown:
         quotation = each.passage.quotation
         table.line(Text.assemble(inert(words.variant(name), "bold"), ": ", inert(f"“{quotation.text}”")))
-        table.line(inert(" · ".join(filter(None, [quotation.columns, each.source])), "dim"))
+        table.line(inert(" · ".join(filter(None, [quotation.table, each.source])), "dim"))
     if further and not everything:
         table.line(
             inert(f"{passages.HEADING}: {len(further)}{' more' * bool(first)}. Add --all to see them.", "dim")

@@ -130,6 +130,8 @@ def caveats(evidence: CaseEvidence) -> list[str]:
 
 def reference(paper: CitedPaper) -> str:
     """What finds the paper again."""
+    if paper.doi and paper.key.startswith("id:"):
+        return f"doi {paper.doi}"
     return (
         f"PMID {paper.pmid}" if paper.pmid else re.sub("^id:", "library no. ", paper.key).replace(":", " ", 1)
     )

@@ -15,8 +15,8 @@ function constrainFinding(form) {
 
 function prepareFindingForm(form) {
   constrainFinding(form);
-  const chosen = form.querySelector("[name=sentence]:checked").parentNode;
-  if (form.sentence.value) chosen.parentNode.scrollTop = chosen.offsetTop - 40;
+  const chosen = form.querySelector("[name=sentence]:checked")?.parentNode;
+  if (chosen && form.sentence.value) chosen.parentNode.scrollTop = chosen.offsetTop - 40;
   form.profile.focus();
 }
 

@@ -25,6 +25,7 @@ CREATE TABLE passages (
     section TEXT NOT NULL,
     page INTEGER,
     columns TEXT NOT NULL,
+    caption TEXT NOT NULL,
     therapies TEXT NOT NULL
 );
 CREATE INDEX passages_by_text ON passages (full_text);
