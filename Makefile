@@ -3,20 +3,27 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 DEMO = build/demo
 DEMO_LIBRARY = $(DEMO)/library.sqlite
+EXAMPLE = src/evitier/examples/case
+PATIENT = "Fictional patient" --db $(DEMO_LIBRARY)
 
 .PHONY: demo install test lint models lexicon
 
 demo: install
 	@mkdir -p $(DEMO) && rm -f $(DEMO_LIBRARY) $(DEMO_LIBRARY)-wal $(DEMO_LIBRARY)-shm
-	$(BIN)/evitier library add src/evitier/examples/case/papers.nbib --db $(DEMO_LIBRARY)
-	$(BIN)/evitier library civic src/evitier/examples/case/evidence.tsv --db $(DEMO_LIBRARY)
-	$(BIN)/evitier case add "Fictional patient" --disease NSCLC --variant "EGFR ex19del" --variant "EGFR T790M" \
-		--comment "The patient, drugs, papers and CIViC items are all invented." --db $(DEMO_LIBRARY)
-	$(BIN)/evitier case report "Fictional patient" -o $(DEMO)/report.html --db $(DEMO_LIBRARY)
-	$(BIN)/evitier case report "Fictional patient" --db $(DEMO_LIBRARY)
+	$(BIN)/evitier knowledge add $(EXAMPLE)/evidence.tsv $(EXAMPLE)/house-rules.csv --db $(DEMO_LIBRARY)
+	$(BIN)/evitier library add $(EXAMPLE)/papers.nbib --db $(DEMO_LIBRARY)
+	$(BIN)/evitier case add $(PATIENT) --disease NSCLC --from $(EXAMPLE)/laboratory.csv --prior "fablertinib: progressed"
+	$(BIN)/evitier case pick $(PATIENT) "demotinib + parablitinib" demotinib
+	$(BIN)/evitier case decide $(PATIENT) demotinib --grade "ESCAT I-A"
+	$(BIN)/evitier case recommend $(PATIENT) "Demotinib with parablitinib; demotinib alone if that is not tolerated."
+	$(BIN)/evitier case sign $(PATIENT) --by "The fictional board"
+	$(BIN)/evitier case report $(PATIENT) -o $(DEMO)/report.html
+	$(BIN)/evitier case report $(PATIENT) --signed 1 -o $(DEMO)/sheet.html
+	$(BIN)/evitier case report $(PATIENT) --signed 1 -o $(DEMO)/sheet.docx
+	$(BIN)/evitier case report $(PATIENT) --signed 1
 	@echo
-	@echo "Open $(DEMO)/report.html in a browser, or work on the case with:"
-	@echo "  $(BIN)/evitier serve --db $(DEMO_LIBRARY)"
+	@echo "Open $(DEMO)/sheet.html or sheet.docx for the signed sheet, and $(DEMO)/report.html for all the evidence."
+	@echo "Or work on the case with: $(BIN)/evitier serve --db $(DEMO_LIBRARY)"
 
 install: $(VENV)/.base
 

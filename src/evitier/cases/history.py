@@ -45,7 +45,7 @@ def answers_another_driver(row: Row) -> bool:
 
 
 def resistances(rows: Iterable[Row], priors: Sequence[PriorTherapy]) -> list[PriorResistance]:
-    """For each alteration, the best evidence that it resists a drug on which the disease progressed."""
+    """For each drug on which the disease progressed, the best evidence on each alteration resisting it."""
     failed = [each for each in priors if each.outcome == "progressed"]
     regimens = {
         evidence: row.regimen
@@ -54,10 +54,14 @@ def resistances(rows: Iterable[Row], priors: Sequence[PriorTherapy]) -> list[Pri
         for evidence in rules.vouched_for(row.evidence)
         if evidence.effect == ClinicalEffect.RESISTANCE and not evidence.match.narrower
     }
-    best: dict[object, PriorResistance] = {}
+    best: list[PriorResistance] = []
     for each in weighing.strongest_first(regimens):
-        best.setdefault(frozenset(each.match.alterations), PriorResistance(regimens[each], each))
-    return list(best.values())[:_MOST_RESISTANCES]
+        found, own = PriorResistance(regimens[each], each), set(each.match.alterations)
+        # Better evidence on a part of a combination already explains it.
+        same = (other.evidence for other in best if other.regimen == found.regimen)
+        if not any(own.issuperset(other.match.alterations) for other in same):
+            best.append(found)
+    return sorted(best, key=lambda each: len(each.evidence.match.alterations))[:_MOST_RESISTANCES]
 
 
 def _had(prior: PriorTherapy, drug: str) -> bool:

@@ -30,14 +30,16 @@ def selection(therapies: Sequence[Row], said: Mapping[str, Choice], picks: Seque
 
 
 def _proposed(therapies: Sequence[Row]) -> list[Row]:
-    """A few leading options: the best for each driver, and few of one kind. No model's suggestion is one."""
+    """A few leading options: the best for each alteration, and few of one kind. No suggestion is one."""
     options = [
         row for row in therapies if row.is_option and not (row.prior and row.prior.relation == "given")
     ]
     fresh = [row for row in options if not row.is_set_back] or options
     named = [row for row in fresh if row.regimen and not row.regimen.is_class] or fresh
-    best = {each: row for row in reversed(named) for each in row.verdict.on if each.is_driver}
-    chosen = [row for row in named if row is named[0] or row in best.values()][:_MOST_OPTIONS]
+    best = {each: row for row in reversed(named) for each in row.verdict.on}
+    leading = [row for row in named if row is named[0] or row in best.values()]
+    weaker = [row for row in leading if row.tier != named[0].tier]
+    chosen = [row for row in leading if row not in weaker[1:]][:_MOST_OPTIONS]
     kinds = Counter(map(_kind, chosen))
     for row in named:
         # A study of patients only fills a short list, and does not pad one of standard options.

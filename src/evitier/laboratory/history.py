@@ -28,6 +28,7 @@ _DETAIL = re.compile(
         | (?:first|second|third|fourth|1st|2nd|3rd|\dth)[ -]line | (?:neo)?adjuvant | maintenance )(?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DENIAL = re.compile(r"\b(?:no|not|never|without)\b", re.IGNORECASE)
 _TOGETHER = re.compile(r"\+|/|&|\s(?:plus|and|with)\s", re.IGNORECASE)
 # Without a space, a comma between digits is part of a name: `CP-724,714`.
 _NEXT = re.compile(r",(?!\d)|\bthen\b|\bfollowed by\b|->|→", re.IGNORECASE)
@@ -61,7 +62,7 @@ def _entries(text: str) -> Iterator[str]:
     """A piece that names no therapy belongs to the one before it."""
     entry = ""
     for piece in filter(None, map(str.strip, _NEXT.split(text))):
-        if _name(entry) and _name(piece):
+        if _name(entry) and _name(piece) and not _DENIAL.search(_name(piece)):
             yield entry
             entry = ""
         entry = f"{entry}, {piece}" if entry else piece
@@ -83,7 +84,7 @@ def _prior(entry: str, names: OwnNames) -> PriorTherapy:
     }
     drugs = _drugs(respelt(_name(entry), names, "therapy"))
     is_sentence = any(" " in drug and not _is_known(drug) for drug in drugs)
-    if is_sentence or not drugs:
+    if is_sentence or not drugs or _DENIAL.search(_name(entry)):
         return PriorTherapy(entry, regimen_of((entry,)), unknown=(entry,))
     # Of several outcomes, the one that rules out most counts.
     outcome = next((each for each in _OUTCOMES if each in said), None)
@@ -99,6 +100,8 @@ def _drugs(text: str) -> tuple[str, ...]:
         parts = [*filter(None, map(str.strip, _TOGETHER.split(text)))]
     if len(parts) > 1:
         return tuple(drug for part in parts for drug in _drugs(part))
+    if len(words := re.split("[ -]", text)) > 1 and all(map(_is_known, words)):
+        return tuple(words)
     # `osimertinib (Tagrisso)` names one drug twice.
     twice = [*filter(None, map(str.strip, re.split("[()]", text)))]
     is_one = len(twice) == 2 and regimen_of((twice[0],)) == regimen_of((twice[1],))

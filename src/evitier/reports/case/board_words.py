@@ -11,7 +11,7 @@ from evitier.reports.case import words
 
 DETAIL_DIFFERS = "A citation, a source’s grade or some wording on the sheet differs."
 GONE = "No source has this row any longer."
-VERDICTS = {"option": "an option", "avoid": "avoid", "neither": "no option, and not to be avoided"}
+VERDICTS = {"option": "an option", "avoid": "avoid", "neither": "no option"}
 _TIERS = {
     "standard": "approved or proven",
     "clinical": "clinical studies",
@@ -58,15 +58,14 @@ def prior_mark(row: Row) -> str:
         return f"{_GIVEN[outcome]}{f', as {name}' * (regimen != row.regimen)}."
     fate = "on which the disease progressed" if outcome == "progressed" else "which was not tolerated"
     if mark.relation == "class":
-        return f"Has a drug of the class of {name}, {fate}."
+        return f"{'Of' if len(row.names) == 1 else 'Has a drug of'} the same class as {name}, {fate}."
     return f"{'Contains' if len(regimen.drugs) == 1 else 'Shares a drug with'} {name}, {fate}."
 
 
 def resistance(found: PriorResistance) -> str:
     evidence = found.evidence
     where = "" if evidence.same_disease else f", in {words.disease(evidence)}"
-    basis = "" if evidence.is_in_patients else "; not shown in patients"
-    return f"Resistance with {words.named(evidence.match.alterations)}{where}{basis}."
+    return f"Resistance with {words.named(evidence.match.alterations)}{where}."
 
 
 def unexplained(priors: Sequence[PriorTherapy], found: Sequence[PriorResistance]) -> str:

@@ -139,9 +139,9 @@ def reported_alterations(report: CaseReport) -> list[Alteration]:
     ]
 
 
-def other_results(report: CaseReport) -> list[tuple[str, str]]:
-    """The pertinent negatives, and the passengers as a count."""
-    shown = set(reported_alterations(report))
+def other_results(report: CaseReport, reported: Iterable[Alteration] | None = None) -> list[tuple[str, str]]:
+    """The pertinent negatives, and the passengers as a count: all but the `reported_alterations`."""
+    shown = set(reported_alterations(report) if reported is None else reported)
     groups: dict[str, list[str]] = defaultdict(list)
     for each in (each for each in report.alterations if each not in shown):
         value = f" ({each.value})" * bool(each.value)
@@ -149,8 +149,9 @@ def other_results(report: CaseReport) -> list[tuple[str, str]]:
     lines = []
     for label in sorted(groups, key=_RESULT_KINDS.index):
         names, is_passenger = groups[label], label in _RESULT_KINDS[-3:]
+        most = _MOST_ALTERATIONS * 2 if label == _RESULT_KINDS[0] else _MOST_PASSENGERS * 2
         is_counted = is_passenger and len(names) > _MOST_PASSENGERS
-        lines.append((label, counted(len(names), "variant") if is_counted else words.some(names, "; ")))
+        lines.append((label, counted(len(names), "variant") if is_counted else words.some(names, "; ", most)))
     return lines
 
 

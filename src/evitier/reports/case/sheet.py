@@ -12,9 +12,10 @@ from evitier.reports.case.sheet_model import Sheet, SheetCell, SheetPart, SheetT
 from evitier.text.display import counted
 
 _MOST_TO_AVOID, _MOST_CITATIONS, _MOST_CAUTIONS, _MOST_RESISTANCES = 3, 2, 2, 3
-_COLUMNS = {"Therapy": 21, "Why": 40, "Grade": 15, "Citations": 24}
+_MOST_ALTERATIONS = 6
+_COLUMNS = {"Therapy": 20, "Why": 44, "Grade": 14, "Citations": 22}
 _LEGEND = (
-    "Shaded text, or text after », is what people decided or wrote. All else is proposed by evitier from its "
+    "Shaded text is what people decided or wrote. All else is proposed by evitier from its "
     "sources, whose grades are their own. A study’s result is read from its abstract by a program. "
     "evitier is no medical device."
 )
@@ -34,7 +35,7 @@ def draft_of(report: CaseReport) -> Sheet:
         date=words.day(report.date),
         status="Draft",
         signature=SheetText(board_words.state(report.version, is_signed=False), "caution"),
-        warnings=_texts("caution", *report.warnings),
+        warnings=_texts("caution", " ".join(report.warnings)),
         about=_texts("small", f"Sources: {sources or 'none'}.", _LEGEND),
     )
 
@@ -62,6 +63,12 @@ def _facts(report: CaseReport) -> list[tuple[str, SheetCell]]:
 
 
 def _alterations(report: CaseReport) -> SheetPart:
+    """A long panel's drivers are only named, unless a row rests on them or there is more to say."""
+    resting = {own for each in report.selection.choices if each.row for own in each.row.verdict.on}
+    reported = outline.reported_alterations(report)
+    needed = [each for each in reported if each in resting or each.overruled or each.flags or each.germline]
+    room = max(_MOST_ALTERATIONS - len(needed), 0)
+    shown = needed + [each for each in reported if each not in needed][:room]
     rows = [
         [
             _texts("name", words.variant(each.name)),
@@ -69,12 +76,13 @@ def _alterations(report: CaseReport) -> SheetPart:
             _texts("board" if each.overruled else "plain", words.meaning(each))
             + _texts("caution", *map(words.capitalised, each.flags)),
         ]
-        for each in outline.reported_alterations(report)
+        for each in reported
+        if each in shown
     ]
-    others = " ".join(f"{label}: {text}." for label, text in outline.other_results(report))
+    others = " ".join(f"{label}: {text}." for label, text in outline.other_results(report, shown))
     after = _texts("plain", others) + _texts("small", *report.file_lines)
     after += _texts("caution", *words.questions(report.understood))
-    return SheetPart("Alterations", [], {"Alteration": 30, "Measured": 25, "Meaning": 45}, rows, after)
+    return SheetPart("Alterations", [], {"Alteration": 26, "Measured": 22, "Meaning": 52}, rows, after)
 
 
 def _options(report: CaseReport) -> SheetPart:
@@ -122,7 +130,7 @@ def _avoid(report: CaseReport) -> SheetPart | None:
 def _progression(report: CaseReport) -> SheetPart | None:
     if none := board_words.unexplained(report.priors, report.resistances):
         return SheetPart("Resistance to prior therapy", _texts("plain", none))
-    avoided = {each.row.lead.claim for each in report.selection.avoid if each.row}
+    avoided = {each.key for each in report.selection.avoid}
     rows = [
         [
             _texts("name", each.regimen.title),
@@ -131,7 +139,7 @@ def _progression(report: CaseReport) -> SheetPart | None:
             _citations([each.evidence], 1),
         ]
         for each in report.resistances[:_MOST_RESISTANCES]
-        if each.evidence.claim not in avoided
+        if each.regimen.key not in avoided
     ]
     return SheetPart("Resistance to prior therapy", [], _COLUMNS, rows) if rows else None
 
@@ -158,23 +166,21 @@ def _cells(choice: Choice, title: str) -> list[SheetCell]:
     voice: Voice = "suggested" if row.lead.is_suggested else "plain"
     cautions = rulings.cautions(row)
     why = _texts(voice, line.rule, f"“{row.lead.quotation}”" * row.lead.is_suggested)
+    best, is_option = line.best_study, choice.verdict == "option"
+    why += _texts("small", best.study if best and is_option else "")
     why += _texts("caution", board_words.prior_mark(row), board_words.raised(row))
     why += _texts("caution", f"Caution: {words.some(cautions, '; ', _MOST_CAUTIONS)}." * bool(cautions))
     grade += _texts(voice, *map(words.grade, line.grades))
     if row.tier not in ("standard", "avoid"):
         grade += _texts("small", words.capitalised(board_words.standing(row.standing)))
-    best = [line.best_study] if line.best_study else []
-    most = _MOST_CITATIONS if choice.verdict == "option" else 1
-    study = _texts("small", best[0].study if best and choice.verdict == "option" else "")
-    cited = _citations(
-        [*best, *(each for each in row.deciding if each.level <= max(row.lead.level, "B"))], most
-    )
-    return [_texts("name", title), said + why, grade, cited[:1] + study + cited[1:]]
+    close = [each for each in row.deciding if each.level <= max(row.lead.level, "B")]
+    cited = _citations([*filter(None, [best]), *close], _MOST_CITATIONS if is_option else 1)
+    return [_texts("name", title), said + why, grade, cited]
 
 
 def _citations(evidence: list[CaseEvidence], most: int) -> SheetCell:
     papers = list({paper: None for each in evidence for paper in each.papers if paper.counts})
-    return [SheetText(words.citation(paper), link=words.link(paper)) for paper in papers[:most]]
+    return [SheetText(words.citation(paper), "citation", words.link(paper)) for paper in papers[:most]]
 
 
 def _set_aside(choice: Choice) -> SheetCell:

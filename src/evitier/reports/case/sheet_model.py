@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-Voice = Literal["plain", "name", "small", "caution", "suggested", "board"]
+Voice = Literal["plain", "name", "small", "citation", "caution", "suggested", "board"]
 """`board` is whatever people decided or wrote. All else is evitier's, or a source's."""
 
 
@@ -62,4 +62,4 @@ class Sheet:
                 first, *rest = (text for cell in row for text in plain(cell))
                 lines += [first, *(f"   {text}" for text in rest)]
             lines += plain(part.after)
-        return "\n".join([*lines, "", *plain([self.signature]), "", *plain(self.about), ""])
+        return "\n".join([*lines, "", *plain([self.signature]), "", *plain(self.about), "Here » stands for shading.", ""])

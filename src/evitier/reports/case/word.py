@@ -24,6 +24,7 @@ _VOICES: dict[Voice, str] = {
     "plain": "Normal",
     "name": "Sheet Name",
     "small": "Sheet Small",
+    "citation": "Sheet Citation",
     "caution": "Sheet Caution",
     "suggested": "Model Suggestion",
     "board": "Board Decision",
@@ -38,11 +39,13 @@ _STYLES = {
     "Table Heading": (7.5, _MUTED, False, 0, 1),
     "Sheet Name": (8.5, _INK, True, 0, 1),
     "Sheet Small": (7.5, _MUTED, False, 1, 1),
+    "Sheet Citation": (7.5, _INK, False, 1, 1),
     "Sheet Caution": (8.5, _DOUBT, False, 0, 1),
     "Model Suggestion": (8.5, _INK, False, 0, 1),
     "Board Decision": (8.5, _ACCENT, True, 1, 2),
     "Footer": (7.5, _MUTED, False, 0, 0),
 }
+_SIGNED = "17653A"
 _TABLE_STYLE = f"""<w:tblPr {nsdecls("w")}>
     <w:tblBorders>
         <w:bottom w:val="single" w:sz="4" w:color="AAB3BF"/>
@@ -56,9 +59,11 @@ _TABLE_STYLE = f"""<w:tblPr {nsdecls("w")}>
 
 def write_word(sheet: Sheet, file: BinaryIO) -> None:
     document = docx.Document()
-    _set_styles(document)
+    _set_styles(document, _SIGNED if sheet.is_signed else _DOUBT)
     _set_page(document, sheet)
-    document.add_paragraph(f"Molecular tumour board\t{sheet.status} · {sheet.date}", "Subtitle")
+    masthead = document.add_paragraph("Molecular tumour board\t", "Subtitle")
+    masthead.add_run(sheet.status, "Sheet Status")
+    masthead.add_run(f" · {sheet.date}")
     document.add_paragraph(printable(sheet.title), "Title")
     _add_table(document, [12, 88], [[[SheetText(label, "small")], cell] for label, cell in sheet.facts])
     _add_texts(document, sheet.warnings)
@@ -78,7 +83,7 @@ def write_word(sheet: Sheet, file: BinaryIO) -> None:
     document.save(file)
 
 
-def _set_styles(document: Document) -> None:
+def _set_styles(document: Document, status_colour: str) -> None:
     styles: Any = document.styles
     for name, (size, colour, is_bold, before, after) in _STYLES.items():
         if name not in styles:
@@ -94,6 +99,8 @@ def _set_styles(document: Document) -> None:
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
     for name in ("Subtitle", "Footer"):
         styles[name].paragraph_format.tab_stops.add_tab_stop(_WIDTH, WD_TAB_ALIGNMENT.RIGHT)
+    status = styles.add_style("Sheet Status", WD_STYLE_TYPE.CHARACTER).font
+    status.bold, status.size, status.color.rgb = True, Pt(12), RGBColor.from_string(status_colour)
     board = styles["Board Decision"]
     board.paragraph_format.left_indent = Pt(5)
     board.element.pPr.insert(0, _element("w:shd", val="clear", color="auto", fill="E1EBF5"))

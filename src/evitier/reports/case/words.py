@@ -143,7 +143,8 @@ def citation(paper: CitedPaper) -> str:
 
 
 def short_label(paper: CitedPaper) -> str:
-    return paper.label.replace(" et al.", "").replace(",", "")
+    """Empty where a citation is only words, which `reference` gives."""
+    return "" if paper.label == paper.key else paper.label.replace(" et al.", "").replace(",", "")
 
 
 def link(paper: CitedPaper) -> str | None:
