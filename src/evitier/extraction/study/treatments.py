@@ -13,6 +13,7 @@ from evitier.extraction.study.text import Quote, StudyText
 
 PLACEBO = "placebo"
 MOST_WORDS = 15
+_DIGITS = frozenset("0123456789")
 
 
 class Treatment(NamedTuple):
@@ -67,7 +68,8 @@ class TreatmentSentence:
     def __init__(self, text: StudyText, index: int, names: DrugNames) -> None:
         self._text, self._index, self._names = text, index, names
         masked, cased = text.piece(index), text.cased(index)
-        for category in ("aside", "dose", "schedule"):
+        has_aside, has_number = "(" in masked or "[" in masked, not _DIGITS.isdisjoint(masked)
+        for category in ("aside",) * has_aside + ("dose",) * has_number + ("schedule",):
             masked = pattern(category).sub(lambda match: "\0" * len(match[0]), masked)
         kept = [match.span() for match in re.finditer("[^\0]+", masked)] or [(0, 0)]
         self.lower = masked.replace("\0", "")

@@ -67,32 +67,31 @@ def is_response(endpoint: str) -> bool:
 
 
 def _words_before(lower: str, floor: int, at: int) -> str:
-    return lower[max(floor, at - _LOOK_BACK) : at]
+    """Back to the last bracket or semicolon, which no name reaches across."""
+    words = lower[max(floor, at - _LOOK_BACK) : at]
+    return words[max(words.rfind("("), words.rfind(";"), words.rfind(", "), 0) :]
 
 
+@lru_cache(maxsize=1024)
 def _spelt_out(before: str, head: str) -> tuple[int, str | None]:
     """How much of the words `before` belongs to the name, and the endpoint; None if they report none."""
     if before[-1:].isalpha():
         return 0, None
-    words = before + head
-    starts = (
-        match.end() for match in re.finditer(r"^|[ (\[/-](?=[a-z])", words) if match.end() <= len(before)
-    )
-    start = next(at for at in starts if at == len(before) or _modifiers_end(words, at) == len(before))
+    words, start = before + head, len(before)
+    modifiers = pattern("endpoint modifiers").match
+    for word in re.finditer(r"\b[a-z]", before):
+        if (found := modifiers(words, word.start())) and found.end() == len(before):
+            start = word.start()
+            break
     name: str | None = _named(words[start:])
-    if head == "survival" and (kind := re.search(r"([a-z]+[ -](?:free|specific)) \w+[ -]year $", before)):
-        name = _named(kind[1])
+    if head == "survival" and (kind := find("kind before its time", before)):
+        name = _named(kind.match["kind"])
     elif hit := find(_EXCEPTIONS, words, len(words), mention=start):
         name = OTHER if hit.rule.category == "no endpoint" else None if is_response(name or "") else name
     elif words[start:] in ("response", "responses", "death", "mortality"):
         # "Cardiac death" and "spleen response" are not what the bare words mean.
         name = name if find("plain endpoint", words, len(words), mention=start) else UNKNOWN
     return len(before) - start, name
-
-
-def _modifiers_end(words: str, start: int) -> int:
-    hit = find("endpoint modifiers", words, start)
-    return hit.match.end() if hit else start
 
 
 @lru_cache(maxsize=1024)
@@ -123,7 +122,7 @@ def _abbreviated(text: StudyText, short: str) -> str | None:
     usual = table("abbreviations").get(short) or table("abbreviations").get(short.removeprefix("m"))
     cased, first, last = text.batch.prose.text, text.starts[0], text.starts[-1]
     at = max(cased.find(f"({short})", first, last), cased.find(f"[{short}]", first, last))
-    return usual if at < 0 else _defined(_words_before(text.lower, first, at), short, usual)
+    return usual if at < 0 else _defined(text.lower[max(first, at - _LOOK_BACK) : at], short, usual)
 
 
 @lru_cache(maxsize=256)

@@ -41,40 +41,39 @@ class Group:
 
 def groups_in(lower: str, start: int, end: int, mentions: list[EffectPart]) -> list[Group]:
     """The phrases between mentions, verbs, prepositions and punctuation that may name a group."""
-    words = _masked(lower, start, end, mentions)
+    # A space in front lets the first word open a phrase as any other does.
+    words, start = " " + _masked(lower, start, end, mentions), start - 1
     groups: list[Group] = []
-    opened, opens_at, preposition, is_rival = 0, 0, "", False
     people: Group | None = None
+    opened, opens_at, preposition, is_rival = 1, 1, "", False
     for match in find_all("phrase break", words):
         last, people = people, None
-        if phrase := words[opened : match.start()].strip(" \1"):
-            edges = pattern("core of a phrase").fullmatch(words, opened, match.start())
-            assert edges
-            kind, is_people = (
-                kind_of(edges[1].replace("\1", ""), preposition),
-                bool(find("people subgroup", edges[1])),
-            )
-            first = start + (opened - len(preposition) if preposition == "without" else edges.start(1))
-            group = Group(
-                kind or "name",
-                first,
-                start + edges.end(1),
-                start + opens_at,
-                preposition,
-                is_rival,
-                is_people,
-            )
+        phrase = words[opened : match.start()].rstrip(" \1")
+        first, after, kind, is_people = _read(phrase, preposition)
+        if kind or is_people:
+            first = opens_at if preposition == "without" else opened + first
+            span = start + first, start + opened + after
+            group = Group(kind or "name", *span, start + opens_at, preposition, is_rival, is_people)
             # "Patients in remission" and "patients with glioma with a fusion" are one phrase each.
-            if last and kind and kind != "arm" and last.kind != "arm" and preposition in ("with", "in", "on"):
+            if last and kind and "arm" not in (kind, last.kind) and preposition in ("with", "in", "on"):
                 groups = [each for each in groups if each is not last]
                 group = replace(last, kind="subgroup", end=group.end)
             groups += [group] if kind else []
             people = group if group.is_people and not phrase.endswith("group") else None
-        is_rival = bool(match["versus"]) or (
-            is_rival and phrase in ("", "that", "those") and match[0][0].isalpha()
-        )
-        opened, opens_at, preposition = match.end(), match.start(), match["preposition"] or ""
+        is_word = match[0][0] == " "
+        is_rival = bool(match["versus"]) or (is_rival and is_word and phrase.strip() in ("", "that", "those"))
+        opened, opens_at, preposition = match.end(), match.start() + is_word, match["preposition"] or ""
     return groups
+
+
+@lru_cache(maxsize=1024)
+def _read(phrase: str, preposition: str) -> tuple[int, int, GroupKind | None, bool]:
+    """Where a phrase's own words begin and end, what they name, and whether they speak of people."""
+    before, after = find("before a phrase", phrase), find("after a phrase", phrase)
+    first, end = before.match.end() if before else 0, after.match.start() if after else len(phrase)
+    core = phrase[first:end].rstrip(" \1")
+    words = core.replace(" \1", "").replace("\1", "")
+    return first, first + len(core), kind_of(words, preposition), bool(find("people subgroup", words))
 
 
 def sides_of(groups: list[Group]) -> list[Group]:
@@ -101,7 +100,6 @@ def listed(lower: str, groups: list[Group], count: int) -> list[Group]:
     return []
 
 
-@lru_cache(maxsize=4096)
 def kind_of(phrase: str, preposition: str = "") -> GroupKind | None:
     if not specific_words(phrase):
         return None

@@ -87,9 +87,7 @@ def _read_interval(mention: EffectPart, lower: str, start: int, end: int) -> int
         if not is_set_off or (match["to"][0] == "," and not is_closed):
             return mention.end
         # The Lancet names only a sentence's first interval, which may be a range.
-        label = next(
-            (each for each in reversed([*find_all("interval label", lower, start, mention.start)])), None
-        )
+        label = next(reversed([*find_all("interval label", lower, start, mention.start)]), None)
         if mention.kind == "ratio" and label and label["spread"]:
             label = None
     low, high = float(match["low"]), float(match["high"]) if match["high"] else None

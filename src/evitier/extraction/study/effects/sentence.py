@@ -57,12 +57,14 @@ def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
         slots = _slots(statement, lower, start) if statement.numbers else []
         found += (OwnedEffect(*each, number) for each in _quantities(statement, slots, ownership))
         found += (OwnedEffect(*each, number) for each in _ratios(statement, named, ownership, bool(slots)))
+    if not found:
+        return []
     is_prognostic = bool(find("prognostic", lower, start, end))
     for each in found:
         each.effect.prognostic |= is_prognostic and each.effect.is_ratio
     # What two statements say of the same thing is said of groups that were not understood.
     sources = Counter(subject for subject, _ in {(each.subject(lower), each.statement) for each in found})
-    is_partial = bool(find("partial analysis", lower, start, end))
+    is_partial = bool(find("partial analysis", lower, start, end)) and "across" not in text.piece(index)
     if found and (last := found[-1]).owner.subgroup and not last.effect.compared:
         # A subgroup that is named last may be that of every number before it.
         is_partial |= last.owner.subgroup[-1][0] > last.effect.start and not _EVERYONE.search(

@@ -9,15 +9,16 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from evitier.extraction import context
+from evitier.text.patterns import by_initial
 
 FOLDER = Path(__file__).parent
 CUES = context.ContextRules(FOLDER / "cues.toml")
 _TERM = re.compile(r"\{([a-z][a-z -]+)\}")
-_LOOK_BACK = 70
 _END = 1 << 30
 
 Categories = str | tuple[str, ...]
@@ -40,6 +41,10 @@ class TargetRule:
     pattern: str = ""
     preceded_by: str = ""
     """For `start` and `beside`: what must end just before the start or the mention."""
+    reach: int = 70
+    """How many characters before it are read for `preceded_by`."""
+    needs: str = ""
+    """Letters without which the rule cannot match. Looking for them first only saves time."""
     cased: bool = False
 
     @cached_property
@@ -57,10 +62,10 @@ def find(categories: Categories, text: str, start: int = 0, end: int = _END, men
 
     For the scope `beside`, `mention` is where the mention begins, and `start` where it ends.
     """
-    for rule, test, before in _tests(categories):
-        if match := test(text, start, end):
+    for rule, needs, test, before in _tests(categories):
+        if (not needs or needs in text) and (match := test(text, start, end)):
             at = start if mention < 0 else mention
-            if not before or before(text, max(at - _LOOK_BACK, 0), at):
+            if not before or before(text, max(at - rule.reach, 0), at):
                 return Hit(rule, match)
     return None
 
@@ -86,11 +91,12 @@ def rules_of(categories: Categories) -> list[TargetRule]:
 
 
 @cache
-def _tests(categories: Categories) -> list[tuple[TargetRule, Any, Any]]:
+def _tests(categories: Categories) -> list[tuple[TargetRule, str, Any, Any]]:
     methods = {"anywhere": "search", "whole": "fullmatch", "start": "match", "beside": "match"}
     return [
         (
             rule,
+            rule.needs,
             getattr(rule.regex, methods[rule.scope]),
             rule.preceded_by and re.compile(f"(?:{expanded(rule.preceded_by)})$").search,
         )
@@ -152,5 +158,8 @@ def _term(name: str) -> str:
     listed = [rule.phrases for rule in (*CUES.rules, *context.RULES.rules) if rule.category == name]
     if not listed:
         raise ValueError(f"no term or category is named {name!r}")
-    phrases = sorted((phrase.split() for phrase in ",".join(listed).split(",")), key=len, reverse=True)
-    return "(?:" + "|".join("[ '-]".join(f"(?:{word})" for word in words) for words in phrases) + r")\b"
+    choices = (
+        product(*(word.split("|") for word in phrase.split())) for phrase in ",".join(listed).split(",")
+    )
+    phrases = sorted(("[ '-]".join(words) for each in choices for words in each), key=len, reverse=True)
+    return rf"(?:{by_initial('|'.join(phrases))})\b"
