@@ -45,9 +45,30 @@ def test_the_columns_do_not_depend_on_what_was_found(results):
     assert list(results[:1].to_frame()) == list(results.to_frame())
 
 
-def test_the_workbook_is_fit_to_hand_round(results, tmp_path, caplog):
+@pytest.mark.parametrize("is_from_library", [False, True])
+def test_the_first_sheet_is_fit_to_hand_round(results, tmp_path, is_from_library):
+    if is_from_library:
+        (library := Library(tmp_path / "library.sqlite")).add(results)
+        library.export(tmp_path / "table.xlsx", [1, 2])
+    else:
+        results.save(tmp_path / "table.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "table.xlsx").active
+    row = {heading.value: cell for heading, cell in zip(sheet[1], sheet[3], strict=True)}
+    assert " ".join(row) == (
+        "PMID Title Year Level Design Size Population Intervention Comparator Result Conclusion Remarks"
+    )
+    assert row["PMID"].hyperlink.target == "https://pubmed.ncbi.nlm.nih.gov/90000001/"
+    assert (row["Design"].value, row["Size"].value) == ("Randomised phase 3", 1419)
+    assert row["Result"].value == "Negative: missed its endpoint\nOS HR 0.97 (95% CI 0.81 to 1.16)"
+    assert row["Level"].value.endswith("(model)")
+    assert all(cell.alignment.wrap_text for cell in row.values())
+    assert sheet.row_dimensions[3].height > 4 * 14
+    assert (sheet.page_setup.orientation, sheet.sheet_properties.pageSetUpPr.fitToPage) == ("landscape", True)
+
+
+def test_the_second_sheet_has_every_column(results, tmp_path, caplog):
     results.save(tmp_path / "table.xlsx")
-    sheet, guide = openpyxl.load_workbook(tmp_path / "table.xlsx").worksheets
+    _, sheet, guide = openpyxl.load_workbook(tmp_path / "table.xlsx").worksheets
     row = {heading.value: cell for heading, cell in zip(sheet[1], sheet[3], strict=True)}
     assert (row["pmid"].value, row["pmid"].hyperlink.target) == (
         "90000001",
@@ -58,7 +79,7 @@ def test_the_workbook_is_fit_to_hand_round(results, tmp_path, caplog):
     assert not row["abstract"].alignment.wrap_text
     assert (sheet.freeze_panes, sheet.page_setup.orientation) == ("D2", "landscape")
     assert sheet.auto_filter.ref == sheet.dimensions
-    assert "Levels are predictions" in guide["B2"].value
+    assert "A model read each abstract" in guide["B2"].value
     assert [paper.title for paper in evitier.read(tmp_path / "table.xlsx")] == ["Cells", "A fictional trial"]
     assert not caplog.records
 

@@ -50,8 +50,9 @@ def written(assessments, format):
 def table(assessments, format):
     content = written(assessments, format)
     if format == "xlsx":
-        cells = list(openpyxl.load_workbook(io.BytesIO(content)).active.iter_rows())
-        assert not any(cell.data_type == "f" for row in cells for cell in row)
+        book = openpyxl.load_workbook(io.BytesIO(content))
+        assert not any(cell.data_type == "f" for sheet in book for row in sheet for cell in row)
+        cells = list(book["Evidence"].iter_rows())
         assert all(cell.value.isdigit() for row in cells for cell in row if cell.hyperlink)
         header, *rows = [["" if cell.value is None else str(cell.value) for cell in row] for row in cells]
     else:
@@ -142,6 +143,8 @@ def test_excels_limits(monkeypatch):
     monkeypatch.setattr(xlsx, "MAX_ROWS", 3)
     content = written(assessed(PAPERS), "xlsx")
     assert openpyxl.load_workbook(io.BytesIO(content)).sheetnames == [
+        "Summary",
+        "Summary 2",
         "Evidence",
         "Evidence 2",
         xlsx.GUIDE_SHEET,

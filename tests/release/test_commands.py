@@ -27,7 +27,7 @@ def stored(path):
 
 def columns(path):
     if path.endswith(".xlsx"):
-        return set(pd.read_excel(path).columns)
+        return set(pd.read_excel(path, sheet_name="Evidence").columns)
     return set(table(path, "\t" if path.endswith(".tsv") else ",")[0])
 
 

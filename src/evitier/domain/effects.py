@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_SHORT_NAMES = {
+SHORT_NAMES = {
     "overall survival": "OS",
     "progression-free survival": "PFS",
     "disease-free survival": "DFS",
@@ -77,10 +77,10 @@ def describe_effect(effect: Effect) -> str:
     Args:
         effect: Any effect. Its arm and subgroup are left for the caller to show.
     """
-    name = _SHORT_NAMES.get(effect.endpoint or "", effect.endpoint or "")
+    name = SHORT_NAMES.get(effect.endpoint or "", effect.endpoint or "")
     if effect.is_ratio:
         digits = 2 if round(effect.value, 2) == effect.value else 3
-        return f"{name} {_SHORT_NAMES.get(effect.measure, effect.measure)} {effect.value:.{digits}f}".lstrip()
+        return f"{name} {SHORT_NAMES.get(effect.measure, effect.measure)} {effect.value:.{digits}f}".lstrip()
     values = [effect.value] if effect.versus is None else [effect.value, effect.versus]
     if effect.measure == "median":
         return f"median {name} {' vs '.join(f'{value:g}' for value in values)} {effect.unit}"

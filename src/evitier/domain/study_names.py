@@ -42,6 +42,11 @@ def checked_phases(given: str | Iterable[str]) -> tuple[str, ...]:
     return _checked([_ROMAN.get(name, name) for name in names], PHASES, "phase")
 
 
+def checked_choices(given: str | Iterable[str], choices: tuple[str, ...], kind: str) -> tuple[str, ...]:
+    """Choices from a list or from text with commas. Anything else is a UsageError."""
+    return _checked([re.sub(r"[\s_-]+", " ", name) for name in _split(given, ",")], choices, kind)
+
+
 def _split(given: str | Iterable[str], separator: str) -> Iterator[str]:
     text = ",".join(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else given
     return filter(None, map(str.strip, re.split(separator, str(text or "").lower())))

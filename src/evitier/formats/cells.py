@@ -5,14 +5,13 @@ from typing import Any
 
 from evitier.domain import schema
 from evitier.domain.assessment import Assessment
-from evitier.domain.effects import Effect, describe_effect, main_effect
 from evitier.domain.entities import EntityKind, prominent_names
 from evitier.domain.finding_reviews import standing_findings
 from evitier.domain.key_sentences import KEY_ROLES
 from evitier.domain.study import StudyFacts
 from evitier.domain.tasks import LEVELS
 from evitier.wording.finding_line import finding_cells
-from evitier.wording.study_line import study_line
+from evitier.wording.study_line import fact_words, study_line
 
 ENTITY_COLUMNS: dict[EntityKind, str] = {
     "gene": "genes",
@@ -71,28 +70,18 @@ def _entity_cells(assessment: Assessment) -> dict[str, Any]:
 def _study_cells(assessment: Assessment) -> dict[str, Any]:
     """The same columns for every study; the `_phrase` ones are quoted from the paper."""
     facts = assessment.study or StudyFacts()
-    effect = main_effect(facts.effects)
     return {
         "study": study_line(facts),
         "design": facts.design,
         "phase": facts.phase,
         "participants": facts.participants,
         "result": "no results" if facts.design == "protocol" else facts.result,
-        "main_effect": _with_interval(effect) if effect else None,
+        "main_effect": fact_words(facts, "main_effect") or None,
         "population_phrase": facts.population,
         "intervention_phrase": facts.intervention,
         "comparator_phrase": facts.comparator,
         "registrations": facts.registrations,
     }
-
-
-def _with_interval(effect: Effect) -> str:
-    words = describe_effect(effect)
-    # Beside two groups' numbers, one group's interval would pass for that of their difference.
-    if effect.low is not None and effect.high is not None and effect.versus is None:
-        level = f"{effect.confidence_level:g}% " if effect.confidence_level else ""
-        words += f" ({level}CI {effect.low:g} to {effect.high:g})"
-    return f"{words}, for a prognostic factor" if effect.prognostic else words
 
 
 _SPECIAL: dict[str, Callable[[Assessment], dict[str, Any]]] = {

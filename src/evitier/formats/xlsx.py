@@ -20,8 +20,11 @@ MAX_SHARED_TEXT = 1 << 29
 MAX_COMPRESSION = 200
 MAX_ROWS = 1_048_576
 MAX_CELL = 32_767
+SUMMARY_SHEET = "Summary"
+"""The first sheet of a workbook of results, whose papers its later sheets have whole."""
 GUIDE_SHEET = "How to read it"
 """The sheet that explains a workbook of results, and holds no papers."""
+_BESIDE_RESULTS = re.compile(rf"{GUIDE_SHEET}|{SUMMARY_SHEET}(?: \d+)?")
 _SMALL = 1 << 24
 _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 _SAVE_AS_CSV = "Save the sheet as CSV"
@@ -75,7 +78,8 @@ def _sheets(source: Source) -> Iterator[list[Any]]:
 
 
 def _read_sheets(source: Source, sheets: list[Any]) -> Iterator[Paper]:
-    sheets = [sheet for sheet in sheets if sheet.title != GUIDE_SHEET] or sheets
+    if any(sheet.title == GUIDE_SHEET for sheet in sheets):
+        sheets = [sheet for sheet in sheets if not _BESIDE_RESULTS.fullmatch(sheet.title)] or sheets
     several = sum(sheet.sheet_state == "visible" for sheet in sheets) > 1
     tables: dict[str, Iterator[table.Row]] = {}
     scores: dict[str, tuple[bool, int]] = {}
