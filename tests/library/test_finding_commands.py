@@ -54,7 +54,7 @@ def test_accept_edit_reject_add_and_undo(command):
 
 def test_new_to_civic_means_the_paper_unless_asked(command):
     assert command("search", "--civic", "new", "--json").out == ""
-    table = command("export", "--findings", "--civic", "new", "--by", "finding").out
+    table = command("export", "--findings", "--civic", "new", "--all").out
     assert [row["molecular_profile"] for row in csv.DictReader(table.splitlines(), delimiter="\t")] == [
         "NRAS Q61K"
     ]

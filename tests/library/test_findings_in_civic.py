@@ -15,7 +15,7 @@ PAIR = {"therapies": "Dabrafenib,Trametinib"}
 
 
 def drafts(library, selection=""):
-    library.export_findings(file := io.BytesIO(), selection)
+    library.export_findings(file := io.BytesIO(), selection, undecided=True)
     return list(csv.DictReader(io.StringIO(file.getvalue().decode()), delimiter="\t"))
 
 
@@ -102,7 +102,7 @@ def test_drafts_follow_the_reader(library, tmp_path):
 @pytest.mark.parametrize("disguise", ["none", "columns", "status", "appended"])
 def test_drafts_never_pass_for_a_snapshot(library, tmp_path, disguise):
     library.add([drafted()])
-    library.export_findings(path := tmp_path / "drafts.tsv")
+    library.export_findings(path := tmp_path / "drafts.tsv", undecided=True)
     lines = path.read_text(encoding="utf-8").splitlines()
     cut = ["\t".join(line.split("\t")[: len(COLUMNS)]) for line in lines]
     curated = write_snapshot(tmp_path / "evidence.tsv").read_text(encoding="utf-8").splitlines()

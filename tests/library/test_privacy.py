@@ -14,8 +14,8 @@ from support.board import PAPERS, SHARED, readable, two_cases
 from evitier.cases import Cases, write_report
 from evitier.errors import UsageError
 from evitier.library import Library, Query
+from evitier.library.readers.deciding import ConflictError
 from evitier.library.readers.notes import reconciled
-from evitier.library.readers.reviewing import ConflictError
 from evitier.library.storage import erasing
 
 

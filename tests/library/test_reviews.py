@@ -11,7 +11,7 @@ from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
 from evitier.errors import UsageError
 from evitier.library import Library, Query
-from evitier.library.readers.reviewing import ConflictError
+from evitier.library.readers.deciding import ConflictError
 from evitier.models.folder import load_bundled
 from evitier.training.datasets import load_dataset
 

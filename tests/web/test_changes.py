@@ -37,7 +37,7 @@ def test_a_note_goes_with_confirm_and_survives_its_refusal(client, library):
     library.add([assessed()])
     press(client, client.get("/papers/1"), "Confirm B", levels="B", note="Discuss first")
     assert (library.get(1).confirmed, library.get(1).note) == (["B"], "Discuss first")
-    assert client.post("/papers/1/review?seen=other", data={"levels": "C", "note": "Kept"}).status_code == 400
+    assert client.post("/papers/1/review?seen=other", data={"levels": "C", "note": "Kept"}).status_code == 409
     client.post("/papers/1/review", data={"levels": "C"})
     assert (library.get(1).confirmed, library.get(1).note) == (["C"], "Kept")
 

@@ -25,7 +25,7 @@ def shown(client, address, path):
     [
         ("/?", "design phase min_participants result"),
         ("/?review=unreviewed&order=doubt", "review scope"),
-        (FINDINGS, "civic review evidence_type"),
+        (FINDINGS, "civic review effect evidence_type"),
     ],
 )
 def test_each_view_shows_its_own_filters_and_folds_the_rest(client, library, tmp_path, address, names):

@@ -46,7 +46,8 @@ def read_papers(literature: Literature, cited: Sequence[Cited]) -> None:
             describe(each.papers[0], assessment)
             each.quotation = _quotation(each, assessment)
             result = TrialResult() if each.papers[0] in of_others else _result(regimen, each, assessment)
-            each.study, each.has_result = trial_line(assessment.study, result), result.effect is not None
+            each.study = trial_line(assessment.study, result, disputed=each.papers[0].disputed)
+            each.has_result = result.effect is not None
 
 
 def describe(cited: CitedPaper, assessment: Assessment) -> None:

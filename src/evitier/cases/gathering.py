@@ -76,6 +76,7 @@ class Gathering:
             paper = self.papers[key]
             paper.library_id, paper.rank = listed.id, listed.rank
             paper.has_abstract = Mark.NO_ABSTRACT not in listed.marks
+            paper.disputed = Mark.DISPUTED in listed.marks
             paper.retracted |= Mark.RETRACTED in listed.marks
             # A paper may have got its PMID since it was dropped.
             paper.dropped |= f"id:{listed.id}" in self._dropped

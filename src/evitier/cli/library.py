@@ -14,6 +14,7 @@ from evitier.cli import (
     library_findings,
     library_full_texts,
     library_names,
+    library_study,
 )
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.cli.options import (
@@ -35,6 +36,7 @@ app = typer.Typer(name="library", help="Keep labelled papers in a searchable lib
 app.add_typer(library_additions.app)
 app.add_typer(library_names.app)
 app.add_typer(library_changes.app)
+app.add_typer(library_study.app)
 app.add_typer(library_findings.app)
 app.add_typer(library_full_texts.app)
 
@@ -76,14 +78,20 @@ def _query_options(
     year_to: Annotated[int | None, _filter("YEAR", "The latest year.", "--year-to", "--until")] = None,
     publication_type: Annotated[str | None, _filter("NAME", "Such as 'Case Reports'.")] = None,
     review: Annotated[
-        str | None, _filter("STATE", "unreviewed, needed, reviewed, confirmed or corrected.")
+        str | None, _filter("STATE", "unreviewed, needed, reviewed, confirmed, corrected or disputed.")
     ] = None,
     evidence_type: Annotated[str | None, _filter("TYPE", f"{', '.join(TYPES.labels)}.")] = None,
     collection: Annotated[str | None, _filter("NAME", "Only this collection.")] = None,
     civic: Annotated[str | None, _filter("STATE", "in CIViC, new to it, or unchecked: no PMID.")] = None,
     by: Annotated[
         str | None,
-        _filter("paper|finding", "What --civic, --review and the order doubt are about. Default: paper."),
+        _filter("paper|finding", "What names, levels, --civic and --review are about. Default: paper."),
+    ] = None,
+    effect: Annotated[
+        list[str] | None, _filter("NAME", "A finding's: benefit, 'no benefit', unclear...")
+    ] = None,
+    state: Annotated[
+        list[str] | None, _filter("STATE", "A finding's: suggested, accepted, rejected...")
     ] = None,
     gene: Annotated[list[str] | None, _filter("NAME", "By any synonym. Repeat it to ask for all.")] = None,
     variant: Annotated[list[str] | None, _filter("NAME", "In any spelling. Repeat it likewise.")] = None,
@@ -148,7 +156,7 @@ def search(
         entries = library.entries(
             library.ids(query)[:limit], collection=query.collection, own_notes=own_notes
         )
-        entries = library.with_body_matches(query, entries)
+        entries = library.with_matches(query, entries)
         exporting.write(_explained(library, entries) if explain else entries, sys.stdout.buffer, "jsonl")
     else:
         results = library.search(query, limit=_SHOWN if limit is None else limit, own_notes=own_notes)
@@ -187,9 +195,10 @@ def export(
     ] = False,
     findings: Annotated[
         bool,
-        typer.Option(
-            "--findings", help="Write a row for each finding, in CIViC's columns: .tsv, .csv, .xlsx."
-        ),
+        typer.Option("--findings", help="Write the decided findings, in CIViC's columns: .tsv, .csv, .xlsx."),
+    ] = False,
+    undecided: Annotated[
+        bool, typer.Option("--all", help="With --findings, also the suggestions that nobody has decided on.")
     ] = False,
     own_notes: OwnNotes = False,
     db: Database = DEFAULT_DB,
@@ -207,6 +216,8 @@ def export(
     output = None if str(output) == "-" else output
     if corrections and findings:
         raise UsageError("Give either --findings or --corrections, which holds readers' findings too.")
+    if undecided and not findings:
+        raise UsageError("--all goes with --findings. Every paper that matches is exported without it.")
     format = choose_format(output, format, finding_table.FORMATS if findings else FORMATS)
     if corrections and format != "jsonl":
         raise UsageError(
@@ -215,7 +226,9 @@ def export(
 
     library = _open_for(query, db, model, names)
     if findings:
-        count = library.export_findings(output or sys.stdout.buffer, query, format=format)
+        count = library.export_findings(
+            output or sys.stdout.buffer, query, format=format, undecided=undecided
+        )
     elif corrections:
         count = library.export_corrections(output or sys.stdout.buffer, query, own_notes=own_notes)
     elif output:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evitier.cli.library_file import DEFAULT_DB, Database, open_library
+from evitier.cli.library_file import DEFAULT_DB, Database, ReaderName, open_library
 from evitier.cli.options import listed
 from evitier.errors import UsageError
 from evitier.text.display import counted, for_terminal
@@ -26,30 +26,40 @@ def review(
         str | None, typer.Option(metavar="B,D", help="The right levels; none puts the paper out of scope.")
     ] = None,
     confirm: Annotated[
-        bool, typer.Option("--confirm", help="The model is right. A paper out of scope stays out.")
+        bool,
+        typer.Option("--confirm", help="CIViC, or else the model, is right. A paper out of scope stays out."),
     ] = False,
     back: Annotated[bool, typer.Option("--back", help="Undo only the last change of levels.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Go back to the model's levels.")] = False,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="Replace the paper's note.")] = None,
+    dismiss: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Where readers disagree, delete the opinion with this number."),
+    ] = None,
+    reader: ReaderName = "",
     db: Database = DEFAULT_DB,
 ) -> None:
     """Confirm or correct a paper's levels, or give it a note."""
     from evitier.reports.terminal import print_cards
 
-    choices = (level is not None) + confirm + back + undo
+    choices = (level is not None) + confirm + back + undo + (dismiss is not None)
     if choices > 1 or (not choices and note is None):
-        raise UsageError("Give one of --level, --confirm, --back and --undo, or a --note.")
+        raise UsageError("Give one of --level, --confirm, --back, --undo and --dismiss, or a --note.")
     levels = None if level is None else listed(level)
     if levels == []:
         raise UsageError("--level is empty. Give levels such as B,D, or none to put the paper out of scope.")
     library = open_library(db)
     entry = library.find(paper)
     if confirm:
-        entry = library.confirm(entry.id)
+        entry = library.confirm(entry.id, reader=reader)
     elif back:
-        entry = library.step_back(entry.id)
+        entry = library.step_back(entry.id, reader=reader)
+    elif dismiss is not None:
+        entry = library.dismiss_opinion(entry.id, dismiss)
     elif choices:
-        entry = library.review(entry.id, [] if " ".join(levels or ()).lower() == "none" else levels)
+        entry = library.review(
+            entry.id, [] if " ".join(levels or ()).lower() == "none" else levels, reader=reader
+        )
     if note is not None:
         entry = library.note(entry.id, note)
     print_cards([entry])

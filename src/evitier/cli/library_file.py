@@ -16,6 +16,16 @@ DEFAULT_DB = Path("~/.evitier/library.sqlite")
 Database = Annotated[
     Path, typer.Option("--db", envvar="EVITIER_DB", metavar="FILE", help="The library's file.")
 ]
+ReaderName = Annotated[
+    str,
+    typer.Option(
+        "--reader",
+        envvar="EVITIER_READER",
+        metavar="NAME",
+        show_default=False,
+        help="Who decides. Another reader's decision is then kept beside yours.",
+    ),
+]
 
 
 def open_library(

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evitier.cli.library_file import DEFAULT_DB, Database, open_library
+from evitier.cli.library_file import DEFAULT_DB, Database, ReaderName, open_library
 from evitier.cli.options import Names
 from evitier.domain.civic_values import INTERACTIONS, SIGNIFICANCES
 from evitier.errors import UsageError
@@ -56,25 +56,32 @@ def accept(
     finding: FindingName,
     direction: Direction = None,
     significance: Significance = None,
+    reader: ReaderName = "",
     db: Database = DEFAULT_DB,
 ) -> None:
     """Record that a finding is right. An unclear one needs --direction and --significance."""
     library = open_library(db)
-    _show(library.accept_finding(*_named(library.find(paper), finding), direction or "", significance or ""))
+    _show(
+        library.accept_finding(
+            *_named(library.find(paper), finding), direction or "", significance or "", reader=reader
+        )
+    )
 
 
 @app.command()
-def reject(paper: PaperName, finding: FindingName, db: Database = DEFAULT_DB) -> None:
+def reject(
+    paper: PaperName, finding: FindingName, reader: ReaderName = "", db: Database = DEFAULT_DB
+) -> None:
     """Record that the paper does not show this."""
     library = open_library(db)
-    _show(library.reject_finding(*_named(library.find(paper), finding)))
+    _show(library.reject_finding(*_named(library.find(paper), finding), reader=reader))
 
 
 @app.command()
-def undo(paper: PaperName, finding: FindingName, db: Database = DEFAULT_DB) -> None:
+def undo(paper: PaperName, finding: FindingName, reader: ReaderName = "", db: Database = DEFAULT_DB) -> None:
     """Take back a rejection, or else all that a reader said of a finding."""
     library = open_library(db)
-    _show(library.undo_finding(*_named(library.find(paper), finding)))
+    _show(library.undo_finding(*_named(library.find(paper), finding), reader=reader))
 
 
 @app.command()
@@ -91,13 +98,14 @@ def edit(
     level: Level = None,
     sentence: SentenceNumber = None,
     names: Names = None,
+    reader: ReaderName = "",
     db: Database = DEFAULT_DB,
 ) -> None:
     """Correct a finding. What is not given stays."""
     if not (changes := _given(locals())):
         raise UsageError("Give what to change, such as --level C or --therapy osimertinib.")
     library = open_library(db, names=names)
-    _show(library.edit_finding(*_named(library.find(paper), finding), **changes))
+    _show(library.edit_finding(*_named(library.find(paper), finding), reader=reader, **changes))
 
 
 @app.command()
@@ -116,11 +124,12 @@ def add(
         int | None, typer.Option(metavar="N", help="Or the passage that it rests on; see `library passages`.")
     ] = None,
     names: Names = None,
+    reader: ReaderName = "",
     db: Database = DEFAULT_DB,
 ) -> None:
     """Record a finding that was not suggested. It is predictive and supports, unless you say otherwise."""
     fields, library = _given(locals()), open_library(db, names=names)
-    _show(library.add_finding(library.find(paper).id, passage=passage, **fields))
+    _show(library.add_finding(library.find(paper).id, passage=passage, reader=reader, **fields))
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
@@ -138,10 +147,11 @@ def _named(entry: "Entry", name: str) -> tuple[int, str]:
 
 def _show(entry: "Entry", *, sentences: bool = False) -> None:
     from evitier.reports.terminal import Columns, inert
-    from evitier.reports.terminal_findings import Line, finding_lines
+    from evitier.reports.terminal_findings import Line, finding_lines, opinion_lines
 
     lines = [Line(entry.heading, "bold", "RETRACTED: " * entry.assessment.paper.retracted)]
     lines += list(finding_lines(entry, whole=True)) or [Line("It has no findings.")]
+    lines += opinion_lines(entry)
     numbered = enumerate(entry.assessment.sentences if sentences else (), 1)
     lines += [Line(each.text, label=f"Sentence {number}: ") for number, each in numbered]
     table = Columns()

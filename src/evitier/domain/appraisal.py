@@ -14,7 +14,10 @@ from evitier.domain.finding_reviews import (
     standing_findings,
 )
 from evitier.domain.full_text import VariantPassage
+from evitier.domain.opinions import Disagreement
 from evitier.domain.strength import DIGITS, is_out_of_scope, strength_of
+from evitier.domain.study import StudyFacts
+from evitier.domain.study_corrections import FactCorrections, following_correction, with_corrections
 
 
 class Mark(IntFlag):
@@ -29,6 +32,7 @@ class Mark(IntFlag):
     CORRECTED = auto()
     IN_CIVIC = auto()
     NO_PMID = auto()
+    DISPUTED = auto()
 
 
 @dataclass
@@ -51,6 +55,23 @@ class Appraisal:
     finding_reviews: list[FindingReview] = field(default_factory=list, kw_only=True)
     findings_in_civic: dict[str, Coverage] = field(default_factory=dict, kw_only=True)
     """By the keys of `findings`."""
+    matching_findings: list[str] | None = field(default=None, kw_only=True)
+    """After a search by finding, the keys of those that match."""
+    study_corrections: FactCorrections = field(default_factory=FactCorrections, kw_only=True)
+    disagreements: list[Disagreement] = field(default_factory=list, kw_only=True)
+
+    @property
+    def study(self) -> StudyFacts | None:
+        """The study's facts, with a reader's corrections."""
+        return with_corrections(self.assessment.study, self.study_corrections)
+
+    @property
+    def with_corrected_study(self) -> Assessment:
+        return replace(self.assessment, study=self.study) if self.study_corrections else self.assessment
+
+    def disagreement_on(self, finding: str) -> Disagreement | None:
+        """By the finding's key."""
+        return next((each for each in self.disagreements if each.subject == finding), None)
 
     @property
     def curated_findings(self) -> list[CuratedFinding]:
@@ -64,6 +85,9 @@ class Appraisal:
         findings = standing_findings(suggestions, self.assessment.sentences, self.finding_reviews)
         for each in findings:
             each.in_civic = self.findings_in_civic.get(each.key)
+            effect = following_correction(each.finding.effect, self.assessment.study, self.study_corrections)
+            if effect is not each.finding.effect:
+                each.finding = replace(each.finding, effect=effect)
         return findings
 
     @property
@@ -73,8 +97,18 @@ class Appraisal:
 
     @property
     def proposed(self) -> list[str] | None:
-        """What confirming would record: no level for a paper out of scope; None if the model said nothing."""
-        return [] if is_out_of_scope(self.assessment, None, self.curated) else self.assessment.levels or None
+        """What confirming would record: CIViC's levels, or else the model's.
+
+        That is no level for a paper out of scope, and None if nobody said anything.
+        """
+        if self.curated:
+            return list(self.curated)
+        return [] if self.assessment.out_of_scope else self.assessment.levels or None
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether a reader agreed with CIViC or with the model, rather than correct them."""
+        return self.confirmed is not None and self.confirmed in (self.assessment.levels, self.proposed)
 
     @property
     def listed_levels(self) -> list[str]:
@@ -84,7 +118,7 @@ class Appraisal:
         """
         if self.confirmed is not None:
             return self.confirmed
-        predicted, study = self.assessment.levels, self.assessment.study
+        predicted, study = self.assessment.levels, self.study
         may_be_trial = "A" in predicted and not (study and study.design in ("guideline", "review"))
         return sorted({*predicted, *(self.curated or ()), *"B" * may_be_trial})
 
@@ -104,7 +138,7 @@ class Appraisal:
     @property
     def strength(self) -> float | None:
         """The assessment's strength, with the reader's levels or else CIViC's in place of the model's."""
-        return strength_of(self.assessment, self.confirmed, self.curated)
+        return strength_of(self.with_corrected_study, self.confirmed, self.curated)
 
     @property
     def rank(self) -> int:
@@ -117,12 +151,12 @@ class Appraisal:
 
     @property
     def needs_review(self) -> bool:
-        return self.assessment.needs_review and self.confirmed is None
+        return (self.assessment.needs_review and self.confirmed is None) or bool(self.disagreements)
 
     @property
     def marks(self) -> int:
         assessment = self.assessment
-        agrees = self.confirmed is not None and self.confirmed in (assessment.levels, self.proposed)
+        agrees = self.is_confirmed
         applies = {
             Mark.OUT_OF_SCOPE: self.out_of_scope,
             Mark.RETRACTED: assessment.paper.retracted,
@@ -133,18 +167,19 @@ class Appraisal:
             Mark.CORRECTED: self.confirmed is not None and not agrees,
             Mark.IN_CIVIC: self.curated is not None,
             Mark.NO_PMID: not assessment.paper.pmid,
+            Mark.DISPUTED: bool(self.disagreements),
         }
         return sum(mark for mark in applies if applies[mark])
 
     def as_reviewed(self) -> Assessment:
-        """The assessment with the reader's levels in place of the model's."""
+        """The assessment with the reader's levels and facts in place of the model's."""
         if self.confirmed is None:
-            return self.assessment
+            return self.with_corrected_study
         return replace(
-            self.assessment,
+            self.with_corrected_study,
             levels=self.confirmed,
             out_of_scope=self.out_of_scope,
-            needs_review=False,
+            needs_review=bool(self.disagreements),
             decided_by=READER,
         )
 

@@ -52,6 +52,14 @@ class FindingReview:
         return "accepted" if key_of(said) == key_of(seen) else "edited"
 
     @property
+    def version(self) -> str:
+        if self.withdrawn:
+            return "withdrawn"
+        if self.rejected or not self.finding:
+            return "rejected"
+        return hashlib.sha256(repr((key_of(self.finding), self.quotation)).encode()).hexdigest()[:8]
+
+    @property
     def subjects(self) -> set[tuple[str, ...]]:
         return {subject_of(each) for each in (self.suggested, self.finding) if each}
 
@@ -71,6 +79,8 @@ class StandingFinding:
     """For a withdrawn one, what the reader had decided before the abstract changed."""
     place: str = ""
     """For a quotation from the full text, its section and page."""
+    version: str = "suggested"
+    """Changes with each decision. By this, as `was`, a reader says what they saw."""
 
     @property
     def cited(self) -> str:
@@ -81,6 +91,10 @@ class StandingFinding:
     def confirmed(self) -> bool:
         """Whether a reader vouches for it."""
         return self.state in CONFIRMED
+
+    @property
+    def is_decided(self) -> bool:
+        return self.confirmed or self.state == "rejected"
 
     @property
     def counts(self) -> bool:
@@ -144,6 +158,7 @@ def _reviewed(review: FindingReview, sentences: Sequence[Sentence]) -> StandingF
     assert finding
     places = [at for at, each in enumerate(sentences) if quotation and quotation in each.text]
     finding = replace(finding, sentences=[] if review.place else places[:1])
+    standing = StandingFinding(review.key, review.decision, finding, quotation, version=review.version)
     if review.withdrawn:
-        return StandingFinding(review.key, "withdrawn", finding, quotation, earlier=review.decision)
-    return StandingFinding(review.key, review.decision, finding, quotation, place=review.place)
+        return replace(standing, state="withdrawn", earlier=review.decision)
+    return replace(standing, place=review.place)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evitier.domain.effects import Effect
-from evitier.domain.significance import takeaway
+from evitier.domain.significance import ClinicalEffect, clinical_effect, takeaway
 
 Verdict = Literal["benefit", "no benefit", "unclear"]
 
@@ -42,6 +42,13 @@ class Finding:
     """The name of the rule that read its direction in the text, if one did."""
     doubt: str | None = None
     """The check, if any, that keeps a suggestion from being firm, or its confidence below one half."""
+
+    @property
+    def clinical_effect(self) -> ClinicalEffect:
+        """What people are shown, which is unclear unless the finding is firm."""
+        if not self.firm:
+            return ClinicalEffect.UNCLEAR
+        return clinical_effect(self.type, self.direction, self.significance)
 
     @property
     def claim(self) -> str:

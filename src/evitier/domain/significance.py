@@ -91,6 +91,14 @@ _TAKEAWAYS = {
 }
 
 
+EFFECT_NAMES = (*(each.value for each in ClinicalEffect), "no benefit")
+
+
+def effects_named(name: str) -> list[ClinicalEffect]:
+    """For one of `EFFECT_NAMES`. `no benefit` stands for resistance and its like."""
+    return [each for each in ClinicalEffect if name in (each.value, _TAKEAWAYS.get(each))]
+
+
 def takeaway(evidence_type: str, direction: str, significance: str) -> str:
     """The `clinical_effect` in broader words. Other types than these two stand for themselves."""
     if evidence_type.lower() not in ("predictive", "prognostic"):

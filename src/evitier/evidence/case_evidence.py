@@ -29,6 +29,8 @@ class CitedPaper:
     rank: int | None = None
     """Its place among search results, the strongest lowest."""
     retracted: bool = False
+    disputed: bool = False
+    """Whether readers disagree on its levels, its study or a finding."""
     dropped: bool = False
 
     @property

@@ -15,6 +15,7 @@ from evitier.domain.tasks import TENTATIVE_LEVELS
 from evitier.formats import workbook
 from evitier.formats.results import inert
 from evitier.text.display import printable
+from evitier.wording.disagreement_line import disagreement_line
 from evitier.wording.finding_line import COVERAGE_NAMES, UNCLEAR
 
 FORMATS = ("tsv", "csv", "xlsx")
@@ -22,13 +23,14 @@ COLUMNS = (
     *civic_values.COLUMNS,
     *(civic_values.DRAFT_STATE, "in_civic", "confidence", "effect", "caution", "title", "doi"),
 )
+_STATES = {"suggested": "suggested by a model", "withdrawn": "withdrawn, since the abstract changed"}
 _WIDTHS = {"evidence_statement": 70, "title": 50} | dict.fromkeys(
     ("molecular_profile", "disease", "therapies"), 26
 )
 
 
 def write(papers: Iterable[tuple[Appraisal, Iterable[StandingFinding]]], file: BinaryIO, format: str) -> int:
-    """Write and count the findings that are neither rejected nor withdrawn.
+    """Write and count findings, each with its state.
 
     Args:
         papers: Each paper, with those of its findings that are wanted.
@@ -41,7 +43,7 @@ def write(papers: Iterable[tuple[Appraisal, Iterable[StandingFinding]]], file: B
         nonlocal count
         yield list(COLUMNS)
         for card, findings in papers:
-            for cells in (_cells(card, each) for each in findings if each.counts):
+            for cells in (_cells(card, each) for each in findings):
                 count += 1
                 yield [" ".join(printable(cells.get(column, "")).split()) for column in COLUMNS]
 
@@ -56,14 +58,16 @@ def write(papers: Iterable[tuple[Appraisal, Iterable[StandingFinding]]], file: B
 
 
 def _cells(card: Appraisal, standing: StandingFinding) -> dict[str, str]:
-    finding, paper, study = standing.finding, card.assessment.paper, card.assessment.study
-    disease, is_suggested = finding.disease, not standing.confirmed
+    finding, paper, study = standing.finding, card.assessment.paper, card.study
+    disease, is_suggested = finding.disease, standing.state == "suggested"
     cautions = {
         "retracted": paper.retracted,
         "out of scope": card.out_of_scope and is_suggested,
         f"direction {UNCLEAR}": not finding.firm,
         f"possible {finding.level}": is_suggested and finding.level in TENTATIVE_LEVELS,
     }
+    if disagreement := card.disagreement_on(standing.key):
+        cautions[disagreement_line(card, disagreement)] = True
     return {
         "molecular_profile": finding.profile,
         "disease": disease.name if disease else "",
@@ -82,7 +86,7 @@ def _cells(card: Appraisal, standing: StandingFinding) -> dict[str, str]:
             each for each in (study.registrations if study else ()) if each.startswith("NCT")
         ),
         "evidence_status": civic_values.DRAFT,
-        civic_values.DRAFT_STATE: f"{standing.state} by {'a model' if is_suggested else 'a reader'}",
+        civic_values.DRAFT_STATE: _STATES.get(standing.state, f"{standing.state} by a reader"),
         "in_civic": COVERAGE_NAMES.get(standing.in_civic or "", ""),
         "confidence": f"{finding.confidence:.2f}" if is_suggested and finding.confidence is not None else "",
         "effect": describe_effect(finding.effect) if finding.effect else "",

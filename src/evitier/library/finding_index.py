@@ -65,7 +65,7 @@ def claims_on(
 
 def _is_reportable(standing: StandingFinding, entry: Entry) -> bool:
     """A firm and likely suggestion on a therapy, from a paper that has results of its own."""
-    finding, study = standing.finding, entry.assessment.study
+    finding, study = standing.finding, entry.study
     is_likely = finding.confidence is None or finding.confidence >= LEAST_CONFIDENCE
     has_results = not entry.out_of_scope and not (study and study.design in _WITHOUT_RESULTS)
     return standing.counts and finding.firm and finding.type == "predictive" and is_likely and has_results

@@ -24,9 +24,9 @@ from evitier.library.adding.undoing import Undoing
 from evitier.library.full_texts.keeping import FullTexts
 from evitier.library.knowledge.snapshots import CIVIC, civic_date
 from evitier.library.readers.collecting import Collecting
+from evitier.library.readers.correcting import Correcting
 from evitier.library.readers.curating import Curating
 from evitier.library.readers.reviewing import Reviewing
-from evitier.library.search import finding_filters
 from evitier.library.search.query import Query
 from evitier.library.search.searching import Searching, Selection
 from evitier.library.storage import damage, database, records
@@ -39,7 +39,7 @@ logger = logging.getLogger(__name__)
 OnProgress = Callable[[int], None] | None
 
 
-class Library(Searching, Reviewing, Curating, Collecting, FullTexts, Undoing):
+class Library(Searching, Reviewing, Correcting, Curating, Collecting, FullTexts, Undoing):
     """Labelled papers in one SQLite file.
 
     Args:
@@ -200,23 +200,45 @@ class Library(Searching, Reviewing, Curating, Collecting, FullTexts, Undoing):
         return exporting.write_corrections(entries, target)
 
     def export_findings(
-        self, target: str | PathLike[str] | BinaryIO, selection: Selection = "", *, format: str = ""
+        self,
+        target: str | PathLike[str] | BinaryIO,
+        selection: Selection = "",
+        *,
+        format: str = "",
+        undecided: bool = False,
     ) -> int:
-        """Write and count findings as drafts in CIViC's evidence columns. Rejected ones are left out.
+        """Write and count the findings that readers accepted, edited or added, in CIViC's evidence columns.
 
         Args:
             target: A path, or an open binary file.
-            selection: Whose findings. A query `by` finding gives only those that match it.
+            selection: Papers, or a query. That goes by finding unless it says otherwise, and the states
+                that it asks for are written.
             format: tsv, csv or xlsx. Default: the one that the path's ending names, or else tsv.
+            undecided: Whether a model's suggestions are written too.
         """
         path = target if isinstance(target, str | PathLike) else None
         format = choose_format(path, format, finding_table.FORMATS)
-        papers = (
-            (entry, finding_filters.chosen(selection, entry.findings)) for entry in self.entries(selection)
-        )
+        drafts = exporting.Drafts(selection, undecided)
+        papers = ((entry, drafts.of(entry)) for entry in self.entries(drafts.selection))
+
+        def write(file: BinaryIO) -> int:
+            count = finding_table.write(papers, file, format)
+            if drafts.left_out and path and not count:
+                raise EvitierError(
+                    f"None of these findings is decided yet, so {path} was not written. "
+                    "Accept some, or ask for all (--all; undecided=True in Python)."
+                )
+            if drafts.left_out:
+                logger.info(
+                    "Suggestions left out, since no reader has decided on them: %s. "
+                    "To have them too, ask for all (--all).",
+                    f"{drafts.left_out:,}",
+                )
+            return count
+
         if isinstance(target, str | PathLike):
-            return self._write(target, "No finding", lambda file: finding_table.write(papers, file, format))
-        return finding_table.write(papers, target, format)
+            return self._write(target, "No finding", write)
+        return write(target)
 
     def _write(self, path: str | PathLike[str], nothing: str, write: Callable[[BinaryIO], int]) -> int:
         if Path(path).resolve() == self.path.resolve():

@@ -47,9 +47,9 @@ class Literature:
         return {key: ListedPaper(id, rank, Mark(marks)) for key, id, rank, marks in rows}
 
     def assessments(self, ids: Iterable[int]) -> dict[int, Assessment]:
-        """With their sentences, and without their findings."""
+        """With their sentences and readers' corrections of their studies, and without their findings."""
         entries = self._library.labelling.add_sentences(records.load_plain(self._db, ids))
-        return {entry.id: entry.assessment for entry in entries}
+        return {entry.id: entry.with_corrected_study for entry in entries}
 
     def variant_names(self, gene: str) -> list[str]:
         """The variants of a gene that papers mention."""

@@ -41,7 +41,7 @@ def shown_levels(card: Appraisal) -> list[Level]:
 
 def result_mark(card: Appraisal) -> str | None:
     """What must catch the eye, since the level alone would suggest that a therapy worked."""
-    if not (study := card.assessment.study):
+    if not (study := card.study):
         return None
     return NEGATIVE if study.result == "negative" else "No results" if study.design == "protocol" else None
 

@@ -30,7 +30,7 @@ def write_report(
         remark=remark,
         numbered=numbered if in_order else sorted(numbered, key=lambda pair: pair[1].rank),
         opens_unranked=in_order and any(one.rank > other.rank for one, other in pairwise(cards)),
-        has_studies=any(card.assessment.study for card in cards),
+        has_studies=any(card.study for card in cards),
         tally=tally,
         precision=precision,
         vocabulary=NameNumbers(card.assessment for card in cards),

@@ -14,7 +14,8 @@ from evitier.domain.significance import DIRECTIONS
 from evitier.reports import highlights
 from evitier.reports.card import STUDY_FILTERS, citation, count_name, percent, result_mark, shown_levels
 from evitier.text.display import counted, printable
-from evitier.wording import finding_line
+from evitier.wording import disagreement_line, finding_line
+from evitier.wording import study_line as study_wording
 from evitier.wording.study_line import study_line
 
 
@@ -38,6 +39,8 @@ def environment(*packages: str) -> Environment:
         bundle=bundle,
         highlights=highlights,
         finding_line=finding_line,
+        disagreement_line=disagreement_line,
+        study_wording=study_wording,
         civic_values=civic_values,
         DIRECTIONS=DIRECTIONS,
         version=__version__,

@@ -23,7 +23,7 @@ from evitier.reports.card import (
     result_mark,
     shown_levels,
 )
-from evitier.reports.terminal_findings import finding_lines
+from evitier.reports.terminal_findings import finding_lines, opinion_lines
 from evitier.text.display import counted
 from evitier.wording.study_line import study_line
 
@@ -124,7 +124,7 @@ def _levels(card: Appraisal) -> Iterator[Text]:
 def _description(card: Appraisal) -> Iterator[Text]:
     assessment, paper = card.assessment, card.assessment.paper
     yield inert(paper.heading, "bold")
-    if line := study_line(card.assessment.study):
+    if line := study_line(card.study):
         yield inert(line, "cyan")
     reference = f"PMID {paper.pmid}" if paper.pmid else f"doi:{paper.doi}" if paper.doi else ""
     if source := " · ".join(filter(None, [*citation(paper), reference, ", ".join(card.types)])):
@@ -138,7 +138,7 @@ def _description(card: Appraisal) -> Iterator[Text]:
     if found := card.in_full_text:
         label = f"{found.variant} is in the body of the full text ({found.quotation.place})"
         yield inert(f"{label}: “{found.quotation.text}”")
-    yield from (inert(*line) for line in finding_lines(card))
+    yield from (inert(*line) for line in (*finding_lines(card), *opinion_lines(card)))
     if card.curated is not None:
         yield inert(", ".join(card.curated) or "no level yet", label="In CIViC: ")
     elif card.civic_unchecked:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evitier.domain.appraisal import Appraisal
 from evitier.domain.finding_reviews import StandingFinding
+from evitier.wording import disagreement_line
 from evitier.wording.finding_line import COVERAGE_NAMES, finding_line
 
 _MOST_ITEMS = 3
@@ -20,7 +21,8 @@ def finding_lines(card: Appraisal, *, whole: bool = False) -> Iterator[Line]:
     """`whole` numbers the findings, and adds the rejected ones and all of CIViC's items."""
     previous, conclusion = "", "" if whole else card.assessment.conclusion
     for number, each in enumerate(card.findings, 1):
-        if whole or each.state != "rejected":
+        keys = card.matching_findings
+        if whole or (each.state != "rejected" if keys is None else each.key in keys):
             label = f"{number}. " * whole + f"{each.state.capitalize()}: "
             yield Line(_words(each), "green" if each.confirmed else "" if each.counts else "dim", label)
             if each.place:
@@ -35,6 +37,14 @@ def finding_lines(card: Appraisal, *, whole: bool = False) -> Iterator[Line]:
         yield Line(" · ".join(filter(None, parts)), "bold", "CIViC: ")
     if not whole and items[_MOST_ITEMS:]:
         yield Line(f"and {len(items) - _MOST_ITEMS:,} more", "dim", "CIViC: ")
+
+
+def opinion_lines(card: Appraisal) -> Iterator[Line]:
+    """Where readers disagree, each opinion with the number by which it can be dismissed."""
+    for disagreement in card.disagreements:
+        yield Line(f"{disagreement_line.heading(card, disagreement)}:", "yellow")
+        for each in disagreement.opinions:
+            yield Line(f"{each.words} ({disagreement_line.source(each)})", label=f"  Opinion {each.id}: ")
 
 
 def _words(standing: StandingFinding) -> str:

@@ -2,20 +2,27 @@
 
 from dataclasses import replace
 
-from evitier.domain.effects import describe_effect
+from evitier.domain.effects import describe_effect, main_effect
 from evitier.domain.study import StudyFacts
+from evitier.domain.study_corrections import corrected_facts
 from evitier.extraction.trial_result import TrialResult
-from evitier.wording.study_line import study_line
+from evitier.wording.disagreement_line import DISAGREE
+from evitier.wording.study_line import CORRECTED, study_line
 
 
-def trial_line(facts: StudyFacts | None, result: TrialResult) -> str:
+def trial_line(facts: StudyFacts | None, result: TrialResult, *, disputed: bool = False) -> str:
     """Design and size, with as much of the result as belongs to the regimen."""
+    caution = f"{DISAGREE.lower()} on this paper" * disputed
     if facts is None:
-        return ""
+        return caution
     design = study_line(
-        replace(facts, effects=[], result=None if result.endpoint_met is None else facts.result)
+        replace(facts, effects=[], result=None if result.endpoint_met is None else facts.result), marked=False
     )
-    return " · ".join(filter(None, [design, _result(result)]))
+    corrected, main = corrected_facts(facts), main_effect(facts.effects)
+    # A reader's effect is shown even where no rule can tell that it is this regimen's.
+    is_unshown = "main_effect" in corrected and main is not result.effect and not result.is_comparator
+    whole = f"whole study: {describe_effect(main)}" if main and is_unshown else ""
+    return " · ".join(filter(None, [design, _result(result), whole, CORRECTED * bool(corrected), caution]))
 
 
 def _result(result: TrialResult) -> str:

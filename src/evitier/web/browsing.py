@@ -1,7 +1,9 @@
 """The routes that list, show and export papers."""
 
+from collections.abc import Mapping
 from io import BytesIO
 from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
 
 import fastapi
 from fastapi import APIRouter, Request
@@ -9,9 +11,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from pydantic import Field
 
 from evitier.cases import Cases
+from evitier.domain.significance import EFFECT_NAMES
 from evitier.errors import UsageError
 from evitier.library import Entry, Library
-from evitier.library.search.query import CHOICES
+from evitier.library.search.query import CHOICES, FINDING_STATES
 from evitier.web.additions import lacking
 from evitier.web.parameters import Filters, TheCases, TheJobs, TheLibrary
 from evitier.web.responses import download, page, precision_for
@@ -33,6 +36,7 @@ class Export(Filters):
     id: list[str] | None = None
     ticked: bool = False
     own_notes: bool = False
+    all: bool = False
 
 
 @router.get("/")
@@ -60,6 +64,8 @@ def list_papers(
         understood=library.understood(query),
         unknown=library.unknown_names(query),
         civic_date=library.civic_date,
+        finding_states=FINDING_STATES,
+        effects=EFFECT_NAMES,
         evidence_types=CHOICES["evidence_type"],
         finished=finished if finished and finished.is_shown_in(query.collection) else None,
         running=[job for job in jobs.running() if job.is_shown_in(query.collection)],
@@ -75,7 +81,20 @@ def show_paper(id: int, library: TheLibrary, collection: str = "") -> Response:
     return paper_page(id, library, collection)
 
 
-def paper_page(id: int, library: Library, collection: str, conflict: str = "") -> Response:
+def paper_address(id: int, collection: str, section: str = "") -> str:
+    within = f"?{urlencode({'collection': collection})}" if collection else ""
+    return f"/papers/{id}{within}" + f"#{section}" * bool(section)
+
+
+def paper_page(
+    id: int,
+    library: Library,
+    collection: str,
+    conflict: str = "",
+    *,
+    refused_facts: Mapping[str, str] | None = None,
+    study_problem: str = "",
+) -> Response:
     """A paper's own page, as reached from `collection`, with any `conflict` that saving it met."""
     (entry,) = library.notes.within(collection, [library.get(id)])
     response = _explained(
@@ -92,8 +111,10 @@ def paper_page(id: int, library: Library, collection: str, conflict: str = "") -
         note=entry.collection_note if collection else library.note_to_edit(entry),
         rivals=[] if collection else library.rival_notes(id),
         conflict=conflict,
+        refused_facts=refused_facts or {},
+        study_problem=study_problem,
     )
-    response.status_code = 409 if conflict else 200
+    response.status_code = 409 if conflict else 400 if study_problem else 200
     return response
 
 
@@ -117,8 +138,13 @@ def export(asked: Annotated[Export, fastapi.Query()], cases: TheCases) -> Respon
         return download(file, "corrections.jsonl")
     selection = ticked_ids(library, asked.id or []) if asked.ticked else asked.query()
     if asked.format.startswith("findings."):
-        if not library.export_findings(file, selection, format=(ending := asked.format.split(".")[1])):
-            raise UsageError("No finding matches. Accept or add some, or choose other papers or filters.")
+        ending = asked.format.split(".")[1]
+        if not library.export_findings(file, selection, format=ending, undecided=asked.all):
+            raise UsageError(
+                "No finding matches. Accept or add some, or choose other papers or filters."
+                if asked.all
+                else "None of these findings is decided yet. Accept or add some, or export all of them."
+            )
         return download(file, f"draft-evidence.{ending}")
     ids = library.ids(selection)
     if asked.format == "html" and len(ids) > _MOST_IN_REPORT:

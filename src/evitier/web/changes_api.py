@@ -13,13 +13,17 @@ from evitier.web.parameters import TheJobs, TheLibrary
 router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
 
 
-class ReviewRequest(BaseModel):
-    """Give one of `levels`, `confirm` and `undo`."""
-
+class ByReader(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    reader: str = Field("", description="Who decides. Another reader's decision stays among `disagreements`.")
+
+
+class ReviewRequest(ByReader):
+    """Give one of `levels`, `confirm` and `undo`."""
+
     levels: list[str] | None = Field(None, description="The right levels; none puts the paper out of scope.")
-    confirm: bool = Field(False, description="The model is right. A paper out of scope stays out.")
+    confirm: bool = Field(False, description="CIViC's levels are right, or else what the model said.")
     undo: bool = Field(False, description="Go one step back.")
     was: str | None = Field(
         None, description="The review that you saw: `BD`, `none` or `unreviewed`. Any other is a conflict."
@@ -30,6 +34,21 @@ class ReviewRequest(BaseModel):
         if (self.levels is not None) + self.confirm + self.undo != 1:
             raise ValueError("give one of levels, confirm and undo")
         return self
+
+
+class StudyRequest(ByReader):
+    """Facts that are left out stay, and null empties one."""
+
+    design: str | None = None
+    phase: str | int | None = None
+    analysis: str | None = Field(None, description="`secondary` or `pooled`.")
+    participants: int | None = None
+    population: str | None = None
+    intervention: str | None = None
+    comparator: str | None = None
+    result: str | None = Field(None, description="`positive` or `negative`.")
+    main_effect: str | None = Field(None, description="Such as `PFS HR 0.46 (95% CI 0.37 to 0.57)`.")
+    was: dict[str, str] = Field({}, description="The facts that you saw, in the words of a table's cells.")
 
 
 class NoteRequest(BaseModel):
@@ -49,10 +68,35 @@ class NewName(BaseModel):
 def review(library_id: int, asked: ReviewRequest, library: TheLibrary) -> Any:
     """Confirm or correct a paper's levels. The status is 409 if someone else changed them first."""
     if asked.confirm:
-        return library.confirm(library_id, was=asked.was).record()
+        return library.confirm(library_id, was=asked.was, reader=asked.reader).record()
     if asked.undo:
-        return library.step_back(library_id, was=asked.was).record()
-    return library.review(library_id, asked.levels, was=asked.was).record()
+        return library.step_back(library_id, was=asked.was, reader=asked.reader).record()
+    return library.review(library_id, asked.levels, was=asked.was, reader=asked.reader).record()
+
+
+@router.patch("/papers/{library_id}/study", response_model=LibraryResult, response_model_exclude_unset=True)
+def correct_study(library_id: int, asked: StudyRequest, library: TheLibrary) -> Any:
+    """Correct a study's facts and main effect. The status is 409 if someone else changed one first."""
+    return library.correct_study(library_id, **asked.model_dump(exclude_unset=True)).record()
+
+
+@router.delete("/papers/{library_id}/study", response_model=LibraryResult, response_model_exclude_unset=True)
+def undo_study(
+    library_id: int,
+    library: TheLibrary,
+    fact: Annotated[list[str], fastapi.Query(default_factory=list)],
+    reader: str = "",
+) -> Any:
+    """Go back to what was read from the abstract, for each `fact` or else for all."""
+    return library.undo_study(library_id, *fact, reader=reader).record()
+
+
+@router.delete(
+    "/papers/{library_id}/opinions/{opinion}", response_model=LibraryResult, response_model_exclude_unset=True
+)
+def dismiss_opinion(library_id: int, opinion: int, library: TheLibrary) -> Any:
+    """End a disagreement by deleting an opinion that is not in use."""
+    return library.dismiss_opinion(library_id, opinion).record()
 
 
 @router.put("/papers/{library_id}/note", response_model=LibraryResult, response_model_exclude_unset=True)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Header
 from fastapi.responses import RedirectResponse, Response
@@ -14,8 +13,9 @@ from evitier.errors import UsageError
 from evitier.evidence.finding_fields import fields_of
 from evitier.library import Entry
 from evitier.library.readers.curating import NoSuchFindingError, named_finding
-from evitier.library.readers.reviewing import ConflictError
-from evitier.web.parameters import Text, TheLibrary
+from evitier.library.readers.deciding import ConflictError
+from evitier.web.browsing import paper_address, paper_page
+from evitier.web.parameters import Text, TheLibrary, TheReader
 from evitier.web.responses import page
 
 router = APIRouter(prefix="/papers/{id}/findings", include_in_schema=False)
@@ -34,6 +34,8 @@ class FindingForm(BaseModel):
     significance: str = ""
     level: str = ""
     sentence: int | None = None
+    was: str = ""
+    """The finding's version when the form was opened."""
 
     @field_validator("sentence", mode="before")
     @classmethod
@@ -47,14 +49,14 @@ class Visit:
 
     id: int
     library: TheLibrary
-    seen: str = ""
+    reader: TheReader
     collection: str = ""
     passage: int | None = None
     """The one that a new finding is to rest on."""
     x_fragment: Annotated[bool, Header()] = False
 
     def entry(self) -> Entry:
-        if self.seen not in ("", (entry := self.library.get(self.id)).abstract_digest):
+        if self.reader.abstract_digest not in ("", (entry := self.library.get(self.id)).abstract_digest):
             raise ConflictError("The abstract has changed since this page was opened. Reload it.")
         return entry
 
@@ -65,10 +67,15 @@ class Visit:
             return RedirectResponse(f"/cases/{case.id}", 303)
         return RedirectResponse(self.paper_address, 303)
 
+    def conflict(self, error: ConflictError) -> Response:
+        """The script asks for the findings again. Without it, the paper's page shows both decisions."""
+        if self.x_fragment:
+            raise error
+        return paper_page(self.id, self.library, self.collection, str(error))
+
     @property
     def paper_address(self) -> str:
-        within = f"?{urlencode({'collection': self.collection})}" if self.collection else ""
-        return f"/papers/{self.id}{within}#findings"
+        return paper_address(self.id, self.collection, "findings")
 
     def form(self, entry: Entry, key: str, form: FindingForm, problem: str = "") -> Response:
         context = {"entry": entry, "key": key, "is_new": key == NEW, "form": form, "problem": problem}
@@ -96,19 +103,22 @@ def show_form(visit: Visited, key: str, profile: str = "") -> Response:
             form.profile, form.therapies = profile or quoted.variant, "; ".join(quoted.therapies)
             form.disease = next(iter(prominent_names(entry.assessment.entities or (), "disease")), "")
         return visit.form(entry, key, form)
-    fields: dict[str, Any] = {**fields_of(named_finding(entry, key).finding)}
+    standing = named_finding(entry, key)
+    fields: dict[str, Any] = {**fields_of(standing.finding), "was": standing.version}
     fields["therapies"] = "; ".join(fields["therapies"])
     return visit.form(entry, key, FindingForm(**fields))
 
 
 @router.post("/{key}")
 def save_form(visit: Visited, key: str, form: Annotated[FindingForm, Form()]) -> Response:
-    entry = visit.entry()
+    entry, fields = visit.entry(), form.model_dump(exclude={"was"})
     try:
         if key == NEW:
-            visit.library.add_finding(entry.id, passage=visit.passage, **form.model_dump())
+            visit.library.add_finding(entry.id, passage=visit.passage, reader=visit.reader, **fields)
         else:
-            visit.library.edit_finding(entry.id, key, **form.model_dump())
+            visit.library.edit_finding(entry.id, key, was=form.was or None, reader=visit.reader, **fields)
+    except ConflictError as error:
+        return visit.conflict(error)
     except NoSuchFindingError:
         raise
     except UsageError as error:
@@ -118,18 +128,18 @@ def save_form(visit: Visited, key: str, form: Annotated[FindingForm, Form()]) ->
 
 @router.post("/{key}/{action}")
 def decide(
-    visit: Visited, key: str, action: Literal["accept", "reject", "undo"], state: Text = "", claim: Text = ""
+    visit: Visited, key: str, action: Literal["accept", "reject", "undo"], was: Text = "", claim: Text = ""
 ) -> Response:
-    """`state` is what the page showed. `claim` is a direction and a significance, divided by a colon."""
-    entry, library = visit.entry(), visit.library
-    if action == "undo":
-        library.undo_finding(entry.id, key, state or None)
-    elif state not in ("", (now := named_finding(entry, key)).state):
-        # A second click finds its own work done.
-        if not (now.confirmed if action == "accept" else now.state == "rejected"):
-            raise ConflictError("Somebody has changed this finding meanwhile. Look at it again.")
-    elif action == "accept":
-        library.accept_finding(entry.id, key, *claim.split(":", 1))
-    else:
-        library.reject_finding(entry.id, key)
+    """`was` is the version that the page showed. `claim` is a direction and a significance, with a colon."""
+    library, seen = visit.library, was or None
+    try:
+        if action == "undo":
+            library.undo_finding(visit.id, key, seen, reader=visit.reader)
+        elif action == "accept":
+            direction, _, significance = claim.partition(":")
+            library.accept_finding(visit.id, key, direction, significance, was=seen, reader=visit.reader)
+        else:
+            library.reject_finding(visit.id, key, was=seen, reader=visit.reader)
+    except ConflictError as error:
+        return visit.conflict(error)
     return visit.findings()

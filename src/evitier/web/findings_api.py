@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal
 import fastapi
 from fastapi import APIRouter
 from fastapi.responses import Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from evitier.domain.civic_values import INTERACTIONS, SIGNIFICANCES
 from evitier.domain.finding_reviews import StandingFinding
 from evitier.domain.significance import DIRECTIONS
+from evitier.web.changes_api import ByReader
 from evitier.web.parameters import Filters, TheLibrary
 
 router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
@@ -19,9 +20,13 @@ _FINDINGS = "/papers/{library_id}/findings"
 _MEDIA_TYPES = {"tsv": "text/tab-separated-values", "csv": "text/csv"}
 
 
-class ClaimRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class FindingDecision(ByReader):
+    was: str | None = Field(
+        None, description="The `version` that you saw. Any other is a conflict: status 409."
+    )
 
+
+class ClaimRequest(FindingDecision):
     direction: str = Field("", description=f"One of: {', '.join(DIRECTIONS)}.")
     significance: str = Field("", description="One that CIViC allows for the type, such as resistance.")
 
@@ -40,6 +45,7 @@ class FindingRequest(ClaimRequest):
 
 
 class NewFindingRequest(FindingRequest):
+    was: None = Field(None, exclude=True)
     passage: int | None = Field(None, description="Or the id of the full text's passage that it rests on.")
 
 
@@ -47,12 +53,13 @@ class DraftsRequest(Filters):
     model_config = ConfigDict(extra="forbid")
 
     format: Literal["tsv", "csv", "xlsx"] = "tsv"
+    all: bool = Field(False, description="Also the suggestions that nobody has decided on.")
 
 
 @router.get("/findings", response_class=Response)
 def export_findings(request: Annotated[DraftsRequest, fastapi.Query()], library: TheLibrary) -> Response:
-    """The findings of the papers that match, as drafts in CIViC's evidence columns."""
-    library.export_findings(file := BytesIO(), request.query(), format=request.format)
+    """The decided findings that match, as drafts in CIViC's evidence columns."""
+    library.export_findings(file := BytesIO(), request.query(), format=request.format, undecided=request.all)
     headers = {"Content-Disposition": f'attachment; filename="draft-evidence.{request.format}"'}
     return Response(
         file.getvalue(), 200, headers, _MEDIA_TYPES.get(request.format, "application/octet-stream")
@@ -98,12 +105,16 @@ def edit_finding(
 
 
 @router.post(_FINDINGS + "/{key}/reject")
-def reject_finding(library_id: int, key: str, library: TheLibrary) -> list[StandingFinding]:
+def reject_finding(
+    library_id: int, key: str, library: TheLibrary, request: FindingDecision | None = None
+) -> list[StandingFinding]:
     """Record that the paper does not show this."""
-    return library.reject_finding(library_id, key).findings
+    return library.reject_finding(library_id, key, **request.model_dump() if request else {}).findings
 
 
 @router.post(_FINDINGS + "/{key}/undo")
-def undo_finding(library_id: int, key: str, library: TheLibrary) -> list[StandingFinding]:
+def undo_finding(
+    library_id: int, key: str, library: TheLibrary, request: FindingDecision | None = None
+) -> list[StandingFinding]:
     """Take back a rejection, or else all that a reader said of a finding."""
-    return library.undo_finding(library_id, key).findings
+    return library.undo_finding(library_id, key, **request.model_dump() if request else {}).findings

@@ -42,7 +42,7 @@ class Pager:
         if ids is None or number > pages:
             return None
         listed = library.entries(ids[offset : offset + PAGE_SIZE].tolist(), collection=query.collection)
-        entries = list(library.with_body_matches(query, listed))
+        entries = list(library.with_matches(query, listed))
         return ResultPage(replace(library.search(query, limit=0), entries=entries), pages, walk)
 
     def _remember(self, results: Matches) -> str:

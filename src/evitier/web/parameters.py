@@ -1,15 +1,16 @@
 """What routes take: the library, the running jobs, and a query from an address."""
 
 from typing import Annotated, Any
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 from fastapi import Depends, Form, Request
 from pydantic import BaseModel, Field, model_validator
 
 from evitier.cases import Cases
+from evitier.domain.opinions import Reviewer
 from evitier.domain.study_names import DESIGNS
 from evitier.library import Library, Query
-from evitier.library.search.query import CHOICES, NAME_KINDS
+from evitier.library.search.query import CHOICES, FINDING_STATES, NAME_KINDS
 from evitier.web.jobs import Jobs
 
 
@@ -25,6 +26,17 @@ def _jobs(request: Request) -> Any:
     return request.app.state.jobs
 
 
+def _reader(request: Request, seen: str = "") -> Reviewer:
+    """`review.js` keeps the name, and `seen` tells what abstract the page showed."""
+    return Reviewer(unquote(request.cookies.get("evitier_reader", "")), seen)
+
+
+async def form_texts(request: Request) -> dict[str, str]:
+    """FastAPI's own fields do not tell an empty text from none."""
+    return {name: value for name, value in (await request.form()).items() if isinstance(value, str)}
+
+
+TheReader = Annotated[Reviewer, Depends(_reader)]
 Text = Annotated[str, Form()]
 TheLibrary = Annotated[Library, Depends(_library)]
 TheCases = Annotated[Cases, Depends(_cases)]
@@ -51,8 +63,10 @@ class Filters(BaseModel):
     collection: str | None = None
     civic: str | None = Field(None, description="`in` CIViC, `new` to it, or `unchecked`: no PMID.")
     by: str | None = Field(
-        None, description="`finding` applies civic, review and the order doubt to findings."
+        None, description="`finding` applies names, level, evidence_type, civic and review to findings."
     )
+    effect: list[str] = Field([], description="Any of a finding's, such as benefit, no benefit or unclear.")
+    state: list[str] = Field([], description=f"Any of a finding's: {', '.join(FINDING_STATES)}.")
     gene: list[str] = Field([], description="By any synonym. Repeat it to ask for all.")
     variant: list[str] = Field([], description="In any spelling. Repeat it to ask for all.")
     disease: list[str] = Field([], description="With its subtypes. Repeat it to ask for all.")
@@ -68,7 +82,7 @@ class Filters(BaseModel):
     def _without_blanks(cls, values: dict[str, Any]) -> dict[str, Any]:
         """A form sends its empty fields too."""
         filled = {name: value for name, value in values.items() if value != ""}
-        lists = (name for name in (*NAME_KINDS, "design", "phase") if name in filled)
+        lists = (name for name in (*NAME_KINDS, "design", "phase", "effect", "state") if name in filled)
         return filled | {name: list(filter(str.strip, filled[name])) for name in lists}
 
     def chosen(self) -> dict[str, Any]:

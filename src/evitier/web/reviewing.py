@@ -2,24 +2,17 @@
 
 from dataclasses import dataclass
 from typing import Annotated
-from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Form, Header, Request
+from fastapi import APIRouter, Depends, Form, Header
 from fastapi.responses import RedirectResponse, Response
 
-from evitier.errors import UsageError
+from evitier.library.readers.deciding import ConflictError
 from evitier.library.readers.notes import tidy_note
-from evitier.library.readers.reviewing import ConflictError
-from evitier.web.browsing import paper_page, show_row
-from evitier.web.parameters import Text, TheLibrary
+from evitier.web.browsing import paper_address, paper_page, show_row
+from evitier.web.parameters import Text, TheLibrary, TheReader, form_texts
 from evitier.web.responses import stored_note
 
 router = APIRouter(prefix="/papers/{id}", include_in_schema=False)
-
-
-async def _texts(request: Request) -> dict[str, str]:
-    """FastAPI's own fields do not tell an empty note from none."""
-    return {name: value for name, value in (await request.form()).items() if isinstance(value, str)}
 
 
 @dataclass
@@ -28,8 +21,8 @@ class Submission:
 
     id: int
     library: TheLibrary
-    texts: Annotated[dict[str, str], Depends(_texts)]
-    seen: str = ""
+    texts: Annotated[dict[str, str], Depends(form_texts)]
+    reader: TheReader
     reviewed: str | None = None
     collection: str = ""
     x_fragment: Annotated[bool, Header()] = False
@@ -61,18 +54,15 @@ class Submission:
             return paper_page(self.id, self.library, self.collection, str(conflict))
         if self.x_fragment:
             return show_row(self.id, self.library, self.collection)
-        within = f"?{urlencode({'collection': self.collection})}" if self.collection else ""
-        return RedirectResponse(f"/papers/{self.id}{within}", 303)
+        return RedirectResponse(paper_address(self.id, self.collection), 303)
 
     def _review(self, levels: list[str] | str) -> None:
-        if self.seen not in ("", self.library.get(self.id).abstract_digest):
-            raise UsageError(
-                "The abstract has changed since this page was opened. Reload it, and review again."
-            )
         if levels == "undo":
-            self.library.step_back(self.id, was=self.reviewed)
+            self.library.step_back(self.id, was=self.reviewed, reader=self.reader)
         else:
-            self.library.review(self.id, [] if levels == "none" else levels, was=self.reviewed)
+            self.library.review(
+                self.id, [] if levels == "none" else levels, was=self.reviewed, reader=self.reader
+            )
 
 
 Sent = Annotated[Submission, Depends()]

@@ -22,7 +22,7 @@ from evitier.library import Library
 from evitier.library.adding.undoing import NoSuchAdditionError
 from evitier.library.readers.collecting import NoSuchCollectionError
 from evitier.library.readers.curating import NoSuchFindingError
-from evitier.library.readers.reviewing import ConflictError
+from evitier.library.readers.deciding import ConflictError
 from evitier.library.store import NoSuchPaperError
 from evitier.web import (
     adding,
@@ -38,6 +38,7 @@ from evitier.web import (
     cases_sources,
     changes_api,
     collecting,
+    correcting,
     curating,
     findings_api,
     full_texts,
@@ -86,7 +87,8 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
     app.state.pager = Pager()
     of_cases = cases, cases_input, cases_report, cases_sheet, cases_sources, cases_api, cases_sheet_api
     of_sources = knowledge, knowledge_api, jobs_api
-    of_papers = browsing, reviewing, curating, collecting, adding, additions, full_texts, ticks, own_names
+    of_readers = reviewing, correcting, curating
+    of_papers = browsing, *of_readers, collecting, adding, additions, full_texts, ticks, own_names
     for routes in (signing_in, *of_papers, api, changes_api, findings_api, *of_cases, *of_sources):
         app.include_router(routes.router)
     app.add_middleware(Guard, access=app.state.access)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from evitier.domain.effects import describe_effect
 from evitier.domain.finding_reviews import StandingFinding
 from evitier.domain.findings import Finding
-from evitier.domain.significance import clinical_effect
 from evitier.domain.tasks import TENTATIVE_LEVELS
 
 UNCLEAR = "unclear"
@@ -19,7 +18,7 @@ _JOINERS = {"substitutes": " or ", "sequential": " then "}
 
 def shown_claim(finding: Finding) -> str:
     """The claim in words if the finding is firm, and otherwise `unclear`."""
-    return clinical_effect(finding.type, finding.direction, finding.significance) if finding.firm else UNCLEAR
+    return finding.clinical_effect.value
 
 
 def topic(finding: Finding) -> str:

@@ -8,22 +8,32 @@ from typing import Unpack
 from evitier.domain.finding_reviews import FindingReview, StandingFinding, key_of, quotation_of, subject_of
 from evitier.domain.findings import Finding
 from evitier.domain.full_text import Quotation
+from evitier.domain.opinions import Reviewer
 from evitier.errors import UsageError
 from evitier.evidence.finding_fields import FindingFields, FindingReader, fields_of
 from evitier.library.full_texts import passages
-from evitier.library.storage import database, records
+from evitier.library.readers.deciding import BOTH_KEPT, Deciding
+from evitier.library.storage import database
 from evitier.library.storage.records import Entry
-from evitier.library.store import Store, only
 
 
 class NoSuchFindingError(UsageError):
     pass
 
 
-class Curating(Store):
-    """`id` is a paper's in the library, and `key` that of one of its `Entry.findings`."""
+class Curating(Deciding):
+    """`id` is a paper's in the library, `key` that of one of its `findings`, and `was` its `version`."""
 
-    def accept_finding(self, id: int, key: str, direction: str = "", significance: str = "") -> Entry:
+    def accept_finding(
+        self,
+        id: int,
+        key: str,
+        direction: str = "",
+        significance: str = "",
+        *,
+        was: str | None = None,
+        reader: Reviewer | str = "",
+    ) -> Entry:
         """Record that a finding is right.
 
         Args:
@@ -31,8 +41,10 @@ class Curating(Store):
             key: The finding.
             direction: `supports` or `does not support`. An unclear finding needs it.
             significance: Such as `resistance`. An unclear finding needs it too.
+            was: The finding's `version` that the reader saw.
+            reader: Who decides.
         """
-        with self._curating(id) as entry:
+        with self._curating(id, reader, key, was) as entry:
             standing = named_finding(entry, key)
             if not (standing.finding.firm or (direction and significance)):
                 raise UsageError(
@@ -44,9 +56,17 @@ class Curating(Store):
             self._decide(entry, standing, fields)
         return entry
 
-    def edit_finding(self, id: int, key: str, **changes: Unpack[FindingFields]) -> Entry:
+    def edit_finding(
+        self,
+        id: int,
+        key: str,
+        *,
+        was: str | None = None,
+        reader: Reviewer | str = "",
+        **changes: Unpack[FindingFields],
+    ) -> Entry:
         """Correct a finding. Fields that are not given stay; see `add_finding`."""
-        with self._curating(id) as entry:
+        with self._curating(id, reader, key, was) as entry:
             standing = named_finding(entry, key)
             fields = fields_of(standing.finding)
             if changes.get("type", "predictive").strip().lower() != "predictive":
@@ -54,22 +74,30 @@ class Curating(Store):
             self._decide(entry, standing, fields | changes)
         return entry
 
-    def add_finding(self, id: int, *, passage: int | None = None, **fields: Unpack[FindingFields]) -> Entry:
+    def add_finding(
+        self,
+        id: int,
+        *,
+        passage: int | None = None,
+        reader: Reviewer | str = "",
+        **fields: Unpack[FindingFields],
+    ) -> Entry:
         """Record a finding that was not suggested.
 
         Args:
             id: The paper.
             passage: The id of one of its `passages`, if the finding rests on that and not on a sentence.
+            reader: Who decides.
             fields: `profile`, `type`, `direction`, `significance` and `level`; where they apply, `disease`,
                 `therapies`, their `interaction`, and the index of the `sentence` that it rests on.
         """
-        with self._curating(id) as entry:
+        with self._curating(id, reader) as entry:
             quoted = None if passage is None else self._quotation(id, passage)
             fields = fields | {"sentence": None} if quoted else fields
-            reader = FindingReader(
+            typed = FindingReader(
                 entry.assessment, self.labelling.lexicon, quoted=quoted.text if quoted else ""
             )
-            finding = reader.read(fields)
+            finding = typed.read(fields)
             same = (each for each in entry.findings if key_of(each.finding) == key_of(finding))
             _record(entry, next(same, None), finding, quoted)
         return entry
@@ -78,9 +106,11 @@ class Curating(Store):
         with database.reading(self.path) as db:
             return passages.numbered(db, id, passage).quotation
 
-    def reject_finding(self, id: int, key: str) -> Entry:
+    def reject_finding(
+        self, id: int, key: str, *, was: str | None = None, reader: Reviewer | str = ""
+    ) -> Entry:
         """Record that the paper does not show this. No later model suggests it again for the paper."""
-        with self._curating(id) as entry:
+        with self._curating(id, reader, key, was) as entry:
             standing = named_finding(entry, key)
             if standing.state == "suggested":
                 _put(entry, FindingReview(key, standing.finding, None, standing.quotation, rejected=True))
@@ -88,21 +118,19 @@ class Curating(Store):
                 _put(entry, replace(_review_of(entry, key), key=_current_key(entry, standing), rejected=True))
         return entry
 
-    def undo_finding(self, id: int, key: str, state: str | None = None) -> Entry:
-        """Take back a rejection, or else all that the reader said of a finding.
-
-        Args:
-            id: The paper.
-            key: The finding.
-            state: What the reader saw. If the finding is in another state by now, nothing is done.
-        """
-        with self._curating(id) as entry:
-            if state and not any((each.key, each.state) == (key, state) for each in entry.findings):
+    def undo_finding(
+        self, id: int, key: str, was: str | None = None, *, reader: Reviewer | str = ""
+    ) -> Entry:
+        """Take back a rejection, or else all that was said of a finding, if it is as it `was`."""
+        with self._turn(id, reader) as turn:
+            entry = turn.entry
+            if was and not any((each.key, each.version) == (key, was) for each in entry.findings):
                 return entry
             if (standing := named_finding(entry, key)).state != "suggested":
                 entry.finding_reviews.remove(review := _review_of(entry, key))
                 if standing.state == "rejected" and review.finding:
                     entry.finding_reviews.append(replace(review, rejected=False))
+                turn.took_back(("finding", key))
         return entry
 
     def _decide(self, entry: Entry, standing: StandingFinding, fields: FindingFields) -> None:
@@ -114,12 +142,27 @@ class Curating(Store):
         _record(entry, standing, finding)
 
     @contextmanager
-    def _curating(self, id: int) -> Iterator[Entry]:
-        with self._writer() as writer:
-            entry = only(self.labelling.add_sentences(records.load(writer.db, [id])), id)
+    def _curating(
+        self, id: int, reader: Reviewer | str, key: str = "", was: str | None = None
+    ) -> Iterator[Entry]:
+        """The entry to decide on. If the finding is not as it `was`, that is a copy, kept as an opinion."""
+        with self._turn(id, reader) as turn:
+            entry = turn.entry
+            seen = entry.finding_reviews
+            if is_stale := was is not None and was != named_finding(entry, key).version:
+                seen = [each for each in seen if each.key != key or was != "suggested"]
+                entry = replace(entry, finding_reviews=seen)
             yield entry
-            writer.review_findings(entry)
-            writer.relist(entry)
+            # Each decision makes a new review, even one that says what the last did.
+            for review in entry.finding_reviews:
+                if any(review is each for each in seen):
+                    continue
+                if is_stale:
+                    message = f"Someone else has changed this finding meanwhile. {BOTH_KEPT}"
+                    turn.dissented(("finding", review.key), entry, message)
+                else:
+                    turn.decided(("finding", review.key))
+        vars(entry).update(vars(turn.entry))  # the caller returns it, so a copy must say what is stored
 
 
 def named_finding(entry: Entry, key: str) -> StandingFinding:

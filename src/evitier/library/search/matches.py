@@ -12,7 +12,8 @@ from evitier.domain.tasks import LEVELS, TYPES
 from evitier.errors import UsageError
 from evitier.lexicon import Lexicon
 from evitier.library.knowledge.snapshots import OUTDATED, civic_date, has_civic_items
-from evitier.library.search import finding_filters, study_filters
+from evitier.library.search import study_filters
+from evitier.library.search.finding_filters import FindingFilter
 from evitier.library.search.names import NameFilters
 from evitier.library.search.paper_sets import Papers, PaperSets, numbers
 from evitier.library.search.query import Query
@@ -29,6 +30,7 @@ _CONDITIONS = {
     ("review", "reviewed"): f"marks & {_REVIEWED}",
     ("review", "confirmed"): f"marks & {Mark.CONFIRMED}",
     ("review", "corrected"): f"marks & {Mark.CORRECTED}",
+    ("review", "disputed"): f"marks & {Mark.DISPUTED}",
     ("civic", "in"): f"marks & {Mark.IN_CIVIC}",
     ("civic", "new"): f"NOT marks & {Mark.IN_CIVIC | Mark.NO_PMID}",
     ("civic", "unchecked"): f"marks & {Mark.NO_PMID}",
@@ -75,12 +77,17 @@ class Search:
         if wanted is not None and wanted.mean() < _SHARE_WORTH_SCANNING:
             listed = np.flatnonzero(wanted).tolist()
             source = f"json_each('{listed}') AS wanted CROSS JOIN listing ON paper = wanted.value"
+        levels, values = "levels", list[str]()
+        if query.by == "finding":
+            select, values = FindingFilter(query, self._filters.named(query)).papers(db)
+            source, levels = f"({select}) CROSS JOIN listing USING (paper)", "finding_levels"
         order = (
             "-finding_urgency" if (query.order, query.by) == ("doubt", "finding") else _ORDERS[query.order]
         )
         row = db.execute(
-            f"""SELECT group_concat(({order}) << 32 | paper), group_concat(marks << 8 | levels)
-            FROM {source} WHERE {" AND ".join(conditions) or 1}"""
+            f"""SELECT group_concat(({order}) << 32 | paper), group_concat(marks << 8 | {levels})
+            FROM {source} WHERE {" AND ".join(conditions) or 1}""",
+            values,
         ).fetchone()
         self._places, self._labels = map(numbers, row)
         if wanted is not None:
@@ -120,10 +127,9 @@ class Search:
             raise UsageError(OUTDATED)
         filters = [(name, getattr(query, name)) for name in (["scope"] if by_finding else _FILTERS)]
         conditions = [_CONDITIONS[each] for each in filters if each in _CONDITIONS]
-        conditions += [finding_filters.condition(query)] if by_finding else []
         if query.year_from or query.year_to:
             conditions.append(f"year BETWEEN {query.year_from or 0:d} AND {query.year_to or 9999:d}")
-        if query.evidence_type:
+        if query.evidence_type and not by_finding:
             conditions.append(f"types & {bits(TYPES.labels, [query.evidence_type])}")
         return conditions + study_filters.conditions(query)
 

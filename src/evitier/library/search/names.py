@@ -40,11 +40,17 @@ class NameFilters:
         self._sets, self._db, self._known = sets, sets.db, known
 
     def papers(self, query: Query) -> list[Papers]:
-        """The papers that pass each of the query's filters."""
+        """The papers that pass each of the query's filters. By finding, its names are left to findings."""
         return [
             self._with_name(kind, text) if kind in NAME_KINDS else self._with_tag(kind, text)
             for kind, text in self._asked(query)
+            if kind not in NAME_KINDS or query.by != "finding"
         ]
+
+    def named(self, query: Query) -> list[Meaning]:
+        """What its genes, variants, diseases and therapies stand for. An unknown one stands for itself."""
+        asked = ((kind, text) for kind, text in self._asked(query) if kind in NAME_KINDS)
+        return [self._meaning(kind, text) or Meaning(kind, text) for kind, text in asked]
 
     def understood(self, query: Query) -> list[Understood]:
         return [

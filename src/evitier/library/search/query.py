@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
-from evitier.domain.study_names import RESULTS, checked_designs, checked_phases
+from evitier.domain.finding_reviews import FindingState
+from evitier.domain.significance import EFFECT_NAMES
+from evitier.domain.study_names import RESULTS, checked_choices, checked_designs, checked_phases
 from evitier.domain.tasks import TYPES, checked_levels
 from evitier.errors import UsageError
 from evitier.text.display import printable
 
 NAME_KINDS = ("gene", "variant", "disease", "therapy")
 TAG_KINDS = ("collection", "publication_type", *NAME_KINDS)
+FINDING_STATES: tuple[str, ...] = get_args(FindingState)
 _MOST_NAMES = 20
 _MOST_PARTICIPANTS = 1_000_000_000
 CHOICES = {
     "scope": ("in", "out"),
-    "review": ("unreviewed", "needed", "reviewed", "confirmed", "corrected"),
+    "review": ("unreviewed", "needed", "reviewed", "confirmed", "corrected", "disputed"),
     "evidence_type": TYPES.labels,
     "civic": ("in", "new", "unchecked"),
     "result": RESULTS,
@@ -54,12 +58,24 @@ class Query:
     result: str | None = None
     """Whether a randomised trial met its primary endpoint: `positive` or `negative`."""
     by: str | None = None
-    """`finding` makes `civic`, `review` and the order `doubt` apply to findings. Default: `paper`."""
+    """`finding` applies names, levels, `evidence_type`, `civic`, `review` and `doubt` to findings."""
+    effect: str | Sequence[str] = ()
+    """Any of these, such as `benefit` or `resistance`. It makes the query one by finding."""
+    state: str | Sequence[str] = ()
+    """Any of these, such as `accepted` or `suggested`. It does so too."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "levels", tuple(checked_levels(self.levels)))
         object.__setattr__(self, "design", checked_designs(self.design))
         object.__setattr__(self, "phase", checked_phases(self.phase))
+        object.__setattr__(self, "effect", checked_choices(self.effect, EFFECT_NAMES, "effect"))
+        object.__setattr__(self, "state", checked_choices(self.state, FINDING_STATES, "state of a finding"))
+        if self.effect or self.state:
+            if self.by == "paper":
+                raise UsageError(
+                    "Only a finding has an effect and a state. Leave them out, or go by finding."
+                )
+            object.__setattr__(self, "by", self.by or "finding")
         if not 0 <= (self.min_participants or 0) <= _MOST_PARTICIPANTS:
             raise UsageError(f"A study's size is a number from 0 to {_MOST_PARTICIPANTS:,}.")
         for name, choices in CHOICES.items():

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from evitier.library.adding.adder import batches
 from evitier.library.full_texts import passages
+from evitier.library.search.finding_filters import FindingFilter
 from evitier.library.search.matches import Matches, Search
 from evitier.library.search.names import NameFilters, Suggestion
 from evitier.library.search.paper_sets import PaperSets
@@ -38,10 +39,24 @@ class Searching(Store):
                 return Matches([], *search.counts())
             ids = search.ids()
             entries, counts = records.load(db, ids[offset:][:limit]), search.counts()
-        entries = list(self.with_body_matches(query, entries))
+        entries = list(self.with_matches(query, entries))
         return Matches(self.notes.within(query.collection, self._shown(entries), own_notes), *counts, ids)
 
-    def with_body_matches(self, query: Query, entries: Iterable[Entry]) -> Iterator[Entry]:
+    def with_matches(self, query: Query, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Say of each paper what the query found in it: `matching_findings`, and `in_full_text`."""
+        return self._with_body_matches(query, self._with_matching_findings(query, entries))
+
+    def _with_matching_findings(self, selection: Selection, entries: Iterable[Entry]) -> Iterator[Entry]:
+        if not (isinstance(selection, Query) and selection.by == "finding"):
+            yield from entries
+            return
+        with self._filters() as filters:
+            wanted = FindingFilter(selection, filters.named(selection))
+        for entry in entries:
+            entry.matching_findings = [each.key for each in wanted.chosen(entry)]
+            yield entry
+
+    def _with_body_matches(self, query: Query, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Fill in `in_full_text` of those papers that have the query's variant only in their body."""
         wanted: set[str] | None = None
         for batch in batches(entries):
@@ -113,6 +128,7 @@ class Searching(Store):
         for ids in batches(self.ids(selection)):
             with database.reading(self.path) as db:
                 entries = records.load(db, ids)
+            entries = list(self._with_matching_findings(selection, entries))
             yield from self.notes.within(collection, self._shown(entries), own_notes)
 
     def tags(self, kinds: Sequence[str] = TAG_KINDS) -> dict[str, list[str]]:

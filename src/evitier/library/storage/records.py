@@ -17,13 +17,17 @@ from evitier.domain.finding_reviews import CuratedFinding, FindingReview, Standi
 from evitier.domain.full_text import VariantPassage
 from evitier.domain.identity import text_digest
 from evitier.domain.key_sentences import Sentence
+from evitier.domain.opinions import Disagreement
 from evitier.domain.paper import Paper
 from evitier.domain.schema import described
+from evitier.domain.study import StudyFacts
+from evitier.domain.study_corrections import FactCorrections, corrected_facts
 from evitier.domain.tasks import ROLES
 from evitier.evidence.claim import Claim
 from evitier.formats import jsonl
 from evitier.library.knowledge import coverage, snapshots
 from evitier.library.search.name_index import Place
+from evitier.library.storage import opinions, study_reviews
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +48,8 @@ class Entry(Appraisal):
     """Names by kind: `collection`, `publication_type`, `gene`, `variant`, `disease` and `therapy`."""
     withdrawn: list[str] | None = None
     """The levels of a review that was withdrawn, since the abstract changed after it."""
+    withdrawn_facts: FactCorrections = field(default_factory=FactCorrections)
+    """Likewise, a reader's corrections of its study."""
     note_left_out: bool = False
     """Whether it has a note of its own, which is not shown within a collection."""
     civic_items: list[Claim] = field(default_factory=list)
@@ -52,11 +58,20 @@ class Entry(Appraisal):
     @property
     def needs_review(self) -> bool:
         has_withdrawn_findings = any(review.withdrawn for review in self.finding_reviews)
-        return super().needs_review or self.withdrawn is not None or has_withdrawn_findings
+        has_withdrawn = self.withdrawn is not None or bool(self.withdrawn_facts) or has_withdrawn_findings
+        return super().needs_review or has_withdrawn
 
     @property
     def curated_findings(self) -> list[CuratedFinding]:
         return [coverage.as_finding(item) for item in self.civic_items]
+
+    @property
+    def corrected_facts(self) -> list[str]:
+        return corrected_facts(self.study)
+
+    @property
+    def predicted_study(self) -> StudyFacts | None:
+        return self.assessment.study if self.study_corrections else None
 
     @property
     def abstract_digest(self) -> str:
@@ -79,14 +94,17 @@ class Entry(Appraisal):
         return (
             self.confirmed is not None
             or self.withdrawn is not None
-            or bool(self.note or self.finding_reviews)
+            or bool(self.note or self.finding_reviews or self.disagreements)
+            or bool(self.study_corrections or self.withdrawn_facts)
         )
 
     def record(self) -> dict[str, Any]:
         """The keys of `evitier label`'s JSON Lines, and the library's own."""
         own = {name: attrgetter(source)(self) for name, (source, _) in LIBRARY_KEYS.items()}
         plain: dict[str, Any] = orjson.loads(jsonl.encode_values(own))
-        return jsonl.record(self.assessment) | plain
+        record = jsonl.record(self.with_corrected_study) | plain
+        record.get("study", {}).pop("corrected", None)
+        return record
 
 
 LIBRARY_KEYS: dict[str, tuple[str, Any]] = {
@@ -95,6 +113,12 @@ LIBRARY_KEYS: dict[str, tuple[str, Any]] = {
     "predicted_levels": ("assessment.levels", list[str]),
     "confirmed_levels": ("confirmed", list[str] | None),
     "withdrawn_levels": ("withdrawn", described(list[str] | None, "A review of an earlier abstract.")),
+    "corrected_facts": ("corrected_facts", described(list[str], "What a reader gave of `study`.")),
+    "predicted_study": (
+        "predicted_study",
+        described(StudyFacts | None, "As it was read, if since corrected."),
+    ),
+    "disagreements": ("disagreements", described(list[Disagreement], "Where readers decided differently.")),
     "out_of_scope": ("out_of_scope", bool),
     "needs_review": ("needs_review", bool),
     "strength": ("strength", described(float | None, "Heeds the reader's levels, or else CIViC's.")),
@@ -108,6 +132,7 @@ LIBRARY_KEYS: dict[str, tuple[str, Any]] = {
     "civic_unchecked": ("civic_unchecked", described(bool, "It has no PMID to look for in CIViC.")),
     "curated_findings": ("curated_findings", described(list[CuratedFinding], "CIViC's items on the paper.")),
     "standing_findings": ("findings", described(list[StandingFinding], "With a reader's decisions.")),
+    "matching_findings": ("matching_findings", described(list[str] | None, "Keys, in a search by finding.")),
     "in_full_text": (
         "in_full_text",
         described(VariantPassage | None, "Where a search matched only the body."),
@@ -184,13 +209,16 @@ def decode_prediction(paper: Paper, text: str | bytes, without: Sequence[str] = 
 
 
 def load_plain(db: Connection, ids: Iterable[int]) -> list[Entry]:
-    """Papers without their findings and reviews, several times faster than `load`. Never save these."""
+    """Papers with only their study's corrections, several times faster than `load`. Never save these."""
     rows = db.execute(
         """SELECT records.id, CAST(paper AS BLOB), CAST(prediction AS BLOB)
         FROM json_each(?) CROSS JOIN records ON records.id = value""",
         [str(list(ids))],
     )
-    return [Entry(_decode(db, id, text, said, ("findings",)), id=id) for id, text, said in rows]
+    entries = [Entry(_decode(db, id, text, said, ("findings",)), id=id) for id, text, said in rows]
+    for entry in entries:
+        load_study_corrections(db, entry)
+    return entries
 
 
 def load(db: Connection, ids: Iterable[int]) -> list[Entry]:
@@ -238,8 +266,20 @@ def _entry(
         entry.finding_reviews = msgspec.json.decode(finding_reviews or "[]", type=list[FindingReview])
     except msgspec.DecodeError:
         logger.warning("What a reader said of the findings of id:%d is damaged. Decide on them again.", id)
-    compare_findings(db, entry)
+    derive(db, entry)
     return entry
+
+
+def derive(db: Connection, entry: Entry) -> None:
+    """Bring up to date what follows from an entry's abstract and decisions."""
+    load_study_corrections(db, entry)
+    entry.disagreements = opinions.disagreements(db, entry.id, entry)
+    compare_findings(db, entry)
+
+
+def load_study_corrections(db: Connection, entry: Entry) -> None:
+    abstract = entry.assessment.paper.abstract
+    entry.study_corrections, entry.withdrawn_facts = study_reviews.load(db, entry.id, abstract)
 
 
 def compare_findings(db: Connection, entry: Entry) -> None:

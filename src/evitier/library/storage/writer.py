@@ -11,7 +11,7 @@ from evitier.library.search import finding_filters, study_filters
 from evitier.library.search.name_index import NameWriter
 from evitier.library.search.query import collection_name
 from evitier.library.search.word_index import WordWriter
-from evitier.library.storage import records
+from evitier.library.storage import opinions, records
 from evitier.library.storage.database import writing
 from evitier.library.storage.records import Entry, bits, to_json
 
@@ -56,10 +56,11 @@ class Writer:
     def relist(self, entry: Entry) -> None:
         """Bring what searches filter and sort by up to date."""
         assessment = entry.assessment
-        records.compare_findings(self.db, entry)
+        records.derive(self.db, entry)
         finding_index.index(self.db, entry)
+        finding_filters.index(self.db, entry)
         self.db.execute(
-            "INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 entry.id,
                 entry.rank,
@@ -69,8 +70,8 @@ class Writer:
                 assessment.paper.year,
                 _urgency(entry),
                 self._id("models", fingerprints=to_json(entry.models)),
-                *study_filters.listed(assessment.study),
-                *finding_filters.listed(entry, is_wanted=_is_wanted(entry)),
+                *study_filters.listed(entry.study),
+                finding_filters.urgency(entry, is_wanted=_is_wanted(entry)),
             ),
         )
 
@@ -91,12 +92,22 @@ class Writer:
 
     def absorb(self, entry: Entry, twin: Entry) -> None:
         """Delete a second record of a paper, and give `entry` what the reader did with it."""
+        for each in (entry, twin):
+            opinions.keep_standing(self.db, each.id, each)
         entry.confirmed = twin.confirmed if entry.confirmed is None else entry.confirmed
         entry.withdrawn = twin.withdrawn if entry.withdrawn is None else entry.withdrawn
         entry.note = "\n".join(filter(None, dict.fromkeys([entry.note, twin.note])))
         own = {review.key for review in entry.finding_reviews}
         entry.finding_reviews += [review for review in twin.finding_reviews if review.key not in own]
-        for table in ("aliases", "tagged", "merges", "rival_notes", "full_texts"):
+        for table in (
+            "aliases",
+            "tagged",
+            "merges",
+            "rival_notes",
+            "full_texts",
+            "corrected_facts",
+            "opinions",
+        ):
             self.db.execute(f"UPDATE OR IGNORE {table} SET paper = ? WHERE paper = ?", (entry.id, twin.id))
         self.db.execute(
             """INSERT INTO notes SELECT tag, ?, note FROM notes WHERE paper = ?

@@ -28,6 +28,9 @@ function showFindings(section, answer, key) {
   for (const form of section.querySelectorAll(".finding-form")) {
     holder(form.closest("[data-key]")?.dataset.key)?.append(form);
   }
+  // The answer knows nothing of the search, so what that left out stays out.
+  for (const each of section.querySelectorAll(".unmatched")) holder(each.dataset.key)?.classList.add("unmatched");
+  changed.querySelector(".claims")?.after(...section.querySelectorAll(".other-findings"));
   section.replaceWith(changed);
   const line = (key && holder(key)) ?? [...changed.querySelectorAll("[data-key]")].find((each) => !earlier.has(each.dataset.key));
   // Not a button, which a held Enter key would press.
@@ -48,8 +51,9 @@ async function sendFinding(paper, form, address, body) {
     return prepareFindingForm(refused);
   }
   const problem = response.ok ? "" : (answer.getElementById("problem")?.textContent ?? "That did not work. Try again.");
-  if (response.ok) form.remove();
-  else answer = await ask(`/papers/${paper}/findings`, { headers: FRAGMENT });
+  // After a conflict, what was typed is stored as an opinion.
+  if (response.ok || response.status === 409) form.remove();
+  if (!response.ok) answer = await ask(`/papers/${paper}/findings${new URL(address, location).search}`, { headers: FRAGMENT });
   const section = document.querySelector(`.curating[data-paper="${paper}"]`);
   if (answer && section) showFindings(section, answer, key);
   if (response.ok && byId("total")) await recount();
@@ -78,7 +82,7 @@ let curating = Promise.resolve();
 document.addEventListener("submit", (event) => {
   const form = event.target;
   const paper = form.closest(".curating")?.dataset.paper;
-  if (!paper) return;
+  if (!paper || form.closest(".disagreement")) return;
   event.preventDefault();
   const address = event.submitter?.getAttribute("formaction") ?? form.action;
   const body = new URLSearchParams(new FormData(form));

@@ -37,6 +37,7 @@ async function search() {
   document.title = answer.title;
   for (const part of ["#results", ".bar nav"]) document.querySelector(part).replaceWith(answer.querySelector(part));
   copyCounts(answer);
+  nameReader(readerName());
   byId("announcer").textContent = byId("total").textContent;
   showTicks();
 }

@@ -55,3 +55,14 @@ document.addEventListener("click", (event) => {
   // Back from a paper's own page then finds the list in the order that it was left in.
   if (event.target.closest(".row a") && byId("pages")) history.replaceState(null, "", byId("pages").dataset.here);
 });
+
+// Each browser decides under a name of its own, so that two readers are told apart even if neither gives one.
+const READER = "evitier_reader";
+function nameReader(name) {
+  name = name.trim() || `Reader ${Math.floor(1000 + 9000 * Math.random())}`;
+  document.cookie = `${READER}=${encodeURIComponent(name)}; path=/; max-age=34560000; samesite=lax`;
+  for (const field of document.querySelectorAll(".reader input")) field.value = name;
+}
+const readerName = () => decodeURIComponent(document.cookie.match(`(?:^|; )${READER}=([^;]*)`)?.[1] ?? "");
+nameReader(readerName());
+document.addEventListener("change", ({ target }) => target.matches(".reader input") && nameReader(target.value));

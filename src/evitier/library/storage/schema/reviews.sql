@@ -33,3 +33,44 @@ CREATE TABLE notes (
     PRIMARY KEY (tag, paper)
 ) WITHOUT ROWID;
 CREATE INDEX notes_by_paper ON notes (paper);
+
+-- A study's facts as readers gave them. `correction` is a `FactCorrections` of that one fact, as JSON,
+-- and `abstract` the text that the reader saw.
+CREATE TABLE corrected_facts (
+    paper INTEGER NOT NULL REFERENCES records ON DELETE CASCADE,
+    fact TEXT NOT NULL,
+    correction TEXT NOT NULL,
+    abstract TEXT NOT NULL,
+    PRIMARY KEY (paper, fact)
+);
+
+-- What each reader decided of a paper's levels, a fact or a finding; see `opinions`.
+CREATE TABLE opinions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper INTEGER NOT NULL REFERENCES records ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    reader TEXT NOT NULL COLLATE NOCASE,
+    choice TEXT NOT NULL,
+    words TEXT NOT NULL,
+    day TEXT NOT NULL,
+    abstract TEXT NOT NULL,
+    UNIQUE (paper, kind, subject, reader, choice)
+);
+
+-- What searches by finding filter by, a row for each finding; see `finding_filters`.
+CREATE TABLE listed_findings (
+    paper INTEGER NOT NULL REFERENCES records ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    level INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    is_disputed INTEGER NOT NULL,
+    coverage TEXT NOT NULL,
+    type TEXT NOT NULL,
+    effect TEXT NOT NULL,
+    gene TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    disease TEXT NOT NULL,
+    therapy TEXT NOT NULL,
+    PRIMARY KEY (paper, position)
+) WITHOUT ROWID;

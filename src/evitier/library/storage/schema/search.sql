@@ -1,5 +1,5 @@
 -- What searches filter and sort by, in short rows that are quick to scan.
--- `study` and `findings` are bits; see `study_filters` and `finding_filters`.
+-- `study` is bits; see `study_filters`.
 CREATE TABLE listing (
     paper INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
     rank INTEGER NOT NULL,
@@ -11,7 +11,6 @@ CREATE TABLE listing (
     models INTEGER NOT NULL REFERENCES models,
     study INTEGER NOT NULL DEFAULT 0,
     participants INTEGER,
-    findings INTEGER NOT NULL DEFAULT 0,
     finding_urgency INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX listing_by_models ON listing (models);
