@@ -6,6 +6,9 @@ from dataclasses import replace
 
 from evitier.lexicon.variants import Form, Variant, parse, readings
 from evitier.lexicon.variants.description import described
+from evitier.lexicon.variants.hotspots import in_gene
+from evitier.lexicon.variants.notation import substitution
+from evitier.lexicon.variants.residues import THREE_LETTERS
 from evitier.lexicon.variants.symbols import gene_named
 
 _FORMS: dict[str, Form] = {
@@ -17,6 +20,8 @@ _FORMS: dict[str, Form] = {
 }
 _REPLACED = re.compile(r"(?<=\d)[ACGT]*>(?=[ACGT]+$)")
 _SHIFTED = re.compile(r"(?<![A-Za-z])([A-Z])[A-Z]+(?=\d+fs)")
+_SUBSTITUTION = re.compile(rf"p\.({THREE_LETTERS})(\d{{1,5}})({THREE_LETTERS})")
+_BASE_CHANGE = re.compile(r"(?:c\.\d+[ACGT]>[ACGT])?")
 _CODON = re.compile(r"\d+")
 _ANY_GENE = "TTN"
 """A class of changes is read only with a gene; this one has no rules of its own."""
@@ -25,6 +30,10 @@ _LONGEST_LABEL = 60
 
 def change_of(gene: str, protein: str, dna: str, exon: str = "", genomic: str = "") -> Variant | None:
     """The variant, from as many of its descriptions as the grammar can read together."""
+    # Most changes in a file are plain substitutions, which need little of the grammar.
+    if (found := _SUBSTITUTION.fullmatch(protein)) and not exon and _BASE_CHANGE.fullmatch(dna) and gene_named(gene):
+        plain = in_gene(substitution(found[1], int(found[2]), found[3]), gene)
+        return replace(plain, dna=dna) if dna else plain
     for words in _descriptions(_SHIFTED.sub(r"\1", protein), _in_hgvs(dna), exon, genomic):
         if variant := of_gene(gene, words):
             return variant

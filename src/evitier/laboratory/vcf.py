@@ -1,9 +1,9 @@
 """VCF files that VEP or SnpEff annotated."""
 
+import io
 import re
 import warnings
 from collections.abc import Iterator
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -24,12 +24,13 @@ _SNPEFF = (
     "Allele|Annotation|Impact|Gene_Name|Gene_ID|Feature_Type|Feature_ID|Transcript_BioType|Rank|HGVS.c|HGVS.p"
 )
 _KEYS = ("CSQ", "ANN", "vep")
-_CHANGING = re.compile(
-    "missense|frameshift|inframe|stop_gained|stop_lost|start_lost|splice_[ad]\\w+r_variant|protein_altering"
-    "|initiator_codon|exon_loss|gene_fusion|transcript_ablation|transcript_amplification"
-)
+_READ = tuple(f"{key}=" for key in (*_KEYS, "VAF", "TVAF", "AF", "AN"))
+_CONSEQUENCES = """missense frameshift inframe stop_gained stop_lost start_lost splice_acceptor_variant splice_donor_variant
+    protein_altering initiator_codon exon_loss gene_fusion transcript_ablation transcript_amplification""".split()
+_CHANGING = re.compile("|".join(_CONSEQUENCES))
 # A splice region of MET and the promoter of TERT drive without changing a codon.
 _NONCODING_DRIVERS = ("MET", "TERT")
+_OF_NOTE = (*_CONSEQUENCES, *(f"|{gene}|" for gene in _NONCODING_DRIVERS))
 _REMEDY = (
     "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or ask the laboratory for its table"
 )
@@ -81,44 +82,40 @@ def recognises(head: str) -> bool:
 def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
     import vcfpy
 
-    lines = ((number, line) for number, line in enumerate(source.lines(), 1) if line.strip())
-    at = 0
-
-    def readline() -> str:
-        nonlocal at
-        at, line = next(lines, (at + 1, ""))
-        return line
-
-    tally, tool = Tally(), ""
+    lines = (entry for entry in enumerate(source.lines(), 1) if entry[1].strip())
+    tally, keys, number, header = Tally(), set[str](), 1, io.StringIO()
     # vcfpy warns of every field that the header leaves out, and fails on a damaged line in many ways.
     with warnings.catch_warnings(action="ignore"):
         try:
-            reader = vcfpy.Reader.from_stream(SimpleNamespace(readline=readline))  # type: ignore[arg-type]
+            for number, line in lines:  # noqa: B007  (the error names it)
+                header.write(f"{line}\n")
+                if not line.startswith("##"):
+                    break
+            header.seek(0)
+            reader: Any = vcfpy.Reader.from_stream(header)  # type: ignore[arg-type]
             layouts = {key: layout for key in _KEYS if (layout := _layout(reader.header, key))}
             tumour, normal = tumour_and_normal(source.name, reader.header, sample)
-            place = at
-            for record in reader:
-                key = next((key for key in layouts if key in record.INFO), None)
-                tool = tool or ("" if key is None else "SnpEff" if layouts[key][1] else "VEP")
-                entries = _annotations(record.INFO[key], layouts[key][0]) if key else []
-                tally.add(list(_readings(record, entries, tumour, normal)), f"VCF, line {place}")
-                place = at
-        except (
-            vcfpy.exceptions.VCFPyException,
-            ValueError,
-            IndexError,
-            KeyError,
-            TypeError,
-            AssertionError,
-        ) as error:
-            raise source.error(
-                "this line is not valid VCF", "Export or copy the file again", max(at - 1, 1)
-            ) from error
-    if not tool and tally.left_aside:
-        raise source.error(
-            "this VCF has no annotation by VEP or SnpEff, so it names no protein change", _REMEDY
-        )
-    return tally.report("VCF", f"VCF annotated by {tool}" if tool else "VCF without variants")
+            reader.header.samples.parsed_samples = {tumour, normal}
+            for number, line in lines:
+                cells = line.rstrip().split("\t")
+                if len(cells) != 8 + (len(names := reader.header.samples.names) and len(names) + 1):
+                    raise ValueError
+                key = next((key for key in layouts if f"{key}=" in cells[7]), None)
+                keys |= {key} if key else set()
+                # Most rows of an exome change no protein, and a look at the text spares parsing them.
+                if not key or not any(word in cells[7] for word in _OF_NOTE):
+                    tally.left_aside[NO_PROTEIN_CHANGE if key else "without annotation"] += 1
+                    continue
+                cells[7] = ";".join(each for each in cells[7].split(";") if each.startswith(_READ))
+                record = reader.parser.parse_line("\t".join(cells))
+                entries = _annotations(record.INFO[key], layouts[key][0])
+                tally.add(list(_readings(record, entries, tumour, normal)), f"VCF, line {number}")
+        except (vcfpy.exceptions.VCFPyException, ValueError, LookupError, TypeError, AssertionError) as error:
+            raise source.error("this line is not valid VCF", "Export or copy the file again", number) from error
+    if not keys and tally.left_aside:
+        raise source.error("this VCF has no annotation by VEP or SnpEff, so it names no protein change", _REMEDY)
+    tools = " and ".join(sorted({"SnpEff" if layouts[key][1] else "VEP" for key in keys}))
+    return tally.report("VCF", f"VCF annotated by {tools}" if tools else "VCF without variants")
 
 
 def _layout(header: Any, key: str) -> tuple[list[int], bool] | None:
@@ -134,13 +131,8 @@ def _layout(header: Any, key: str) -> tuple[list[int], bool] | None:
 
 
 def _annotations(entries: Any, places: list[int]) -> list[Annotation]:
+    # A header may declare one entry, or none at all.
     entries = entries.split(",") if isinstance(entries, str) else entries
-    # Most transcripts of most rows are untouched, so look before cutting them up.
-    if not any(
-        _CHANGING.search(entry or "") or "|MET|" in (entry or "") or "|TERT|" in (entry or "")
-        for entry in entries
-    ):
-        return []
     last = max(places)
     rows = (entry.split("|", last + 1)[: last + 1] + [""] * (last + 1) for entry in entries if entry)
     return [Annotation._make([row[place] for place in places]) for row in rows]
@@ -149,10 +141,7 @@ def _annotations(entries: Any, places: list[int]) -> list[Annotation]:
 def _readings(
     record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None
 ) -> Iterator[Reading]:
-    if not annotations:
-        yield Reading(note=NO_PROTEIN_CHANGE)
-        return
-    calls = {call.sample: call.data for call in record.calls or ()}
+    calls = {call.sample: call.data for call in record.calls or () if call.sample in (tumour, normal)}
     for number in range(1, len(record.ALT) + 1):
         own = (
             annotations
@@ -205,7 +194,7 @@ def _rank(annotation: Annotation) -> tuple[bool, bool, bool, bool, float]:
         annotation.canonical in ("YES", "1"),
         annotation.biotype in ("protein_coding", "Coding", ""),
         bool(_CHANGING.search(annotation.consequence)),
-        number_in(annotation.codon.partition("/")[2]) or 0,
+        int(length) if (length := annotation.codon.partition("/")[2]).isdecimal() else 0,
     )
 
 
@@ -222,6 +211,6 @@ def _statement(annotation: Annotation, record: Any, number: int) -> Statement:
     if gene == "TERT" and not protein:
         changes["genomic"] = f"{record.CHROM}:g.{record.POS}{record.REF}>{record.ALT[number - 1].serialize()}"
     tokens += [Token(kind, change, change) for kind, change in changes.items() if change]
-    if (population := number_in(annotation.population)) is not None:
+    if annotation.population and (population := number_in(annotation.population)) is not None:
         tokens.append(Token("measure", "population", number=population))
     return Statement(Token("gene", gene, gene), tokens)
