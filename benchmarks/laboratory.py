@@ -19,8 +19,9 @@ from evitier.lexicon.variants.tables import table
 from evitier.library import Library
 
 RESIDUES = "Ala Arg Asn Asp Cys Gln Glu Gly His Ile Leu Lys Met Phe Pro Ser Thr Trp Tyr Val".split()
-HEADER = """##fileformat=VCFv4.2
-##INFO=<ID=CSQ,Number=.,Type=String,Description="Format: Allele|Consequence|SYMBOL|Feature|BIOTYPE|HGVSc|HGVSp|CANONICAL">
+FIELDS = "Allele|Consequence|SYMBOL|Feature|BIOTYPE|HGVSc|HGVSp|CANONICAL"
+HEADER = f"""##fileformat=VCFv4.2
+##INFO=<ID=CSQ,Number=.,Type=String,Description="Format: {FIELDS}">
 ##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">
 ##FORMAT=<ID=AD,Number=R,Type=Integer,Description="Depths">
 #CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tNORMAL\tTUMOR

@@ -135,7 +135,8 @@ def test_a_workbook_of_several_sheets():
         ("gene\tcn\nMYC\t14\nGBAP1\t0\nEGFR\t2", ["MYC Amplification", "GBAP1 Deletion"]),
         (
             "Gene.refGene\tExonicFunc.refGene\tAAChange.refGene\n"
-            "KIT\tnonsynonymous SNV\tKIT:NM_001093772:exon17:c.A2435T:p.D812V,KIT:NM_000222:exon17:c.A2447T:p.D816V",
+            "KIT\tnonsynonymous SNV\tKIT:NM_001093772:exon17:c.A2435T:p.D812V,"
+            "KIT:NM_000222:exon17:c.A2447T:p.D816V",
             ["KIT D816V"],
         ),
         (
@@ -144,7 +145,8 @@ def test_a_workbook_of_several_sheets():
             ["KIT D816V"],
         ),
         (
-            "[Analysis Details]\t\nPair ID\tX-99\n[MSI]\t\nUsable MSI Sites\t120\nTotal MSI Sites Unstable\t3\n"
+            "[Analysis Details]\t\nPair ID\tX-99\n[MSI]\t\nUsable MSI Sites\t120\n"
+            "Total MSI Sites Unstable\t3\n"
             "Percent Unstable MSI Sites\t2.5\n[Gene Amplifications]\t\nGene\tFold Change\nNA\t\n"
             "[Fusions]\t\nGene Pair\tBreakpoint 1\nKIF5B-RET\tchr10:1000\n[Small Variants]\t\n"
             "Gene\tAllele Frequency\tP-Dot Notation\tConsequence(s)\n\t0.5\t\tintergenic_variant\n"
@@ -159,8 +161,10 @@ def test_tools_tables(content, expected):
 
 def test_foundation_xml_gives_its_results_and_nothing_of_the_patient():
     report = file(
-        """<?xml version="1.0"?><report><FullName>Quillfeather, Vesna</FullName><variant-report specimen="Q-77">
-        <short-variant gene="TP53" protein-effect="splice site 376-1G&gt;A" cds-effect="376-1G&gt;A" status="likely"/>
+        """<?xml version="1.0"?><report><FullName>Quillfeather, Vesna</FullName>
+        <variant-report specimen="Q-77">
+        <short-variant gene="TP53" protein-effect="splice site 376-1G&gt;A"
+            cds-effect="376-1G&gt;A" status="likely"/>
         <copy-number-alteration gene="CDKN2A" type="loss" copy-number="0" status="known"/>
         <rearrangement targeted-gene="ALK" other-gene="EML4" type="fusion" status="known"/>
         <rearrangement targeted-gene="NF1" other-gene="N/A" type="truncation" status="unknown"/>

@@ -43,11 +43,7 @@ FAULTS = {
     "mll4.txt": ["?"],
     "other_transcripts.tsv": ["BAP1 K400fs"],
     "snpeff.vcf": ["NRAS Q61R"],
-    "splice_short.txt": [
-        "MET X1010_splice",
-        "MET X963_splice",
-        "KIT X550_splice"
-    ],
+    "splice_short.txt": ["MET X1010_splice", "MET X963_splice", "KIT X550_splice"],
     "stop_in_oncogene.txt": ["KIT W557*"],
     "structural_names.txt": [
         *("EGFR Kinase Domain Duplication", "BRAF Kinase Domain Duplication", "EGFR VII"),

@@ -214,8 +214,18 @@ ALK, RET, ROS1"""
     assert laboratory.read_text([report]).alterations[0].allele_frequency == 0.008
 
 
+def test_a_column_of_frequencies_has_one_scale():
+    table = "Gene\tProtein\tVAF\nEGFR\tT790M\t0.8\nEGFR\tL858R\t31\nKRAS\tＧ１２Ｃ\t#DIV/0!"
+    assert [(each.status, each.allele_frequency) for each in laboratory.read_text([table]).alterations] == [
+        *(("present", 0.008), ("present", 0.31), ("present", None))
+    ]
+
+
 def test_a_cell_means_what_its_column_says():
-    table = "Gene\tType\tChange\tVAF\tGermline\tTherapy\nSTK11\tStop gain\tp.Q37*\t41\tNo\tNone\n\tMissense\tp.D194N\t48\tYes\t"
+    table = (
+        "Gene\tType\tChange\tVAF\tGermline\tTherapy\n"
+        "STK11\tStop gain\tp.Q37*\t41\tNo\tNone\n\tMissense\tp.D194N\t48\tYes\t"
+    )
     first, second = laboratory.read_text([table]).alterations
     assert (first.name, first.germline, first.allele_frequency) == ("STK11 Q37*", False, 0.41)
     assert (second.name, second.germline) == ("STK11 D194N", True)

@@ -7,7 +7,7 @@ MARKS = {"present": "", "absent": "no ", "not assessed": "unassessed ", "filtere
 
 
 def said(report):
-    """Its results as `KRAS G12C`, `no v::ALK Fusion` and `ATM R337C (uncertain)`, then `?` for each question."""
+    """Its results as `no KRAS G12C` or `ATM R337C (uncertain)`, then `?` for each question."""
     results = [
         f"{MARKS[each.status]}{each.name}{' (uncertain)' * (each.reported_class == 'uncertain')}"
         for each in report.alterations

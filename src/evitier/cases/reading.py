@@ -46,8 +46,8 @@ def differences(confirmed: CaseReading, today: CaseReading) -> list[str]:
 def changes_since_text_only(disease: str, judged: Sequence[Alteration]) -> list[str]:
     """Where a case of library format 2 is taken otherwise than it may have been.
 
-    That format kept the text and not its reading. Its release matched every variant that it understood, under the
-    name as typed, and read neither measured values nor a diagnosis's markers, so these are the places to check.
+    That format kept the text and not its reading. Its release matched every variant that it understood, under
+    the name as typed, and read neither measured values nor a diagnosis's markers: so these may differ.
     """
     markers = read_diagnosis(disease).markers
     found = []

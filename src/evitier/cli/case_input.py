@@ -24,7 +24,7 @@ Files = Annotated[
     typer.Option(
         "--from",
         metavar="FILE",
-        help="A laboratory's file: an annotated VCF, a table, a workbook or FoundationOne XML. Repeat it for more.",
+        help="An annotated VCF, a table, a workbook or FoundationOne XML. Repeat it for more.",
         show_default=False,
     ),
 ]

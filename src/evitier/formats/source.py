@@ -91,7 +91,7 @@ class Source:
         decoder = codecs.getincrementaldecoder(encoding)()
         for chunk in self.byte_chunks():
             # ASCII leaves the encoding open, and so does half a character at the end of a chunk.
-            if encoding == "ascii":
+            if encoding == "ascii" and (chunk is self.start or not chunk.isascii()):
                 chunk += b"" if chunk[-1:].isascii() else self._read()
                 encoding = encoding_of(chunk)
                 decoder = codecs.getincrementaldecoder(encoding)("replace")

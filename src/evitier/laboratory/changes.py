@@ -31,7 +31,12 @@ _LONGEST_LABEL = 60
 def change_of(gene: str, protein: str, dna: str, exon: str = "", genomic: str = "") -> Variant | None:
     """The variant, from as many of its descriptions as the grammar can read together."""
     # Most changes in a file are plain substitutions, which need little of the grammar.
-    if (found := _SUBSTITUTION.fullmatch(protein)) and not exon and _BASE_CHANGE.fullmatch(dna) and gene_named(gene):
+    if (
+        (found := _SUBSTITUTION.fullmatch(protein))
+        and not exon
+        and _BASE_CHANGE.fullmatch(dna)
+        and gene_named(gene)
+    ):
         plain = in_gene(substitution(found[1], int(found[2]), found[3]), gene)
         return replace(plain, dna=dna) if dna else plain
     for words in _descriptions(_SHIFTED.sub(r"\1", protein), _in_hgvs(dna), exon, genomic):

@@ -1,4 +1,4 @@
-"""A statement on a gene that has no precise change: a wild type, a fusion, a copy number, an exon, a class."""
+"""A statement without a precise change: a wild type, a fusion, a copy number, an exon, a class."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +7,7 @@ from evitier.evidence.alteration import Alteration
 from evitier.laboratory import copy_number, questions
 from evitier.laboratory.changes import of_gene
 from evitier.laboratory.observed import observed
-from evitier.laboratory.reading import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Reading, named, verdict_of
+from evitier.laboratory.reading import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Interpretation, named, verdict_of
 from evitier.laboratory.statement import Statement
 from evitier.lexicon.variants import parse
 from evitier.lexicon.variants.fusions import POSITIVE_MEANS_FUSED, fusion
@@ -22,12 +22,12 @@ def changes_no_protein(statement: Statement) -> bool:
     return bool(kinds & {"silent", "noncoding"}) and not kinds & CHANGING
 
 
-def wild_type(gene: str, region: str) -> Reading:
+def wild_type(gene: str, region: str) -> Interpretation:
     flags = (f"The result speaks only of {region}.",) if region else ()
-    return Reading([Alteration(variant=named(f"{gene} Wildtype"), value=region, flags=flags)])
+    return Interpretation([Alteration(variant=named(f"{gene} Wildtype"), value=region, flags=flags)])
 
 
-def read_class(statement: Statement, gene: str, in_file: bool) -> Reading:
+def read_class(statement: Statement, gene: str, in_file: bool) -> Interpretation:
     kinds, verdict = set(statement.values("kind")), verdict_of(statement)
     region = " ".join(statement.values("exon", "codon"))
     is_counted = bool(kinds & copy_number.KINDS or statement.measures(*copy_number.LABELS))
@@ -55,7 +55,7 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Reading:
     if is_counted and not kinds & {*CHANGING, "other"} and not (variant and statement.of("word")):
         return _copies(statement, gene)
     if in_file and changes_no_protein(statement):
-        return Reading(note=NO_PROTEIN_CHANGE)
+        return Interpretation(note=NO_PROTEIN_CHANGE)
     if variant:
         return observed(statement.with_words_read(), variant)
     variant = next(filter(None, (of_gene(gene, words) for words in _broader(statement, region))), None)
@@ -65,7 +65,7 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Reading:
 
 
 def _broader(statement: Statement, region: str) -> Iterator[str]:
-    """What the statement's kinds and verdict come to, where the grammar cannot read its words as they stand."""
+    """What its kinds and verdict come to, where the grammar cannot read its words as they stand."""
     kinds = [each.text if each.value == "other" else each.value for each in statement.of("kind")]
     kinds = [kind for kind in kinds if kind not in ("variant", "mutation")]
     yield from (f"{region} {_SPELLINGS.get(kind, kind)}" for kind in kinds)
@@ -78,21 +78,27 @@ def _broader(statement: Statement, region: str) -> Iterator[str]:
         yield "positive"
 
 
-def read_arm(statement: Statement, arm: str) -> Reading:
+def read_arm(statement: Statement, arm: str) -> Interpretation:
     kinds = set(statement.values("kind"))
     is_kept = "intact" in statement.values("degree")
     change = "gain" if kinds & {"gain", "amplification"} else "deletion" if kinds & _LOSSES or is_kept else ""
     if not (variant := parse(f"{arm} {change or statement.description}")):
         return questions.about_arm(arm)
     reading = observed(statement, variant)
-    return Reading([replace(each, status="absent") for each in reading.alterations]) if is_kept else reading
+    return (
+        Interpretation([replace(each, status="absent") for each in reading.alterations])
+        if is_kept
+        else reading
+    )
 
 
-def _copies(statement: Statement, gene: str) -> Reading:
+def _copies(statement: Statement, gene: str) -> Interpretation:
     label, value, cutoff, flags = copy_number.copy_number_of(statement)
     if not label:
         return (
-            Reading(note=ORDINARY_COPIES) if value or statement.is_denied else questions.about_gene(statement)
+            Interpretation(note=ORDINARY_COPIES)
+            if value or statement.is_denied
+            else questions.about_gene(statement)
         )
     if label == "Gain" and not value and not statement.is_denied:
         flags += ("A gain is no amplification. If the laboratory means one, type it so.",)

@@ -25,7 +25,7 @@ class Header:
 
     @cached_property
     def is_matrix(self) -> bool:
-        """Whether it is GISTIC's or cBioPortal's table of copy-number calls, with a column for each sample."""
+        """Whether it is GISTIC's table of copy-number calls, with a column for each sample."""
         is_named_so = vocabulary.plain(self.names[0]) in ("hugo symbol", "gene symbol")
         return is_named_so and self.places.keys() - {"other"} == {"gene", ""}
 
@@ -39,13 +39,18 @@ class Header:
         if role not in self.places:
             return []
         cells = (row[place].strip() for place in self.places[role] if place < len(row))
-        return [cell for cell in cells if cell.lower() not in _EMPTY]
+        return [cell for cell in cells if not is_empty(cell)]
 
     def cell(self, row: Sequence[str], role: str) -> str:
         return next(iter(self.cells(row, role)), "") if role in self.places else ""
 
     def note_scale(self, rows: Sequence[Sequence[str]]) -> None:
         """A column of frequencies with one above 1 is in percent throughout."""
+        rows = [
+            row
+            for row in rows
+            if self.cell(row, "protein") + self.cell(row, "dna") + self.cell(row, "variant")
+        ]
         for place in self.places.get("frequency", ()):
             if any((number_in(row[place]) or 0) > 1 for row in rows if place < len(row)):
                 self.in_percent.add(place)
@@ -85,7 +90,7 @@ def names_in(line: str) -> list[str]:
 
 
 def is_empty(cell: str) -> bool:
-    return cell.strip().lower() in _EMPTY
+    return cell.strip().lower() in _EMPTY or cell.startswith("#")  # a spreadsheet's error
 
 
 def role_of_column(name: str) -> str:

@@ -9,7 +9,7 @@ from evitier.laboratory.grouping import statements_of
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results import read_statement
 from evitier.laboratory.statement import Statement
-from evitier.laboratory.tally import Tally
+from evitier.laboratory.tally import RowTally
 from evitier.laboratory.tokens import Token, number_in, tokens_of
 from evitier.lexicon.variants.genes import role_of
 
@@ -47,9 +47,11 @@ def read_foundation(source: Source) -> LaboratoryReport:
         raise source.error("this is XML, but not FoundationOne's", "Paste the report's table of variants")
     if len(reports) > 1:
         raise source.error(f"this holds {len(reports)} reports", "Give one patient's report")
-    tally = Tally()
+    tally = RowTally()
     for element in reports[0].iter(*(f"{{*}}{name}" for name in (*_ALTERATIONS, *_MARKERS))):
-        statement = _statement(etree.QName(element).localname, dict(element.items()))
+        statement = _statement(
+            etree.QName(element).localname, {str(key): str(value) for key, value in element.items()}
+        )
         words = statement.subject.value if statement.subject else ""
         tally.add(
             [read_statement(statement, in_file=True)], f"FoundationOne XML, line {element.sourceline}", words

@@ -1,4 +1,4 @@
-"""Which words of a report are genes. Thousands of genes have an alias that is also a word or an abbreviation."""
+"""Which words of a report are genes. Many aliases of genes are also words or abbreviations."""
 
 import re
 from functools import lru_cache
@@ -45,7 +45,7 @@ def gene_in_text(name: str) -> str | None:
 
 
 def gene_in_column(cell: str) -> str | None:
-    """The first gene in a cell of a column of genes: `KIT`, `KIT^ENSG00000157404.16`, `KIT(218),KDR(83716)`."""
+    """The first gene of a cell: `KIT`, `KIT^ENSG00000157404.16`, `KIT(218),KDR(83716)`."""
     for name in (cell, *re.split(r"[\^(,;|& ]", cell)[:2]):
         if name.startswith("ENS"):
             name = mane.gene_of(name) or ""

@@ -80,7 +80,7 @@ def heading_of(line: str) -> Section | None:
         return Section("methods")
     if not unknown:
         return Section("results", said)
-    # With a word that is not known, it is a heading only by its form. `Chromothripsis detected` is a result.
+    # With an unknown word, it is a heading only by its form. `Chromothripsis detected` is a result.
     is_formed = line.rstrip().endswith(":") or any(token.text.lower().endswith("s") for token in tokens[-1:])
     is_titled = line.isupper() or line.istitle() or line.rstrip().endswith(":")
     is_result = any(token.kind in ("result", "negation", "kind", "degree", "measure") for token in tokens)
@@ -94,7 +94,7 @@ def heading_of(line: str) -> Section | None:
 
 
 def says_none(line: str) -> bool:
-    """`None detected`, `Fusions: negative` and `No fusions were found.` report on a section, and open none."""
+    """`None detected`, `Fusions: negative` and `No fusions found.` report on a section, and open none."""
     line = line.strip()
     if line.endswith(":") or re.search(r"following|below", line, re.IGNORECASE):
         return False

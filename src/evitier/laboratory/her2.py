@@ -2,7 +2,7 @@
 
 from evitier.evidence.alteration import Alteration, ResultStatus
 from evitier.laboratory import vocabulary
-from evitier.laboratory.reading import Reading, asking, named, verdict_of
+from evitier.laboratory.reading import Interpretation, asking, named, verdict_of
 from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token
 
@@ -43,7 +43,7 @@ def is_her2_test(statement: Statement) -> bool:
     return bool(not kinds and not methods and is_called and not statement.measures("copies", "fold", "log2"))
 
 
-def read_her2(statement: Statement) -> Reading:
+def read_her2(statement: Statement) -> Interpretation:
     overall, stained, hybridised = _by_method(statement)
     score, amplified = _score(stained, overall), _amplified(hybridised)
     by_word = _level_by_word(statement, verdict_of(overall) or verdict_of(stained))
@@ -77,7 +77,7 @@ def read_her2(statement: Statement) -> Reading:
     value = ", ".join(filter(None, [stain, _ish(hybridised, amplified)]))
     cutoff = vocabulary.table("markers")["her2"]["cutoff"] if value else ""
     flags = _FLAGS if amplified is None else {}
-    return Reading(
+    return Interpretation(
         [
             Alteration(
                 variant=named(name),

@@ -35,7 +35,7 @@ def joined(reports: Iterable[LaboratoryReport]) -> LaboratoryReport:
 
 def settled(report: LaboratoryReport) -> LaboratoryReport:
     """A patient's whole report, with what its results say together. What is contradicted is not present."""
-    results = {(each.name, each.status): each for each in report.alterations}
+    results: Results = {(each.name, each.status): each for each in report.alterations}
     _combine_tests(results)
     asked: dict[str, str] = {}
     for withheld, other in list(_contradictions(results)):

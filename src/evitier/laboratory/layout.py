@@ -2,8 +2,10 @@
 
 import csv
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 
 from evitier.laboratory.columns import Header, header_of, names_in
 from evitier.laboratory.headings import heading_of
@@ -68,6 +70,14 @@ class PastedTable:
     delimiter: str
     gene_above: str = ""
 
+    @classmethod
+    def above(cls, header: Header, delimiter: str, lines: Iterable[str]) -> "PastedTable":
+        """Whether its frequencies are in percent shows only in all its rows."""
+        header = replace(header, in_percent=set(header.in_percent))
+        rows = (cells_of(line, delimiter) for line in takewhile(lambda line: not header_in(line), lines))
+        header.note_scale([cells for cells in rows if len(cells) == len(header.names)])
+        return cls(header, delimiter)
+
     def statements_in(self, line: str) -> list[Statement]:
         """Those of a line that is one of the table's rows, cell for cell."""
         header, cells = self.header, cells_of(line, self.delimiter)
@@ -82,7 +92,6 @@ class PastedTable:
             self.gene_above = gene
         elif (place := header.places.get("gene", [len(cells)])[0]) < len(cells) and sum(map(bool, cells)) > 1:
             cells[place] = self.gene_above  # a cell that spans several rows
-        header.note_scale([cells])
         statements = statements_in_row(header, cells)
         return statements if any(each.subject for each in statements) else []
 

@@ -34,11 +34,12 @@ _VALUES = (
 _DETAILS = frozenset([*_VALUES, "transcript", "genomic", "origin", "kind", "method"]) - {"word", "negation"}
 _WRAPPED_FROM = 50
 _LONGEST = 2_000
+_MOST_LINES = 20
 Joint = Literal["", " ", "\t", "ambiguous"]
 
 
 @dataclass
-class Line:
+class TextLine:
     text: str
     first: int
     last: int
@@ -47,9 +48,9 @@ class Line:
     """Of a result and a lone `Not detected` below it, which may be its verdict or the next lines' heading."""
 
 
-def lines_of(text: str) -> Iterator[Line]:
+def lines_of(text: str) -> Iterator[TextLine]:
     physical = [
-        Line(_BULLET.sub("", line).replace("**", "").rstrip(" "), at, at)
+        TextLine(_BULLET.sub("", line).replace("**", "").rstrip(" "), at, at)
         for at, line in enumerate(text.split("\n"))
         if not _RULE.fullmatch(line)
     ]
@@ -69,10 +70,16 @@ def lines_of(text: str) -> Iterator[Line]:
         yield current
 
 
-def _joint(current: Line, line: Line, following: list[str], in_table: bool) -> Joint:
+def _joint(current: TextLine, line: TextLine, following: list[str], in_table: bool) -> Joint:
     """What joins a line to the one before it, if it goes on with it."""
     before, text, is_adjacent = current.text, line.text, current.last + 1 == line.first
-    if len(before) > _LONGEST or header_in(before) or header_in(text) or "[" in before[:1] + text[:1]:
+    if (
+        len(before) > _LONGEST
+        or current.last - current.first > _MOST_LINES
+        or header_in(before)
+        or header_in(text)
+        or "[" in before[:1] + text[:1]
+    ):
         return ""
     if is_adjacent and _is_wrapped(before, text, in_table):
         return " "

@@ -2,7 +2,7 @@
 
 from evitier.evidence.alteration import Alteration, ResultStatus
 from evitier.laboratory.questions import present_or_absent
-from evitier.laboratory.reading import Reading, verdict_of
+from evitier.laboratory.reading import Interpretation, verdict_of
 from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token
 from evitier.lexicon.variants import Variant
@@ -18,7 +18,7 @@ _STATUSES: dict[str, ResultStatus] = {
 }
 
 
-def observed(statement: Statement, variant: Variant) -> Reading:
+def observed(statement: Statement, variant: Variant) -> Interpretation:
     verdict, measures = verdict_of(statement), _allele_frequencies(statement, variant)
     # `<0.1%` is below the limit, unless the laboratory says that it saw the variant.
     nil = [each.number == 0 or (each.text.strip().startswith("<") and not verdict) for each in measures]
@@ -39,7 +39,7 @@ def observed(statement: Statement, variant: Variant) -> Reading:
         population_frequency=next(map(_fraction, statement.measures("population")), None),
         flags=(*flags, *statement.values("flag")),
     )
-    return Reading([result])
+    return Interpretation([result])
 
 
 def _allele_frequencies(statement: Statement, variant: Variant) -> list[Token]:

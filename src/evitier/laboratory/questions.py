@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from evitier import lexicon
-from evitier.laboratory.reading import Reading, asking
+from evitier.laboratory.reading import Interpretation, asking
 from evitier.laboratory.statement import Statement
 from evitier.lexicon.variants import parse
 
@@ -13,12 +13,12 @@ _MOST_SUGGESTIONS = 3
 _MOST_UNKNOWN_WORDS = 2
 
 
-def present_or_absent(name: str) -> Reading:
+def present_or_absent(name: str) -> Interpretation:
     return asking(f"Does the tumour have {name}?", [f"{name} detected", f"{name} not detected"])
 
 
-def doubt_about(statement: Statement, reading: Reading) -> Reading | None:
-    """A question if the statement has words that could turn its meaning; else they are noted as left aside."""
+def doubt_about(statement: Statement, reading: Interpretation) -> Interpretation | None:
+    """A question if some words could turn the meaning; else they are noted as left aside."""
     words = [each.text for each in statement.of("word")]
     unknown = [word for word in words if not _is_harmless(word)]
     is_present = any(each.status == "present" for each in reading.alterations)
@@ -38,7 +38,7 @@ def doubt_about(statement: Statement, reading: Reading) -> Reading | None:
     return None
 
 
-def about_gene(statement: Statement) -> Reading:
+def about_gene(statement: Statement) -> Interpretation:
     name = statement.subject.text or statement.subject.value if statement.subject else ""
     words = statement.of("protein", "dna", "exon", "kind", "word")[:8]
     readable = [each.name for word in words if (each := parse(f"{name} {word.text}"))]
@@ -48,15 +48,15 @@ def about_gene(statement: Statement) -> Reading:
     return asking(f"Which change of {name} is this?", (readable or classes)[:_MOST_SUGGESTIONS])
 
 
-def about_arm(arm: str) -> Reading:
+def about_arm(arm: str) -> Interpretation:
     return asking(f"Is {arm} lost or gained?", [f"{arm} deletion", f"{arm} gain"])
 
 
-def without_gene(statement: Statement) -> Reading:
+def without_gene(statement: Statement) -> Interpretation:
     words = statement.of("word")
     rest = " ".join(each.text for each in statement.of("protein", "exon", "kind") or statement.of("dna"))
     if statement.is_denied and not words and not statement.of("protein", "dna", "exon", "doubt"):
-        return Reading(note=NOTHING_DETECTED)
+        return Interpretation(note=NOTHING_DETECTED)
     if words and (rest := rest or "wild type" * statement.is_denied):
         meant = [each.name for gene in _genes_like(words[0].text) if (each := parse(f"{gene} {rest}"))]
         meant = [
@@ -70,7 +70,7 @@ def without_gene(statement: Statement) -> Reading:
         and {"colon", "column"} & {*kinds[:-1]}
         and not statement.of("protein", "dna", "exon")
     ):
-        return Reading(note="negative or not assessed, and on nothing that evitier knows")
+        return Interpretation(note="negative or not assessed, and on nothing that evitier knows")
     return asking("Which result is this? Give a gene and its change, such as BRAF V600E.")
 
 

@@ -14,7 +14,7 @@ ORDINARY_COPIES = "ordinary copy number"
 
 
 @dataclass
-class Reading:
+class Interpretation:
     alterations: list[Alteration] = field(default_factory=list)
     note: str = ""
     """Without alterations and without a question, why the statement gives none."""
@@ -22,8 +22,8 @@ class Reading:
     suggestions: list[str] = field(default_factory=list)
 
 
-def asking(question: str, suggestions: Iterable[str] = ()) -> Reading:
-    return Reading(question=question, suggestions=list(suggestions))
+def asking(question: str, suggestions: Iterable[str] = ()) -> Interpretation:
+    return Interpretation(question=question, suggestions=list(suggestions))
 
 
 def named(name: str) -> Variant:

@@ -1,4 +1,4 @@
-"""From a statement to its alterations. What is denied is never present, and what is unclear draws a question."""
+"""From a statement to its alterations. What is denied is never present; what is unclear is asked about."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from evitier.laboratory.classes import changes_no_protein, read_arm, read_class,
 from evitier.laboratory.genes import is_well_known
 from evitier.laboratory.her2 import is_her2_test, read_her2
 from evitier.laboratory.observed import observed
-from evitier.laboratory.reading import NO_PROTEIN_CHANGE, Reading, asking, named, verdict_of
+from evitier.laboratory.reading import NO_PROTEIN_CHANGE, Interpretation, asking, named, verdict_of
 from evitier.laboratory.signatures import read_signature
 from evitier.laboratory.stains import is_stain, read_stain
 from evitier.laboratory.statement import Statement
@@ -24,7 +24,9 @@ _BY_TIER = {"1": "likely oncogenic", "2": "likely oncogenic", "3": "uncertain", 
 _TERT_PROMOTER = ("TERT C228T", "TERT C250T")
 
 
-def read_statement(statement: Statement, section: Sequence[Token] = (), in_file: bool = False) -> Reading:
+def read_statement(
+    statement: Statement, section: Sequence[Token] = (), in_file: bool = False
+) -> Interpretation:
     """The alterations of one statement, or its question.
 
     Args:
@@ -81,7 +83,7 @@ def _under(statement: Statement, section: Sequence[Token]) -> Statement:
     return replace(statement, tokens=statement.tokens + [token for token in section if not own[token.kind]])
 
 
-def _read(statement: Statement, in_file: bool) -> Reading:
+def _read(statement: Statement, in_file: bool) -> Interpretation:
     subject = statement.subject
     if subject is None:
         return _without_subject(statement)
@@ -97,7 +99,7 @@ def _read(statement: Statement, in_file: bool) -> Reading:
         return read_signature(statement, "HRD")
     gene = subject.value
     if statement.of("further") and statement.is_denied:
-        return Reading(note="nothing further was detected")
+        return Interpretation(note="nothing further was detected")
     if subject.text not in ("", gene) and (meanings := meanings_of(subject.text, statement.description)):
         return asking(f"“{subject.text}” has stood for more than one gene. Which is it?", meanings)
     if statement.of("protein", "dna") or (statement.of("genomic") and gene == "TERT"):
@@ -107,7 +109,7 @@ def _read(statement: Statement, in_file: bool) -> Reading:
     return read_stain(statement, gene) if is_stain(statement, gene) else read_class(statement, gene, in_file)
 
 
-def _without_subject(statement: Statement) -> Reading:
+def _without_subject(statement: Statement) -> Interpretation:
     """A few changes are so well known that they name their gene."""
     variant = parse(statement.description)
     if not (variant and variant.gene and is_well_known(variant.gene)) or (
@@ -124,18 +126,18 @@ def _fusion(pair: str) -> Variant:
     return parse(f"{pair} Fusion") or fusion(first, second)
 
 
-def _change(statement: Statement, gene: str, in_file: bool) -> Reading:
+def _change(statement: Statement, gene: str, in_file: bool) -> Interpretation:
     protein, dna, exon, genomic = (
         next(iter(statement.values(kind)), "") for kind in ("protein", "dna", "exon", "genomic")
     )
     variant = change_of(gene, protein, dna, exon, genomic)
     if variant is None and not (in_file and (protein or dna)):
-        return Reading(note=NO_PROTEIN_CHANGE) if in_file else questions.about_gene(statement)
+        return Interpretation(note=NO_PROTEIN_CHANGE) if in_file else questions.about_gene(statement)
     variant = variant or as_written(gene, protein, dna, statement.values("kind"))
     if in_file and (variant.form == "synonymous" or changes_no_protein(statement)):
         drives = (gene == "MET" and form_of(variant) == "splice") or variant.name in _TERT_PROMOTER
         if not drives:
-            return Reading(note=NO_PROTEIN_CHANGE)
+            return Interpretation(note=NO_PROTEIN_CHANGE)
     if verdict_of(statement) == "wild type" and not variant.change:
         return wild_type(gene, variant.label)
     if variant.form is None and "splice" in statement.values("kind"):

@@ -1,17 +1,18 @@
 """Markers of the whole tumour: microsatellites and mismatch repair, mutational burden, HRD and HPV."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from evitier.evidence.alteration import Alteration
 from evitier.laboratory import vocabulary
-from evitier.laboratory.reading import UNCLEAR, Reading, asking, named, verdict_of
+from evitier.laboratory.reading import UNCLEAR, Interpretation, asking, named, verdict_of
 from evitier.laboratory.statement import Statement
 from evitier.laboratory.thresholds import measured_by
 
 _RAISED = {"high": True, "deficient": True, "loss": True, "low": False, "stable": False, "intact": False}
 
 
-def read_signature(statement: Statement, marker: str) -> Reading:
+def read_signature(statement: Statement, marker: str) -> Interpretation:
     """The laboratory's word decides, since each assay has its own threshold; else the value does."""
     signature = vocabulary.table("markers")["signatures"][marker]
     raised, ordinary = signature["names"]
@@ -21,11 +22,11 @@ def read_signature(statement: Statement, marker: str) -> Reading:
     )
     result = Alteration(variant=named(raised), value=value or signature.get("value", ""), cutoff=cutoff)
     if verdict in UNCLEAR:
-        return Reading([replace(result, status="not assessed", cutoff="")])
+        return Interpretation([replace(result, status="not assessed", cutoff="")])
     said = {_RAISED[word] for word in statement.values("degree", "kind") if word in _RAISED}
     if verdict == "absent" and said == {True}:
         # `MSI-High: not detected` does not say that the tumour is stable; `MMR: no loss` does.
-        return Reading(
+        return Interpretation(
             [
                 replace(result, variant=named(ordinary))
                 if marker == "MMR"
@@ -34,7 +35,7 @@ def read_signature(statement: Statement, marker: str) -> Reading:
         )
     if "intermediate" in degrees and not said:
         flags = ("The laboratory calls it intermediate.",)
-        return Reading([replace(result, status="present" if is_reached else "absent", flags=flags)])
+        return Interpretation([replace(result, status="present" if is_reached else "absent", flags=flags)])
     said = said or _by_verdict(statement, marker)
     is_unclear = verdict in ("conflicting", "wild type") or _denies_degree(statement)
     if is_unclear or len(said) > 1 or (not said and is_reached is None):
@@ -43,7 +44,7 @@ def read_signature(statement: Statement, marker: str) -> Reading:
     if is_reached is not None and is_reached != is_raised:
         result = replace(result, cutoff="", flags=(f"By the laboratory's own threshold; usually {cutoff}.",))
     name = raised if is_raised else "MSI Low" if marker == "MSI" and degrees == ["low"] else ordinary
-    return Reading([replace(result, variant=named(name))])
+    return Interpretation([replace(result, variant=named(name))])
 
 
 def _by_verdict(statement: Statement, marker: str) -> set[bool]:
@@ -60,4 +61,4 @@ def _by_verdict(statement: Statement, marker: str) -> set[bool]:
 def _denies_degree(statement: Statement) -> bool:
     """As in `not stable`."""
     kinds = [each.kind for each in statement.tokens]
-    return ("negation", "degree") in zip(kinds, kinds[1:], strict=False)
+    return ("negation", "degree") in pairwise(kinds)

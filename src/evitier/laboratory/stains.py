@@ -5,9 +5,9 @@ from typing import Any
 
 from evitier.evidence.alteration import Alteration
 from evitier.laboratory import copy_number, vocabulary
-from evitier.laboratory.reading import UNCLEAR, Reading, asking, named, verdict_of
+from evitier.laboratory.reading import UNCLEAR, Interpretation, asking, named, verdict_of
 from evitier.laboratory.statement import Statement
-from evitier.laboratory.thresholds import Measured, measured_by
+from evitier.laboratory.thresholds import MarkerValue, measured_by
 
 _STAINED = frozenset(["expression", "overexpression"])
 
@@ -29,7 +29,7 @@ def is_stain(statement: Statement, gene: str) -> bool:
     return (is_usually_stained or "p16" in words) and not kinds and "sequencing" not in methods
 
 
-def read_stain(statement: Statement, gene: str) -> Reading:
+def read_stain(statement: Statement, gene: str) -> Interpretation:
     verdict, degrees, kinds = verdict_of(statement), statement.values("degree"), statement.values("kind")
     if _is_repair_protein(gene) or "loss" in kinds or _says_kept_or_lost(statement):
         return _kept_or_lost(statement, gene)
@@ -40,9 +40,9 @@ def read_stain(statement: Statement, gene: str) -> Reading:
         label = "Overexpression" if degrees[0] == "high" else "Underexpression"
     result = Alteration(variant=named(stain.get("name") or f"{gene} {label}"), value=value, cutoff=cutoff)
     if verdict in UNCLEAR:
-        return Reading([replace(result, status="not assessed")])
+        return Interpretation([replace(result, status="not assessed")])
     if verdict == "wild type" and not stain:
-        return Reading(note="ordinary staining")
+        return Interpretation(note="ordinary staining")
     is_said = {"present": True, "absent": False}.get(verdict)
     is_unmeasured = not statement.of("measure", "score") and (label != "Expression" or "low" not in degrees)
     if is_said is None and ("high" in degrees or (is_unmeasured and (kinds or degrees))):
@@ -56,28 +56,28 @@ def read_stain(statement: Statement, gene: str) -> Reading:
     if is_said is False and is_reached:  # thresholds differ by cancer
         result = replace(result, cutoff="", flags=("Negative by the laboratory's own threshold.",))
     is_positive = is_reached if is_said is None else is_said
-    return Reading([replace(result, status="present" if is_positive else "absent")])
+    return Interpretation([replace(result, status="present" if is_positive else "absent")])
 
 
-def _measured(statement: Statement, stain: dict[str, Any]) -> Measured:
+def _measured(statement: Statement, stain: dict[str, Any]) -> MarkerValue:
     is_reached, value, cutoff = measured_by(statement, stain.get("thresholds", {"%": 1}))
     if not (scores := statement.of("score")):
-        return Measured(is_reached, value, cutoff)
+        return MarkerValue(is_reached, value, cutoff)
     value = ", ".join(filter(None, [f"IHC {scores[0].text.strip()}", value]))
     if "intensity" in stain:
         cutoff = f"{stain['intensity']}+ in {stain['thresholds']['%']}% of cells or more is positive"
     if int(scores[0].value) < stain.get("intensity", 1):
-        return Measured(False, value, cutoff)
+        return MarkerValue(False, value, cutoff)
     # Without the share of cells, only the strongest score tells of a stain that has a threshold for both.
     is_enough = scores[0].value == "3" or ("intensity" not in stain and "name" not in stain)
-    return Measured(True if is_reached is None and is_enough else is_reached, value, cutoff)
+    return MarkerValue(True if is_reached is None and is_enough else is_reached, value, cutoff)
 
 
-def _kept_or_lost(statement: Statement, gene: str) -> Reading:
+def _kept_or_lost(statement: Statement, gene: str) -> Interpretation:
     verdict, degrees = verdict_of(statement), statement.values("degree")
     result = Alteration(variant=named(f"{gene} Loss of Expression"))
     if verdict in UNCLEAR:
-        return Reading([replace(result, status="not assessed")])
+        return Interpretation([replace(result, status="not assessed")])
     is_lost: bool | None = {"present": False, "absent": True}.get(verdict)
     if "loss" in statement.values("kind") or "deficient" in degrees:
         is_lost = None if "intact" in degrees and verdict != "absent" else verdict != "absent"
@@ -89,8 +89,10 @@ def _kept_or_lost(statement: Statement, gene: str) -> Reading:
         return asking(f"Is {gene} expressed?", [f"{gene} expression retained", f"{gene} loss of expression"])
     if is_lost and _is_repair_protein(gene):
         cutoff = "loss of one repair protein is a deficiency"
-        return Reading([result, Alteration(variant=named("MSI High"), value=f"{gene} lost", cutoff=cutoff)])
-    return Reading([replace(result, status="present" if is_lost else "absent")])
+        return Interpretation(
+            [result, Alteration(variant=named("MSI High"), value=f"{gene} lost", cutoff=cutoff)]
+        )
+    return Interpretation([replace(result, status="present" if is_lost else "absent")])
 
 
 def _says_kept_or_lost(statement: Statement) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from statistics import median
+from unicodedata import normalize
 
 from evitier.laboratory import mane
 from evitier.laboratory.columns import Header, role_of_column
@@ -10,12 +11,13 @@ from evitier.laboratory.details import MOST_COLUMNS_TO_GUESS
 from evitier.laboratory.headings import Section
 from evitier.laboratory.layout import cells_of, header_in
 from evitier.laboratory.lines import lines_of
-from evitier.laboratory.reading import ORDINARY_COPIES, Reading
+from evitier.laboratory.pieces import without_titles
+from evitier.laboratory.reading import ORDINARY_COPIES, Interpretation
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results import read_statement
 from evitier.laboratory.rows import statements_in_row
-from evitier.laboratory.tally import OTHER_SAMPLE, OTHER_TRANSCRIPT, Tally, chosen_sample
-from evitier.laboratory.text import TextReader, storable, without_titles
+from evitier.laboratory.tally import OTHER_SAMPLE, OTHER_TRANSCRIPT, RowTally, chosen_sample
+from evitier.laboratory.text import TextReader, storable
 from evitier.laboratory.tokens import SUBJECTS, Token, number_in, tokens_of
 from evitier.lexicon.variants.symbols import gene_named
 
@@ -41,7 +43,8 @@ def blocks_of(lines: Iterable[tuple[str, str]]) -> Iterator[Block]:
     lines: Each with its place, such as `line 12`.
     """
     block, delimiter = Block(), ""
-    for place, line in lines:
+    for place, written in lines:
+        line = normalize("NFKC", written)
         if not line.strip(" \t,;") or line.startswith("##") or line.startswith("sep="):
             continue
         cells = cells_of(line, delimiter) if block.header else []
@@ -72,7 +75,7 @@ def read_blocks(file: str, blocks: list[Block], sample: str | None) -> Laborator
         header.names[place] for header, _ in tables if header.is_matrix for place in header.places[""]
     }
     sample = chosen_sample(file, samples, sample)
-    tally, reader = Tally(), TextReader(has_lines=True, in_preamble=True)
+    tally, reader = RowTally(), TextReader(has_lines=True, in_preamble=True)
     kind, description = _kind([header for header, _ in tables], blocks)
     for block in blocks:
         _read_text(block.lines, reader, tally, description)
@@ -105,7 +108,7 @@ def _kind(headers: list[Header], blocks: list[Block]) -> tuple[str, str]:
     return ("table", "Table of copy numbers") if headers else ("text", "Text")
 
 
-def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: Tally, description: str) -> None:
+def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: RowTally, description: str) -> None:
     read = [
         (line, list(reader.read(line))) for line in lines_of(storable("\n".join(text for _, text in lines)))
     ]
@@ -122,7 +125,7 @@ def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: Tally, d
             )
 
 
-def _of_sample(header: Header, rows: list[Row], sample: str | None, tally: Tally) -> list[Row]:
+def _of_sample(header: Header, rows: list[Row], sample: str | None, tally: RowTally) -> list[Row]:
     """The sample's rows, with each variant on one transcript."""
     own = [row for row in rows if header.cell(row[1], "sample") in (sample, "")]
     best: dict[object, Row] = {}
@@ -133,7 +136,7 @@ def _of_sample(header: Header, rows: list[Row], sample: str | None, tally: Tally
         if header.cell(first[1], "transcript") == header.cell(row[1], "transcript") and first is not row:
             best[row[0]] = row
     kept = {row[0] for row in best.values()}
-    tally.left_aside += {OTHER_SAMPLE: len(rows) - len(own), OTHER_TRANSCRIPT: len(own) - len(kept)}  # type: ignore[arg-type]
+    tally.left_aside += {OTHER_SAMPLE: len(rows) - len(own), OTHER_TRANSCRIPT: len(own) - len(kept)}
     return [row for row in own if row[0] in kept]
 
 
@@ -143,7 +146,7 @@ def _transcript_rank(header: Header, cells: list[str]) -> tuple[bool, bool, bool
     return bool(transcript) and mane.is_select(transcript), is_marked, bool(header.cell(cells, "protein"))
 
 
-def _read_rows(header: Header, rows: list[Row], section: Section, tally: Tally, description: str) -> None:
+def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTally, description: str) -> None:
     if section.mode != "results":
         tally.left_aside["describes the test"] += len(rows)
         return
@@ -177,16 +180,16 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: Tally, 
         )
 
 
-def _in_genome(reading: Reading) -> Reading:
+def _in_genome(reading: Interpretation) -> Interpretation:
     """Of all genes' copy numbers, only amplifications and deep deletions are results."""
     variant = reading.alterations[0].variant if reading.alterations else None
     if not variant or variant.alteration not in ("amplification", "gain", "loss"):
         return reading
     if variant.label not in ("Amplification", "Deletion"):
-        return Reading(note="low-level gain or shallow loss")
+        return Interpretation(note="low-level gain or shallow loss")
     if variant.gene in mane.y_chromosome():
-        return Reading(note="on the Y chromosome")
-    return reading if gene_named(variant.gene or "") else Reading(note="not a gene that evitier knows")
+        return Interpretation(note="on the Y chromosome")
+    return reading if gene_named(variant.gene or "") else Interpretation(note="not a gene that evitier knows")
 
 
 def _quoted(tokens: Iterable[Token]) -> str:

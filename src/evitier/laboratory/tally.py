@@ -9,7 +9,7 @@ from evitier.evidence.alteration import Alteration
 from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
 from evitier.laboratory.joining import joined
-from evitier.laboratory.reading import Reading
+from evitier.laboratory.reading import Interpretation
 from evitier.laboratory.report import LaboratoryReport
 
 OTHER_SAMPLE = "of another sample"
@@ -25,13 +25,13 @@ class SampleNeededError(InputError):
 
 
 @dataclass
-class Tally:
+class RowTally:
     alterations: list[Alteration] = field(default_factory=list)
     questions: list[Typed] = field(default_factory=list)
     rows_read: int = 0
     left_aside: Counter[str] = field(default_factory=Counter)
 
-    def add(self, readings: list[Reading], place: str, words: str = "") -> None:
+    def add(self, readings: list[Interpretation], place: str, words: str = "") -> None:
         """Count one row. `words` are those of it that a question may quote."""
         found = [replace(each, line=place) for reading in readings for each in reading.alterations]
         asked = [reading for reading in readings if reading.question]
@@ -53,7 +53,7 @@ class Tally:
 
 
 def chosen_sample(file: str, samples: Collection[str], sample: str | None) -> str | None:
-    """The sample to read. A file of one sample is read whatever is named, as its siblings may need the name."""
+    """The sample to read. A file of one is read whatever is named, since the name may be another file's."""
     if len(samples) < 2:
         return next(iter(samples), None)
     alike = [each for each in samples if each.casefold() == (sample or "").strip().casefold()]

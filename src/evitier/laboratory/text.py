@@ -1,39 +1,32 @@
 """Results as people type them, or paste them from a laboratory's report. Every piece is accounted for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
+from unicodedata import normalize
 
-from evitier.laboratory import mane, vocabulary
+from evitier.laboratory import mane
 from evitier.laboratory.columns import Header
 from evitier.laboratory.grouping import statements_of
 from evitier.laboratory.headings import DOUBT, Outline, Section, heading_of, is_heading_word, says_none
 from evitier.laboratory.joining import joined
 from evitier.laboratory.layout import PastedTable, header_in
-from evitier.laboratory.lines import Line, lines_of
-from evitier.laboratory.lists import EITHER
+from evitier.laboratory.lines import TextLine, lines_of
 from evitier.laboratory.personal import WITHHELD, without_personal
-from evitier.laboratory.pieces import Piece
-from evitier.laboratory.reading import Reading, asking
+from evitier.laboratory.pieces import NOT_READ, SENTENCE, Piece, ignored, pieces_in, tidy, without_titles
+from evitier.laboratory.reading import asking
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results import read_statement
 from evitier.laboratory.statement import Statement
 from evitier.laboratory.tokens import Token, tokens_of
-from evitier.lexicon.variants.symbols import family_members
 from evitier.text.display import printable
 
 _IGNORED = re.compile(r"\[ignore: ([^\]]*)\]")
 _LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _LABEL = re.compile(r"(.{1,160}?)(:|\t|  )\s*\S")
 _PAGE = re.compile(r"\b(?:page|seite) \d+", re.IGNORECASE)
-_NOT_READ = {
-    "methods": "It describes the test, so it is no result.",
-    "comments": "A comment, which reports no further result.",
-    "specimen": "It describes the specimen.",
-    "results": "It names no gene or marker.",
-}
-_SENTENCE = 6
-"""Words."""
+_LONGEST_LINE = 20_000
 
 
 def read_lines(text: str) -> LaboratoryReport:
@@ -44,25 +37,15 @@ def read_lines(text: str) -> LaboratoryReport:
 
 def storable(text: str) -> str:
     """A text as a case may keep it: with plain line breaks, and without names, dates and record numbers."""
-    return without_personal(printable(_LINE_BREAK.sub("\n", text)))
+    return without_personal(printable(_LINE_BREAK.sub("\n", normalize("NFKC", text))))
 
 
 def pieces_of(text: str) -> list[Piece]:
     lines = list(lines_of(text))
     reader = TextReader(has_lines=len(lines) > 1, in_preamble=len(lines) > 2)
-    return without_titles([piece for line in lines for piece in reader.read(line)])
-
-
-def without_titles(pieces: list[Piece]) -> list[Piece]:
-    """`EGFR mutation analysis` asks nothing where another line has the result, and nor does a comment on one."""
-    found = [each for piece in pieces for each in piece.reading.alterations]
-    reported = {name for each in found for name in (each.name, *each.variant.genes)}
-    repair = {"MSI", *vocabulary.table("markers")["mismatch_repair"]["proteins"]}
-    reported |= {"MMR"} if reported & repair else set()
-    for piece in pieces:
-        if piece.names_only and reported & {piece.names_only, *family_members(piece.names_only)}:
-            piece.status, piece.reading = "ignored", Reading(note="Its result stands on another line.")
-    return pieces
+    return without_titles(
+        [piece for at, line in enumerate(lines, 1) for piece in reader.read(line, islice(lines, at, None))]
+    )
 
 
 @dataclass
@@ -75,23 +58,27 @@ class TextReader:
     outline: Outline = field(default_factory=Outline)
     table: PastedTable | None = None
 
-    def read(self, line: Line) -> Iterator[Piece]:
+    def read(self, line: TextLine, following: Iterable[TextLine] = ()) -> Iterator[Piece]:
         for found in _IGNORED.finditer(line.text):
-            yield _ignored(line, "You chose to ignore it.", found[1])
+            yield ignored(line, "You chose to ignore it.", found[1])
         text = _IGNORED.sub(lambda found: " " * len(found[0]), line.text)
         if not any(map(str.isalnum, text)):
             return
-        if header := header_in(text):
-            self.table = PastedTable(*header)
+        if len(text) > _LONGEST_LINE:
+            yield Piece(
+                line, tidy(text), reading=asking("This line is too long. Put each result on its own.")
+            )
+        elif header := header_in(text):
+            self.table = PastedTable.above(*header, (each.text for each in following))
             self.begin_table(self.table.header)
-            yield Piece(line, _tidy(text), "heading")
+            yield Piece(line, tidy(text), "heading")
         elif row := self.table.statements_in(text) if self.table else []:
             self.outline.is_empty = self.in_preamble = False
-            yield from self._pieces(line, text, row, self.outline.section, is_row=True)
+            yield from pieces_in(line, text, row, self.outline.section, is_row=True)
         elif (section := heading_of(text)) and self._opens_section(text):
             self.outline.open(replace(section, tokens=(DOUBT,)) if line.is_ambiguous else section)
             self.table = self.table if self.table and self.table.delimiter != " " else None
-            yield Piece(line, _tidy(text), "heading")
+            yield Piece(line, tidy(text), "heading")
         else:
             yield from self._free_line(line, text)
 
@@ -107,7 +94,7 @@ class TextReader:
         is_of_section = is_verdict and self.outline.is_empty and self.outline.section.is_of_a_kind
         return (self.has_lines or text.rstrip().endswith(":")) and not says_none(text) and not is_of_section
 
-    def _free_line(self, line: Line, text: str) -> Iterator[Piece]:
+    def _free_line(self, line: TextLine, text: str) -> Iterator[Piece]:
         section, start = self._labelled(text)
         tokens = [each for each in tokens_of(text) if each.start >= start and f"[{each.text}]" != WITHHELD]
         tokens = _without_field_names(tokens)
@@ -123,11 +110,9 @@ class TextReader:
             section = self.outline.section
         if is_named and section.mode != "specimen":
             self.in_preamble = False
-            yield from self._pieces(
-                line, text, _on_one_transcript(statements), section, is_labelled=bool(start)
-            )
+            yield from pieces_in(line, text, _on_one_transcript(statements), section, is_labelled=bool(start))
         elif note := self._why_no_result(text, tokens, section):
-            yield _ignored(line, note, text)
+            yield ignored(line, note, text)
         else:
             whole = Statement(tokens=tokens or [Token("word", text, text)])
             reading = read_statement(whole)
@@ -136,10 +121,10 @@ class TextReader:
             elif reading.question and self.has_lines and _may_be_heading(whole, section):
                 # It may be a heading, and so end or begin a list of what the tumour lacks.
                 self.outline.open(Section(tokens=(DOUBT,)))
-            yield Piece(line, _tidy(text), reading=reading)
+            yield Piece(line, tidy(text), reading=reading)
 
     def _labelled(self, text: str) -> tuple[Section, int]:
-        """The section of a line, which may have a heading of its own before a colon, and where the rest starts."""
+        """A line's section, which a heading before a colon may change, and where the rest starts."""
         found = _LABEL.match(text)
         if found and (own := heading_of(found[1])):
             if own.mode != "results":
@@ -168,7 +153,7 @@ class TextReader:
         kinds, length = {token.kind for token in tokens}, len(text.split())
         may_be_result = bool(kinds & {"kind", "class", "score", "result", "negation", "degree", "exon"})
         may_be_result &= "test" not in kinds or bool(kinds & {"result", "negation"})
-        is_sentence = (text.rstrip().endswith(".") and length > 2) or length >= 2 * _SENTENCE
+        is_sentence = (text.rstrip().endswith(".") and length > 2) or length >= 2 * SENTENCE
         is_remark = not may_be_result and (
             length > 3 or "colon" in kinds or (self.in_preamble and length > 1)
         )
@@ -177,33 +162,7 @@ class TextReader:
         )
         opens_list = text.rstrip().endswith(":") or "following" in text
         is_aside = (is_sentence or ((is_remark or is_plain) and not section.verdict)) and not opens_list
-        return _NOT_READ[section.mode] if section.mode != "results" or is_aside or _PAGE.search(text) else ""
-
-    def _pieces(
-        self,
-        line: Line,
-        text: str,
-        statements: list[Statement],
-        section: Section,
-        is_row: bool = False,
-        is_labelled: bool = False,
-    ) -> list[Piece]:
-        is_on_scope = any(each.of("scope") for each in statements) and not any(
-            each.of("result", "negation") for each in statements
-        )
-        if is_on_scope or (section.mode == "methods" and (is_labelled or not _are_plain_results(statements))):
-            return [_ignored(line, _NOT_READ["methods"], text)]
-        pieces, remarks = [], []
-        for statement, reading in _readings(line, statements, section):
-            span = None if is_row or len(statements) == 1 else (statement.start, statement.end)
-            piece = Piece(line, _tidy(text[slice(*span)] if span else text), None, reading, span)
-            if reading.question and _is_remark(statement, text, section):
-                piece.status, piece.reading = "ignored", Reading(note=_NOT_READ["comments"])
-                remarks.append(piece)
-            elif reading.question and statement.subject and _may_be_title(statement, section):
-                piece.names_only = statement.subject.value
-            pieces.append(piece)
-        return [_ignored(line, _NOT_READ["comments"], text)] if len(remarks) == len(pieces) else pieces
+        return NOT_READ[section.mode] if section.mode != "results" or is_aside or _PAGE.search(text) else ""
 
 
 def _without_field_names(tokens: list[Token]) -> list[Token]:
@@ -215,56 +174,9 @@ def _without_field_names(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _readings(
-    line: Line, statements: list[Statement], section: Section
-) -> Iterator[tuple[Statement, Reading]]:
-    either = [each for each in statements if EITHER in each.tokens]
-    for statement in statements:
-        statement.tokens += [DOUBT] * line.is_ambiguous
-        if EITHER not in statement.tokens:
-            yield statement, read_statement(statement, section.tokens)
-        elif statement is either[0]:
-            choices = [name for each in either for name in read_statement(each).suggestions[:1]]
-            yield (
-                replace(statement, end=either[-1].end),
-                asking("Which of these does the tumour have?", choices),
-            )
-
-
 def _may_be_heading(line: Statement, section: Section) -> bool:
     is_phrase = len(line.tokens) > 1 and not line.of("measure", "score", "exon", "result", "kind")
     return bool(section.verdict or line.is_denied or line.of("class") or is_phrase)
-
-
-def _is_remark(statement: Statement, text: str, section: Section) -> bool:
-    """Whether a part of a sentence that could not be read gives no reason to ask."""
-    names_change = statement.subject is not None and bool(
-        statement.of("protein", "dna", "exon", "kind", "result")
-    )
-    if section.mode == "comments":
-        is_supposed = any(token.kind == "doubt" and token.text for token in tokens_of(text))
-        return not names_change or (is_supposed and not statement.of("result"))
-    return len(text.split()) > 2 * _SENTENCE and not statement.subject and not statement.of("protein", "dna")
-
-
-def _may_be_title(statement: Statement, section: Section) -> bool:
-    if section.mode == "comments":
-        return not statement.of("result")
-    if statement.of("result", "measure", "score", "degree", "protein"):
-        return False
-    is_marker = statement.subject is not None and statement.subject.kind == "marker"
-    is_plain = all(is_heading_word(each.text) for each in statement.of("word"))
-    return bool(statement.of("test", "method")) or (is_marker and is_plain)
-
-
-def _are_plain_results(statements: list[Statement]) -> bool:
-    """Whether a line below a report's methods is a result that was added there."""
-    is_stated = any(each.of("result", "measure", "score", "degree") for each in statements)
-    is_one_change = len(statements) == 1 and bool(statements[0].of("protein"))
-    if any(each.of("word", "doubt", "test") for each in statements):
-        return False
-    statements[0].tokens += [DOUBT] * (is_one_change and not is_stated)
-    return is_stated or is_one_change
 
 
 def _on_one_transcript(statements: list[Statement]) -> list[Statement]:
@@ -274,11 +186,3 @@ def _on_one_transcript(statements: list[Statement]) -> list[Statement]:
     if len(genes) > 1 or len(transcripts) < max(len(statements), 2):
         return statements
     return [max(statements, key=lambda each: mane.is_select(each.values("transcript")[0]))]
-
-
-def _ignored(line: Line, note: str, text: str) -> Piece:
-    return Piece(line, _tidy(text), "ignored", Reading(note=note))
-
-
-def _tidy(text: str) -> str:
-    return " ".join(text.split())

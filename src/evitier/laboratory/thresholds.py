@@ -19,14 +19,14 @@ _UNIT = re.compile(r" ?(?:m|mut\w*)? ?(?:/|per).*", re.IGNORECASE)
 _UPPER_END = re.compile(r"- ?(\d+) ?%")
 
 
-class Measured(NamedTuple):
+class MarkerValue(NamedTuple):
     is_reached: bool | None
     """Whether any value reaches its threshold; None if none tells."""
     value: str
     cutoff: str
 
 
-def measured_by(statement: Statement, thresholds: dict[str, float], unit: str = "") -> Measured:
+def measured_by(statement: Statement, thresholds: dict[str, float], unit: str = "") -> MarkerValue:
     """The first value under each label counts, as a later one is often a range of reference."""
     measures: dict[str, Token] = {}
     for each in statement.of("measure"):
@@ -43,7 +43,9 @@ def measured_by(statement: Statement, thresholds: dict[str, float], unit: str = 
             cutoffs.append(f"{name} {thresholds[label]}{percent} {unit}".strip() + " or more")
             reached.append(_reaches(each, thresholds[label]))
     cutoff = f"{', or '.join(cutoffs)} is {'high' if unit else 'positive'}" if cutoffs else ""
-    return Measured(True if any(reached) else False if False in reached else None, ", ".join(values), cutoff)
+    return MarkerValue(
+        True if any(reached) else False if False in reached else None, ", ".join(values), cutoff
+    )
 
 
 def _reaches(measure: Token, threshold: float) -> bool | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from evitier.laboratory import vocabulary
@@ -13,7 +13,7 @@ from evitier.lexicon.variants.spelling import evened
 
 class Token(NamedTuple):
     kind: str
-    """A table's name in `words.toml`, a key of `_SHAPES`, or `fusion`, `variant`, `measure` or `word`."""
+    """A table's name in `words.toml`, a key of `shapes.toml`, or `fusion`, `measure` or `word`."""
     value: str
     """The meaning of a phrase, a gene's symbol, a measurement's label, or else the text."""
     text: str = ""
@@ -24,55 +24,6 @@ class Token(NamedTuple):
 
 
 SUBJECTS = ("gene", "fusion", "marker", "variant", "arm")
-NUMBER = r"\d+(?:\.\d+|,\d{1,3}(?![\d,]))?(?:[eE]-\d+)?|\.\d+"
-_END = r"(?![^\W_])"
-_NUMBERS = r"\d+(?:(?: ?- ?|, ?|[/:]| and | & |, and )\d{1,3}(?![\w.%+]| %))*"
-_RESIDUE = "(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val)"
-_ARM = r"(?:chr)?(?:\d\d?|X)[pq]"
-# Of two matches the longer wins, and then the first.
-_SHAPES = {
-    "column": r"\t[\t ]*| {2,}| ?\| ?| ?(?:\.{2,}|_{3,}|-{3,}|…+) ?",
-    "transcript": r"(?:[NX][MPRGC]_ ?|ENS[TPG]|LRG_|CCDS)\d+(?:\.\d+|t\d)?",
-    "genomic": r"(?:(?:chr)?(?:\d\d?|[XY]):(?:g\.)?|g\.)\d[\d,]{3,}[\w>/:-]*(?: [ACGT]+>[ACGT]+)?",
-    "tier": r"tier[ :_]*(?P<value>IV|I{1,3}|[1-4])(?:[ -]?[A-D])?" + _END,
-    "aside": (
-        rf"(?:GRCh|hg)\d\d(?:\.p\d+)?|chr(?:\d\d?|[XYM]){_END}|COS[MVF]\d+|\d\d?[pq]\d[\d.]*{_END}(?! ?(?:del|loss|gain))"
-        r"|(?-i:(?!p16|p53|p40|p63)[pq]\d\d(?:\.\d+)?)\b"
-        rf"|\d{{3,}} ?[x×]{_END}|(?-i:[ACGT]+ ?[>/] ?[ACGT]+){_END}|\(n ?= ?\d+\)|\d{{1,3}}(?:st|nd|rd|th){_END}"
-        rf"|(?:22C3|28-8|73-10|SP\d+|4B5|D5F3|43-14A|E1L3N|VE1){_END}|/neu{_END}"
-        r"|(?:page|seite) \d+(?: ?(?:of|von|/) ?\d+)?"
-        rf"|(?:{NUMBER}) copies/[mµu]l|positiv\w+ (?:requires|if|(?:is )?defined as)[^);]{{0,60}}"
-        r"|[(\[](?:cut[ -]?off|threshold|ref(?:erence)?\b|normal range|LOD\b|limit of detection)[^)\]]{0,80}[)\]]"
-        rf"|(?:cut[ -]?off|threshold|LOD|reference(?: range)?)[ :=]*(?:of )?[<>≥≤=]* ?(?:{NUMBER}) ?%?"
-        rf"|(?-i:[A-Z]\d\d?[:;] ?[A-Z]\d\d?|e\d\d?(?:::|a)e?\d\d?){_END}|\(s\)"
-    ),
-    "short": r"HER2[/:] ?(?:CE[PN]|chr) ?17",
-    "dna": (
-        r"(?:c\. ?[-*(]?|(?:(?<![^ (])-)?(?=\d[\d_+-]*(?-i:[ACGT]+>|(?:del|ins)[ACGT]+\b)))\d[\w+*-]*(?: ?(?-i:[ACGT]*) ?> ?[ACGT]+)?"
-        r"(?: (?:del|ins|dup)(?-i:[ACGT]*)\b)?"
-    ),
-    "protein": (
-        rf"non-?[A-Z]\d+[A-Z]?|p\. ?\([\w*=?>]+\)|p\. ?[\w*=?][\w*=?>]*|{_RESIDUE}\d+[\w*=?]+"
-        r"|[A-Z]\d+(?:[_-][A-Z]\d+ ?(?=del|ins|dup|>)|_)?[A-Z*=?>][\w*>]*|(?-i:[A-Z]\d{2,4})" + _END
-    ),
-    "exon": rf"(?:exons?|ex)[.: _]{{0,2}}{_NUMBERS}",
-    "codon": rf"codons? {_NUMBERS}",
-    "arm": rf"{_ARM}(?: ?[/-] ?{_ARM})?(?:\d[\d.]*)?{_END}|del\({_ARM}[\d.]*\)|(?:tri|mono)somy \d\d?|chromosome \d\d?(?= (?:gain|loss))",
-    "variant": r"HLA-[ABC](?: [ABC])?\*\d\d:\d\d",
-    "score": r"(?P<value>[0-3]) ?\+(?: ?(?:/|-|or|to) ?[23]\+)?|\+{2,3}",
-    "number": (
-        rf"(?:[<>]=?|[≥≤~]|less than|more than|greater than)? ?(?:(?<![\w)%] )(?<![\w)%])-)?(?:{NUMBER})"
-        rf"(?: ?%? ?- ?\d+(?= ?%))?(?:/\d+)?(?: ?%| ?(?:m|muts?|mutations?)? ?(?:/|per) ?(?:Mb|megabase)|x?{_END})"
-    ),
-    "sign": r"\([+-]\)|(?<=\w)[+-]ve\b|(?<=\w)[+-](?=$|[\s,;/)])|(?<=\w )[+-](?=$|[,;/)])|(?<=\b[EPH]R)[+-](?=[EP]R|HER)|< ?LO[DQ]\b",
-    "test": r"(?<=\t)-$",
-    "joint": r"[,/&+]",
-    "stop": r";|\.(?=\s|$)",
-    "colon": r"[:=]| - ",
-    "bracket": r"[()\[\]]",
-    "doubt": r"\?",
-}
-_COMPILED = [(kind, re.compile(shape, re.IGNORECASE)) for kind, shape in _SHAPES.items()]
 _WORD = re.compile(r"[^\W_]+")
 _NEXT_WORD = re.compile(r"(?:[ _'/-]|\.(?=\w\b))([^\W_]+)")
 _NAME = re.compile(r"[^\W_]+(?:(?:-|\.(?=\d))[^\W_]+){0,2}")
@@ -96,15 +47,20 @@ def tokens_of(text: str) -> tuple[Token, ...]:
 
 
 def number_in(text: str) -> float | None:
-    found = re.search(rf"-?(?:{NUMBER})", text)
+    found = _number().search(text)
     return float(found[0].replace(",", ".")) if found else None
+
+
+@cache
+def _number() -> re.Pattern[str]:
+    return re.compile(f"-?{vocabulary.table('shapes')['parts']['NUMBER']}")
 
 
 def _next(text: str, at: int) -> list[Token]:
     if text[at] == " " and text[at + 1 : at + 2].isalnum():
         return []
     best = _phrase(text, at)
-    for kind, shape in _COMPILED:
+    for kind, shape in vocabulary.shapes().items():
         if (found := shape.match(text, at)) and found.end() > (best.end if best else at):
             best = Token(kind, found.groupdict().get("value") or found[0].strip(), found[0], at, found.end())
     if not (word := _WORD.match(text, at)):
@@ -160,8 +116,8 @@ def _series(text: str, first: Token) -> Iterator[Token]:
 
 def _spelt_out(token: Token) -> list[Token]:
     """The tokens that an abbreviation, a sign or a tier stands for."""
-    if token.kind == "short":
-        meaning = "HER2 ISH" if token.value.endswith("17") else token.value
+    if token.kind in ("short", "probe"):
+        meaning = "HER2 ISH" if token.kind == "probe" else token.value
         return [each._replace(start=token.start, end=token.end) for each in tokens_of(meaning)]
     if token.kind == "sign":
         return [token._replace(kind="result", value="present" if "+" in token.text else "absent")]

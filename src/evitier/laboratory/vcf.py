@@ -13,11 +13,11 @@ from evitier.laboratory.changes import protein_from_columns
 from evitier.laboratory.classes import CHANGING
 from evitier.laboratory.genes import gene_in_column
 from evitier.laboratory.genotypes import allele_frequency, carries, tumour_and_normal
-from evitier.laboratory.reading import NO_PROTEIN_CHANGE, Reading
+from evitier.laboratory.reading import NO_PROTEIN_CHANGE, Interpretation
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results import read_statement
 from evitier.laboratory.statement import Statement
-from evitier.laboratory.tally import Tally
+from evitier.laboratory.tally import RowTally
 from evitier.laboratory.tokens import Token, number_in, tokens_of
 
 _SNPEFF = (
@@ -25,8 +25,9 @@ _SNPEFF = (
 )
 _KEYS = ("CSQ", "ANN", "vep")
 _READ = tuple(f"{key}=" for key in (*_KEYS, "VAF", "TVAF", "AF", "AN"))
-_CONSEQUENCES = """missense frameshift inframe stop_gained stop_lost start_lost splice_acceptor_variant splice_donor_variant
-    protein_altering initiator_codon exon_loss gene_fusion transcript_ablation transcript_amplification""".split()
+_CONSEQUENCES = """missense frameshift inframe stop_gained stop_lost start_lost splice_acceptor_variant
+    splice_donor_variant protein_altering initiator_codon exon_loss gene_fusion transcript_ablation
+    transcript_amplification""".split()
 _CHANGING = re.compile("|".join(_CONSEQUENCES))
 # A splice region of MET and the promoter of TERT drive without changing a codon.
 _NONCODING_DRIVERS = ("MET", "TERT")
@@ -83,7 +84,7 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
     import vcfpy
 
     lines = (entry for entry in enumerate(source.lines(), 1) if entry[1].strip())
-    tally, keys, number, header = Tally(), set[str](), 1, io.StringIO()
+    tally, keys, number, header = RowTally(), set[str](), 1, io.StringIO()
     # vcfpy warns of every field that the header leaves out, and fails on a damaged line in many ways.
     with warnings.catch_warnings(action="ignore"):
         try:
@@ -111,9 +112,13 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
                 entries = _annotations(record.INFO[key], layouts[key][0])
                 tally.add(list(_readings(record, entries, tumour, normal)), f"VCF, line {number}")
         except (vcfpy.exceptions.VCFPyException, ValueError, LookupError, TypeError, AssertionError) as error:
-            raise source.error("this line is not valid VCF", "Export or copy the file again", number) from error
+            raise source.error(
+                "this line is not valid VCF", "Export or copy the file again", number
+            ) from error
     if not keys and tally.left_aside:
-        raise source.error("this VCF has no annotation by VEP or SnpEff, so it names no protein change", _REMEDY)
+        raise source.error(
+            "this VCF has no annotation by VEP or SnpEff, so it names no protein change", _REMEDY
+        )
     tools = " and ".join(sorted({"SnpEff" if layouts[key][1] else "VEP" for key in keys}))
     return tally.report("VCF", f"VCF annotated by {tools}" if tools else "VCF without variants")
 
@@ -140,7 +145,7 @@ def _annotations(entries: Any, places: list[int]) -> list[Annotation]:
 
 def _readings(
     record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None
-) -> Iterator[Reading]:
+) -> Iterator[Interpretation]:
     calls = {call.sample: call.data for call in record.calls or () if call.sample in (tumour, normal)}
     for number in range(1, len(record.ALT) + 1):
         own = (
@@ -150,10 +155,12 @@ def _readings(
         )
         in_normal = normal is not None and carries(calls[normal], record, number)
         if tumour is not None and carries(calls[tumour], record, number) is False:
-            yield Reading(note="only in the normal sample" if in_normal else "not called in this sample")
+            yield Interpretation(
+                note="only in the normal sample" if in_normal else "not called in this sample"
+            )
         elif not (chosen := _on_main_transcript(own)):
             is_changing = any(_CHANGING.search(each.consequence) for each in own)
-            yield Reading(note="changes only a minor transcript" if is_changing else NO_PROTEIN_CHANGE)
+            yield Interpretation(note="changes only a minor transcript" if is_changing else NO_PROTEIN_CHANGE)
         else:
             statement = _statement(chosen, record, number)
             call = calls[tumour] if tumour else {}

@@ -35,3 +35,13 @@ def words() -> dict[str, tuple[str, str]]:
         f"{phrase}s": token for phrase, token in listed.items() if len(phrase) > 2 and token[0] != "gene"
     }
     return plurals | listed
+
+
+@cache
+def shapes() -> dict[str, re.Pattern[str]]:
+    """The pattern of each kind of token that is known by its form."""
+    parts = table("shapes")["parts"]
+    return {
+        kind: re.compile(re.sub(r"<([A-Z]+)>", lambda name: parts[name[1]], "|".join(listed)), re.IGNORECASE)
+        for kind, listed in table("shapes")["shapes"].items()
+    }

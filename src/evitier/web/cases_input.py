@@ -56,7 +56,7 @@ def unpacked(readings: Sequence[str]) -> list[LaboratoryReport]:
 
 @router.post("/api/v1/cases/files", response_model=dict[str, Any])
 def read_laboratory_file(file: UploadFile, sample: Annotated[str, Form()] = "") -> Response:
-    """Read a laboratory's file, and store nothing. Give its `reading` among the `files` of a case or a report.
+    """Read a laboratory's file, and store nothing. Give its `reading` among a case's or a report's `files`.
 
     For a file of several samples and no `sample`, the error lists them under `samples`.
     """

@@ -62,4 +62,6 @@ class Sheet:
                 first, *rest = (text for cell in row for text in plain(cell))
                 lines += [first, *(f"   {text}" for text in rest)]
             lines += plain(part.after)
-        return "\n".join([*lines, "", *plain([self.signature]), "", *plain(self.about), "Here » stands for shading.", ""])
+        return "\n".join(
+            [*lines, "", *plain([self.signature]), "", *plain(self.about), "Here » stands for shading.", ""]
+        )
