@@ -21,9 +21,7 @@ def key(library):
 
 def opinions(library, id=1):
     held = (each for among in library.get(id).disagreements for each in among.opinions)
-    return [
-        (each.reader, each.words.split(", from")[0].split(" · ORR")[0][-7:], each.stands) for each in held
-    ]
+    return [(each.reader, each.words.split(" · sentence")[0][-7:], each.stands) for each in held]
 
 
 def test_a_named_reader_replaces_only_their_own_decision(library, key):

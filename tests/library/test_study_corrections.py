@@ -111,6 +111,10 @@ def test_every_export_has_the_correction_and_says_so(library):
 def test_a_finding_that_had_the_main_effect_follows_it(library):
     key = library.correct_study(1, main_effect=EFFECT).findings[0].key
     assert library.accept_finding(1, key).findings[0].finding.effect.value == 0.46
+    library.export_findings(file := io.BytesIO())
+    assert b"PFS HR 0.46\teffect corrected by a reader" in file.getvalue()
+    library.export_corrections(file := io.BytesIO())
+    assert json.loads(file.getvalue())["corrected_study"]["main_effect"]["value"] == 0.46
     assert library.correct_study(1, main_effect=None).findings[0].finding.effect is None
     assert library.undo_study(1).findings[0].finding.effect == MISREAD
 

@@ -17,6 +17,7 @@ from evitier.formats.results import inert
 from evitier.text.display import printable
 from evitier.wording.disagreement_line import disagreement_line
 from evitier.wording.finding_line import COVERAGE_NAMES, UNCLEAR
+from evitier.wording.study_line import CORRECTED
 
 FORMATS = ("tsv", "csv", "xlsx")
 COLUMNS = (
@@ -24,9 +25,24 @@ COLUMNS = (
     *(civic_values.DRAFT_STATE, "in_civic", "confidence", "effect", "caution", "title", "doi"),
 )
 _STATES = {"suggested": "suggested by a model", "withdrawn": "withdrawn, since the abstract changed"}
-_WIDTHS = {"evidence_statement": 70, "title": 50} | dict.fromkeys(
-    ("molecular_profile", "disease", "therapies"), 26
-)
+_PRINTED = {
+    civic_values.DRAFT_STATE: "State",
+    "citation_id": "PMID",
+    "molecular_profile": "Profile",
+    "disease": "Disease",
+    "therapies": "Therapies",
+    "evidence_type": "Type",
+    "evidence_direction": "Direction",
+    "significance": "Significance",
+    "evidence_level": "Level",
+    "evidence_statement": "The paper’s sentence",
+    "in_civic": "In CIViC",
+    "caution": "Caution",
+}
+"""A workbook's second sheet, since all columns on one page could not be read."""
+_WIDTHS = {"evidence_statement": 70, "title": 50, "the paper’s sentence": 46, "significance": 20, "level": 9}
+_WIDTHS |= dict.fromkeys(("molecular_profile", "profile", "disease", "therapies", "caution"), 19)
+_WIDTHS |= dict.fromkeys(("state", "type", "in civic"), 13)
 
 
 def write(papers: Iterable[tuple[Appraisal, Iterable[StandingFinding]]], file: BinaryIO, format: str) -> int:
@@ -48,7 +64,11 @@ def write(papers: Iterable[tuple[Appraisal, Iterable[StandingFinding]]], file: B
                 yield [" ".join(printable(cells.get(column, "")).split()) for column in COLUMNS]
 
     if format == "xlsx":
-        workbook.write_sheets({"Draft evidence": list(rows())}, file, _WIDTHS, "Drafts, not curated evidence")
+        whole = list(rows())
+        places = [COLUMNS.index(column) for column in _PRINTED]
+        printed = [list(_PRINTED.values()), *([row[place] for place in places] for row in whole[1:])]
+        sheets = {"Draft evidence": whole, "To print": printed}
+        workbook.write_sheets(sheets, file, _WIDTHS, "Drafts, not curated evidence")
     else:
         # CIViC's own table has no byte-order mark, but Excel needs one to take a CSV file for UTF-8.
         text = codecs.getwriter("utf-8-sig" if format == "csv" else "utf-8")(file)
@@ -63,6 +83,7 @@ def _cells(card: Appraisal, standing: StandingFinding) -> dict[str, str]:
     cautions = {
         "retracted": paper.retracted,
         "out of scope": card.out_of_scope and is_suggested,
+        f"effect {CORRECTED}": finding.effect and finding.effect == card.study_corrections.get("main_effect"),
         f"direction {UNCLEAR}": not finding.firm,
         f"possible {finding.level}": is_suggested and finding.level in TENTATIVE_LEVELS,
     }

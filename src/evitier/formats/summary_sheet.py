@@ -20,8 +20,8 @@ WIDTHS = {
     "Intervention": 14,
     "Comparator": 14,
     "Result": 17,
-    "Conclusion": 40,
-    "Remarks": 17,
+    "Conclusion": 38,
+    "Remarks": 20,
 }
 """By heading, in characters. Together they fill a sheet of A4."""
 _RESULTS = {"positive": "Met its endpoint", "negative": "Negative: missed its endpoint"}
@@ -70,9 +70,9 @@ def _remarks(assessment: Assessment) -> str:
         problems.get(assessment.status),
         "Out of CIViC’s scope" * assessment.out_of_scope,
         corrected and f"Corrected by a reader: {corrected}",
-        *extras.get("disagreements", ()),
         extras.get("collection_note"),
         extras.get("note"),
+        *extras.get("disagreements", ()),
         "left_out" in extras and f"Left out: {extras['left_out']}",
         not assessment.paper.pmid and assessment.paper.doi and f"doi:{assessment.paper.doi}",
     )

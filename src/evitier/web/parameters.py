@@ -13,6 +13,8 @@ from evitier.library import Library, Query
 from evitier.library.search.query import CHOICES, FINDING_STATES, NAME_KINDS
 from evitier.web.jobs import Jobs
 
+READER_COOKIE = "evitier_reader"
+
 
 def _library(request: Request) -> Any:
     return request.app.state.library
@@ -28,7 +30,7 @@ def _jobs(request: Request) -> Any:
 
 def _reader(request: Request, seen: str = "") -> Reviewer:
     """`review.js` keeps the name, and `seen` tells what abstract the page showed."""
-    return Reviewer(unquote(request.cookies.get("evitier_reader", "")), seen)
+    return Reviewer(unquote(request.cookies.get(READER_COOKIE, "")), seen)
 
 
 async def form_texts(request: Request) -> dict[str, str]:

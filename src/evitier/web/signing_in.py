@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from fastapi import APIRouter, Form, Request
 from starlette.responses import RedirectResponse, Response
 
+from evitier.web.parameters import READER_COOKIE
 from evitier.web.responses import error_response, page
 
 router = APIRouter(include_in_schema=False)
@@ -52,6 +53,7 @@ def already_signed_in() -> Response:
 def sign_out() -> Response:
     response = RedirectResponse("/", 303)
     response.delete_cookie(_COOKIE)
+    response.delete_cookie(READER_COOKIE)
     return response
 
 

@@ -1,9 +1,8 @@
 """Each reader's decisions, kept beside the one that stands, so that none is lost to another's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from sqlite3 import Connection
-from textwrap import shorten
 from typing import NamedTuple
 
 from evitier.domain import merging
@@ -15,7 +14,6 @@ from evitier.wording.study_line import fact_words
 
 Subject = tuple[SubjectKind, str]
 LEVELS: Subject = ("levels", "")
-_QUOTED = 60
 
 
 class Vote(NamedTuple):
@@ -41,8 +39,10 @@ def votes(card: Appraisal) -> dict[Subject, Vote]:
 def _words(standing: StandingFinding) -> str:
     if not standing.confirmed:
         return standing.state
-    quoted = standing.quotation and f", from “{shorten(standing.quotation, _QUOTED, placeholder='…')}”"
-    return finding_line(standing.finding) + quoted
+    # Its effect is not the reader's decision, and may be corrected later.
+    finding = replace(standing.finding, effect=None)
+    places = [standing.place] if standing.place else [f"sentence {at + 1}" for at in finding.sentences]
+    return " · ".join([finding_line(finding), *places])
 
 
 def disagreements(db: Connection, id: int, card: Appraisal) -> list[Disagreement]:

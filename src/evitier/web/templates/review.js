@@ -56,6 +56,11 @@ document.addEventListener("click", (event) => {
   if (event.target.closest(".row a") && byId("pages")) history.replaceState(null, "", byId("pages").dataset.here);
 });
 
+// A finding's state says more exactly what Review says, and the two together mostly match nothing.
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("#search [name=state]") && target.value) target.form.elements.review.value = "";
+}, true);
+
 // Each browser decides under a name of its own, so that two readers are told apart even if neither gives one.
 const READER = "evitier_reader";
 function nameReader(name) {
