@@ -86,6 +86,7 @@ def test_therapies_and_outcomes_come_first_and_results_before_an_introduction(re
             "RET S649L, NF1 R1391G",
         ),
         ([["Case", "Change"], ["1", "p.Glu77Lys"]], "Changes in ERBB3", "ERBB3 E77K"),
+        ([["Gene", "Change"], ["KIT", "L576P"], ["APC", "A829T"]], "", "KIT L576P, APC A829T"),
         ([["Gene", "Finding"], ["MET", "Amplification"]], "", "MET Amplification"),
         (
             [["Gene", "Change", "Other gene", "Its change"], ["SMO", "R130W", "ATM", "L259F"]],

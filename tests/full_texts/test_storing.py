@@ -4,7 +4,7 @@ import io
 import json
 
 import pytest
-from support.articles import ABSTRACT, DOI, PMID, RESULT, TITLE, jats, pdf
+from support.articles import ABSTRACT, DOI, PMID, RESULT, TABLE, TITLE, Typesetter, jats, pdf
 from support.services import Reply, eutils  # noqa: F401
 
 from evitier.domain.paper import Paper
@@ -51,6 +51,25 @@ def test_two_titles_in_doubt_join_nothing(library, read):
         read(pdf(title, authors="", doi="", abstract="")) for title in ("One fictional title", TITLE)
     )
     assert len(added.titles_in_doubt) == len(library) == 2
+
+
+def test_a_supplement_is_known_by_its_opening_until_it_is_given_to_its_paper(library, read):
+    page = Typesetter()
+    page.table(TABLE, page.line("Table S1. Fictional patients", 50, 200) + 4)
+    known = library.add([read(jats("<p>See the supplement.</p>"))]).last_id
+    added = library.add([read(page.finished())])
+    assert added.titles_in_doubt == {added.last_id: "Table S1. Fictional patients"}
+    library.correct_title(added.last_id, pmid=PMID)
+    assert library.ids("MAP2K1 F53C") == library.ids() == [known]
+    assert len(library.full_texts(known)) == 2
+
+
+def test_labelling_a_pdf_reads_its_abstract_and_tells_a_doubt(run, tmp_path):
+    (path := tmp_path / "paper.pdf").write_bytes(pdf(authors=""))
+    labelled = run("label", path, "--format", "jsonl")
+    assert json.loads(labelled.out)["abstract"] == ABSTRACT
+    assert "the title is in doubt" in labelled.err
+    assert "L597R" not in labelled.out
 
 
 def test_a_title_in_doubt_joins_by_its_doi(library, read):

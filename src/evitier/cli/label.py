@@ -4,7 +4,7 @@ import atexit
 import gc
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -28,6 +28,10 @@ from evitier.domain.tasks import LEVELS, checked_levels
 from evitier.errors import UsageError
 from evitier.files import check_not_input
 
+if TYPE_CHECKING:
+    from evitier.domain.paper import Paper
+
+logger = logging.getLogger(__name__)
 app = typer.Typer()
 
 
@@ -98,6 +102,7 @@ def label(
         sheet=sheet,
         header=header and header.split(","),
     )
+    papers = map(_with_doubt_told, papers)
     labeler = Labeler(models or (), listed(tasks), names=names)
     if format == "alta" and "roles" not in labeler.annotators:
         raise UsageError("ALTA's format holds sentence roles. Add roles to --tasks.")
@@ -116,3 +121,9 @@ def label(
 
         papers = fill_missing(papers)
     label_to(labeler, papers, output, format, explain=how, workers=workers, limit=limit, findings=findings)
+
+
+def _with_doubt_told(paper: "Paper") -> "Paper":
+    if paper.full_text and paper.full_text.title_in_doubt:
+        logger.warning("%s: the title is in doubt: “%s”.", paper.origin, paper.title)
+    return paper

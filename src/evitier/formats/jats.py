@@ -79,7 +79,7 @@ def _paper(article: "Element", source: Source) -> Paper:
     assert isinstance(parts, list)
     blocks = [block for part in parts for block in _blocks(part, "", "other", source) if block.text]  # type: ignore[arg-type]
     if blocks:
-        paper.full_text = FullText("JATS", blocks, title_in_doubt=not paper.title)
+        paper.full_text = FullText("JATS", blocks)
     else:
         source.warn(f"“{paper.heading}” comes without its full text")
     return fields.finish(paper)

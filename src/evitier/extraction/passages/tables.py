@@ -9,7 +9,7 @@ from evitier.extraction.passages.names import TextUnit, entities_in
 from evitier.lexicon.mentions import MentionFinder
 from evitier.lexicon.variants import parse
 from evitier.lexicon.variants.genes import role_of
-from evitier.lexicon.variants.hotspots import usual_genes
+from evitier.lexicon.variants.hotspots import FAMOUS, usual_genes
 from evitier.lexicon.variants.symbols import gene_named
 
 _LONGEST_CLASS = 30
@@ -101,9 +101,8 @@ def _nearest(genes: dict[int, str], column: int) -> str | None:
 
 
 def _may_belong(cell: TextUnit, gene: str) -> bool:
-    """A hotspot knows better than the layout, where a gene's name is centred beside its rows."""
+    """The layout decides, except for a change that is so well known that tables leave its gene out."""
     variants = [variant for name in cell.named("variant") if (variant := parse(name))]
     if not variants:
         return len(cell.text) < _LONGEST_CLASS and bool(re.search("[A-Za-z]{3}|[A-Z][0-9]", cell.text))
-    usual = ((each.gene, usual_genes(each)) for each in variants)
-    return not any(own in genes and gene not in genes for own, genes in usual)
+    return all(each.label not in FAMOUS or gene in usual_genes(each) for each in variants)

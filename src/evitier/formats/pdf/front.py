@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from textwrap import shorten
 
 from evitier.domain.full_text import part_named
 from evitier.formats import fields
@@ -81,7 +82,9 @@ def find_title(paragraphs: list[Paragraph], stated: str, heads: str, body: Style
             return Title(text, each in signed or _letters(text) not in _letters(heads), [each])
     if not signed:
         likeliest = sorted(candidates, key=lambda each: _letters(each.text) in _letters(heads))[:1]
-        return Title("".join(each.text for each in likeliest), False, likeliest)
+        # A supplement has no title, and is known by its opening until the user names its paper.
+        opening = (each.text for each in (*likeliest, *paragraphs) if not _BANNER.match(each.text))
+        return Title(shorten(next(opening, "Untitled PDF"), 250, placeholder=" …"), False, likeliest)
     best = signed[0]
     rivals = [
         each

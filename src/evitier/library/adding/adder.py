@@ -100,8 +100,7 @@ class Adder:
         return record, aliases, paper.origin, text or None
 
     def _is_usable(self, paper: Paper) -> bool:
-        has_words = paper.title.strip() or paper.abstract.strip() or paper.full_text
-        if not paper.problem and (paper.pmid or paper.doi or has_words):
+        if not paper.problem and (paper.pmid or paper.doi or paper.title.strip() or paper.abstract.strip()):
             return True
         self.added.failed += 1
         self._report(paper.origin, paper.problem or "the record has no title, abstract, PMID or DOI", "added")

@@ -107,8 +107,8 @@ def _report_details(added: Added) -> None:
         logger.info("  And %d more; each paper's page lists its own.", added.merged - MOST_NAMED)
     for id, title in added.titles_in_doubt.items():
         logger.warning(
-            'The title is in doubt: %s. Confirm or correct it: evitier library title id:%d "TITLE"',
-            f"“{title}”" if title else "none was found",
+            'The title is in doubt: “%s”. Confirm or correct it: evitier library title id:%d "TITLE"',
+            title,
             id,
         )
     if added.withdrawn:

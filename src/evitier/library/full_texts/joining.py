@@ -74,7 +74,7 @@ def joined(known: Paper, source: FromPdf, record: Paper) -> Paper | None:
 def settle_title(db: Connection, paper: int, record: Paper) -> None:
     """A record that is sure of the same title ends the doubt."""
     if not FromPdf.of_record(record).title_in_doubt:
-        update = "UPDATE full_texts SET title_in_doubt = 0 WHERE paper = ? AND title = ? AND title != ''"
+        update = "UPDATE full_texts SET title_in_doubt = 0 WHERE paper = ? AND title = ?"
         db.execute(update, (paper, record.title))
 
 

@@ -99,8 +99,6 @@ class FullTexts(Store):
             twins = find_twins(
                 db, replace(paper, full_text=FullText("PDF", [])), ["", *aliases], replaces=False
             )
-            if not (paper.title or twins.entries):
-                raise UsageError("The title is empty. Type it as the paper prints it.")
             update = "UPDATE full_texts SET title = ?, title_in_doubt = 0 WHERE paper = ? AND title = ?"
             db.execute(update, (None if twins.entries else paper.title, id, earlier.title))
             if twins.entries:

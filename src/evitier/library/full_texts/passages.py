@@ -44,9 +44,27 @@ def of_papers(db: Connection, papers: Iterable[int]) -> list[VariantPassage]:
     return list(map(_passage, rows))
 
 
+def best_of_papers(
+    db: Connection, papers: Iterable[int], variants: Iterable[str]
+) -> dict[int, VariantPassage]:
+    """For each paper that names any of these variants, the best passage that does."""
+    rows = db.execute(
+        f"""{_SELECT} FROM json_each(?) CROSS JOIN passage_variants ON variant = value {_JOINS}
+        WHERE paper IN (SELECT value FROM json_each(?)) ORDER BY passage_variants.rank DESC, passage DESC""",
+        (to_json(list(variants)), to_json(list(papers))),
+    )
+    return {each.library_id: each for each in map(_passage, rows)}
+
+
+def any_among(db: Connection, papers: Iterable[int]) -> bool:
+    select = "SELECT 1 FROM json_each(?) CROSS JOIN full_texts ON paper = value"
+    return bool(db.execute(select, [to_json(list(papers))]).fetchone())
+
+
 def numbered(db: Connection, paper: int, id: int) -> VariantPassage:
-    if found := next((each for each in of_papers(db, [paper]) if each.id == id), None):
-        return found
+    select = f"{_SELECT} FROM passage_variants {_JOINS} WHERE passage = CAST(? AS INTEGER) AND paper = ?"
+    if row := db.execute(select, (str(id), paper)).fetchone():
+        return _passage(row)
     raise UsageError(f"This paper has no passage {id}. Look at its passages again.")
 
 

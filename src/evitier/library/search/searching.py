@@ -58,23 +58,17 @@ class Searching(Store):
 
     def _with_body_matches(self, query: Query, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Fill in `in_full_text` of those papers that have the query's variant only in their body."""
-        wanted: set[str] | None = None
         for batch in batches(entries):
-            by_id = {entry.id: entry for entry in batch}
+            ids, found, wanted = [entry.id for entry in batch], {}, set[str]()
             with database.reading(self.path) as db:
-                found = passages.of_papers(db, by_id)
-            if found and wanted is None:
-                variants = (each for each in self.understood(query) if each.kind == "variant")
-                wanted = {name for each in variants for name in (each.name, *each.narrower)}
-            for passage in found:
-                entry = by_id[passage.library_id]
-                if wanted and passage.variant in wanted and not entry.in_full_text:
-                    own = entry.assessment.entities
-                    if wanted.isdisjoint(
-                        entry.tags.get("variant", ()) if own is None else (x.name for x in own)
-                    ):
-                        entry.in_full_text = passage
-            yield from batch
+                if passages.any_among(db, ids):
+                    variants = (each for each in self.understood(query) if each.kind == "variant")
+                    wanted = {name for each in variants for name in (each.name, *each.narrower)}
+                    found = passages.best_of_papers(db, ids, wanted)
+            for entry in batch:
+                if entry.id in found and wanted.isdisjoint(_own_names(entry)):
+                    entry.in_full_text = found[entry.id]
+                yield entry
 
     def understood(self, query: Query | str) -> list[Understood]:
         """The names in a query's words and filters, and what each is taken for."""
@@ -140,3 +134,9 @@ class Searching(Store):
     def _filters(self) -> Iterator[NameFilters]:
         with database.reading(self.path) as db:
             yield NameFilters(PaperSets(db), self.labelling.lexicon)
+
+
+def _own_names(entry: Entry) -> list[str]:
+    """Those in the title and abstract. A paper without an abstract has only tags."""
+    entities = entry.assessment.entities
+    return entry.tags.get("variant", []) if entities is None else [each.name for each in entities]
