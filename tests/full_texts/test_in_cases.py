@@ -8,7 +8,9 @@ import openpyxl
 import pytest
 from fastapi.testclient import TestClient
 from support.articles import INTRODUCTION, PLAIN_RESULT, PMID, RESULT, TITLE, jats, pdf
+from support.browser import chromium, new_page
 from support.pages import finished, page_of, press, text_of
+from support.served import served
 from support.services import Reply, eutils  # noqa: F401
 
 from evitier.cases import Cases
@@ -135,3 +137,21 @@ def test_a_case_fetches_its_papers_texts_when_asked(client, library, eutils):  #
     assert not eutils.requests
     eutils.faults.append(Reply("<eLinkResult><LinkSet/></eLinkResult>"))
     assert "1 paper had none that is open" in finished(client, press(client, report, "Fetch the full texts"))
+
+
+def test_a_folder_that_is_dropped_on_the_page_gives_its_full_texts(tmp_path):
+    (inner := tmp_path / "papers" / "inner").mkdir(parents=True)
+    (inner / "a.pdf").write_bytes(pdf())
+    (inner / "notes.txt").write_text("Read soon")
+    with served(tmp_path / "new.sqlite") as address, chromium() as browser, new_page(browser) as page:
+        page.goto(f"{address}/add")
+        session = page.context.new_cdp_session(page)
+        data = {"items": [], "files": [str(inner.parent)], "dragOperationsMask": 1}
+        for kind in ("dragEnter", "dragOver", "drop"):
+            session.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+        page.get_by_text("Stored 1 full text").wait_for()
+        assert "notes.txt" not in page.content()
+        page.get_by_role("link", name=TITLE).click()
+        page.get_by_text("BRAF L597R (3)").click()
+        page.get_by_text("Make a finding").first.click()
+        assert page.input_value("[name=therapies]") == "trametinib"

@@ -49,7 +49,7 @@ def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPas
     sure.update(_with_their_genes([title, *abstract]))
     for block, units in blocks:
         sure.update(_with_their_genes(units if block.kind == "row" else [title, *units]))
-    found, captions = [], dict[str, str]()
+    found, captions = list[FoundPassage](), dict[str, str]()
     for block, units in blocks:
         if block.kind == "caption":
             captions.setdefault(

@@ -50,7 +50,7 @@ def _ordered(lines: list[TextLine], tried: tuple[float, ...]) -> list[Row]:
 def _gutter(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
     """Just left of where lines of prose begin that have other prose to their left, and where fewest cross."""
     prose = [line for line in lines if line.is_prose]
-    ends, places = sorted(line.right for line in prose), []
+    ends, places = sorted(line.right for line in prose), list[int]()
     for left, count in Counter(round(line.left) for line in prose).most_common(_MOST_CUTS):
         is_new = all(abs(left - other) > _LONGEST_INDENT + 3 for other in tried)
         if is_new and min(count, bisect_right(ends, left - 3)) >= _FEWEST_IN_COLUMN:
