@@ -93,14 +93,16 @@ def test_filters_and_strength_follow_a_correction(library):
 
 def test_every_export_has_the_correction_and_says_so(library):
     library.correct_study(1, **CORRECTION)
+    library.correct_study(1, comparator="dacarbazine")
     for format in ("html", "ris", "csv", "tsv"):
         assert LINE in (text := exported(library, format).decode())
+        assert "dacarbazine" in text
         assert "0.91" not in text.replace("0.91rem", "").split("</style>")[-1].split("<script")[0]
     (row,) = csv.DictReader(exported(library, "csv").decode("utf-8-sig").splitlines())
     assert (row["participants"], row["main_effect"]) == ("1080", EFFECT)
     record = json.loads(exported(library, "jsonl"))
     assert (record["study"]["phase"], record["predicted_study"]["phase"]) == ("3", "2")
-    assert record["corrected_facts"] == list(CORRECTION)
+    assert set(record["corrected_facts"]) == {*CORRECTION, "comparator"}
     summary = dict(
         zip(*openpyxl.load_workbook(io.BytesIO(exported(library, "xlsx"))).active.values, strict=True)
     )

@@ -14,8 +14,8 @@ from evitier.cases.store import Reference, tidy
 from evitier.errors import UsageError
 from evitier.evidence.decisions import BOARD_GRADES, BoardVerdict, Decision
 from evitier.evidence.verdicts import Choice
+from evitier.library import ConflictError
 from evitier.library.readers.notes import reconciled
-from evitier.library.readers.reviewing import ConflictError
 from evitier.reports.case.report import CaseReport
 from evitier.text.display import printable
 

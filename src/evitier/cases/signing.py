@@ -9,8 +9,8 @@ from evitier.cases.store import Reference, load, tidy
 from evitier.errors import UsageError
 from evitier.evidence.decisions import SignedVersion
 from evitier.evidence.profile_matching import genes_to_look_up
+from evitier.library import ConflictError
 from evitier.library.cases import tables
-from evitier.library.readers.reviewing import ConflictError
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.sheet import draft_of, signed_by
 

@@ -13,10 +13,9 @@ from evitier.cases.reading import CaseReading
 from evitier.errors import UsageError
 from evitier.laboratory import LaboratoryReport
 from evitier.lexicon.own_names import OwnNames
-from evitier.library import Library
+from evitier.library import ConflictError, Library
 from evitier.library.cases import tables
 from evitier.library.cases.tables import CaseTables, StoredCase
-from evitier.library.readers.reviewing import ConflictError
 from evitier.text.display import printable
 
 Reference = Case | int | str

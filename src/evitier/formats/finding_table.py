@@ -65,8 +65,7 @@ def write(papers: Iterable[tuple[Appraisal, Iterable[StandingFinding]]], file: B
 
     if format == "xlsx":
         whole = list(rows())
-        places = [COLUMNS.index(column) for column in _PRINTED]
-        printed = [list(_PRINTED.values()), *([row[place] for place in places] for row in whole[1:])]
+        printed = [list(_PRINTED.values()), *map(_printed, whole[1:])]
         sheets = {"Draft evidence": whole, "To print": printed}
         workbook.write_sheets(sheets, file, _WIDTHS, "Drafts, not curated evidence")
     else:
@@ -75,6 +74,13 @@ def write(papers: Iterable[tuple[Appraisal, Iterable[StandingFinding]]], file: B
         writer = csv.writer(text, delimiter="," if format == "csv" else "\t", lineterminator="\n")
         writer.writerows(map(inert, row) for row in rows())
     return count
+
+
+def _printed(row: list[str]) -> list[str]:
+    cells = dict(zip(COLUMNS, row, strict=True))
+    if interaction := cells["therapy_interaction_type"]:
+        cells["therapies"] = f"{cells['therapies'].replace(',', ', ')} ({interaction.lower()})"
+    return [cells[column] for column in _PRINTED]
 
 
 def _cells(card: Appraisal, standing: StandingFinding) -> dict[str, str]:

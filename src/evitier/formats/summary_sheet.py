@@ -3,6 +3,7 @@
 from typing import Any
 
 from evitier.domain.assessment import READER, Assessment
+from evitier.domain.effects import main_effect
 from evitier.domain.study import StudyFacts, headline_effect
 from evitier.domain.study_corrections import corrected_facts
 from evitier.domain.typed_study import fact_name
@@ -31,7 +32,7 @@ def row(assessment: Assessment) -> list[Any]:
     """A cell for each of `WIDTHS`. A library gives what it knows of the paper in `extras`."""
     paper, facts = assessment.paper, assessment.study or StudyFacts()
     result = "No results yet" if facts.design == "protocol" else _RESULTS.get(facts.result or "")
-    effect = headline_effect(facts)
+    effect = headline_effect(facts) if facts.result else main_effect(facts.effects)
     size: int | str | None = facts.participants
     if size and (facts.counted == "samples" or facts.design == "protocol"):
         size = f"{size:,} {'samples' if facts.counted == 'samples' else 'planned'}"

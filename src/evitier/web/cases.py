@@ -11,7 +11,7 @@ from evitier.cases.answers import answered
 from evitier.errors import UsageError
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.lexicon.own_names import OwnNames
-from evitier.library.readers.reviewing import ConflictError
+from evitier.library import ConflictError
 from evitier.library.storage.database import is_read_only
 from evitier.reports.case import board_words
 from evitier.reports.case import words as case_words

@@ -12,7 +12,7 @@ from evitier.evidence.decisions import BOARD_GRADES
 from evitier.reports.case.html import case_context
 from evitier.reports.case.report import CaseReport
 from evitier.web.additions import lacking
-from evitier.web.parameters import Text, TheCases, TheJobs
+from evitier.web.parameters import Text, TheCases, TheJobs, TheReader
 from evitier.web.responses import download, page, stored_note
 
 router = APIRouter(include_in_schema=False)
@@ -67,9 +67,15 @@ def drop(
 
 @router.post("/cases/{id}/findings/{paper}/{key}")
 def decide_finding(
-    id: int, paper: int, key: str, cases: TheCases, decision: Annotated[Literal["confirm", "reject"], Form()]
+    id: int,
+    paper: int,
+    key: str,
+    cases: TheCases,
+    reader: TheReader,
+    decision: Annotated[Literal["confirm", "reject"], Form()],
 ) -> Response:
-    (cases.library.accept_finding if decision == "confirm" else cases.library.reject_finding)(paper, key)
+    decide = cases.library.accept_finding if decision == "confirm" else cases.library.reject_finding
+    decide(paper, key, was="suggested", reader=reader)
     return RedirectResponse(f"/cases/{id}#new", 303)
 
 
