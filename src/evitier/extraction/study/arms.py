@@ -28,7 +28,7 @@ def randomised_arms(paper: RegimenPhrases, *, is_main_report: bool) -> Pair:
     if not first or (is_untitled and is_main_report):
         known = second.terms if second else frozenset()
         first = subject_of(paper, known, is_trial=is_main_report, is_randomised=True) or first
-    if not second and not (first and first.drugs and paper.text.marks(0, "comparator")):
+    if not second and not (first and first.drugs and paper.text.in_context(0, "comparator")):
         second = _named_control(paper, is_main_report=is_main_report)
     first, second = (each and paper.plainest(each) for each in paper.with_backbone(first, second))
     return first, None if first and second and first.words == second.words else second
@@ -37,7 +37,7 @@ def randomised_arms(paper: RegimenPhrases, *, is_main_report: bool) -> Pair:
 def other_arms(paper: RegimenPhrases, *, is_trial: bool, is_main_report: bool) -> Pair:
     """For any other study: two therapies that its title compares, or the one that it is of."""
     text = paper.text
-    if text.piece_has(0, "comparison") or text.marks(0, "comparator"):
+    if text.piece_has(0, "comparison") or text.in_context(0, "comparator"):
         first, second = _main_pair(paper, compared_in_title(paper))
         if first and second and (first.is_treatment or second.is_treatment):
             return first, second
@@ -86,12 +86,14 @@ def _comparisons(paper: RegimenPhrases, *, in_results: bool) -> Iterator[Arms]:
     text, title = paper.text, content_words(paper.text.piece(0))
     for index in filter(None, paper.readable):
         piece = text.piece(index)
-        if not (text.piece_has(index, "comparison") or "without" in piece or text.marks(index, "comparator")):
+        if not (
+            text.piece_has(index, "comparison") or "without" in piece or text.in_context(index, "comparator")
+        ):
             continue
         if index <= _AIM_WITHIN and text.sections[index] != "results" and "%" not in piece:
             arms = compared_in(paper.sentence(index)) if is_own(text, index) else []
         else:
-            is_read = in_results and not text.marks(index, "earlier work")
+            is_read = in_results and not text.in_context(index, "earlier work")
             arms = compared_in_results(paper.sentence(index)) if is_read else []
         titled = [each for each in arms if each and (each.drugs or content_words(each.words) & title)]
         if titled and all(
@@ -136,7 +138,9 @@ def _pair_among(paper: RegimenPhrases, arms: list[Treatment], control: Treatment
         return first, control
     rivals = {each.terms: each for each in arms if each.terms != first.terms}
     for index in paper.readable:
-        sides = compared_in_results(paper.sentence(index)) if paper.text.marks(index, "comparator") else []
+        sides = (
+            compared_in_results(paper.sentence(index)) if paper.text.in_context(index, "comparator") else []
+        )
         if sides and sides[1] and sides[1].terms in rivals:
             return first, rivals[sides[1].terms]
     apart = [each for each in arms if not each.terms & first.terms]

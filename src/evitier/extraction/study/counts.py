@@ -96,8 +96,7 @@ def _count_at(text: StudyText, index: int, start: int) -> Count | None:
     number = count.match["number"]
     if (value := value_of(number)) < _FEWEST or find("no count", words, at):
         return None
-    # A number after capitals is part of a trial's name, as in SWOG 9906.
-    if re.search(r"\b[A-Z]{3,} $", text.batch.prose.text[max(first, start - 10) : start]):
+    if find("trial's name", text.batch.prose.text, max(first, start - 10), start):
         return None
     hit = find(_ROLES, words, count.match.end(), mention=at)
     # As in "40 enrolled patients" and "12 (20%) patients", words before the noun may tell more.

@@ -104,12 +104,13 @@ def _add_result(reading: _PaperFacts) -> None:
     text, facts = reading.text, reading.facts
     has_result = facts.design == "randomised trial" and not facts.analysis
     endpoint = primary_endpoint(text) if has_result or reading.effects else None
-    for each in reading.effects if endpoint else ():
-        each.effect.primary = bool(endpoint and each.effect.endpoint in endpoint.names)
-    has_comparator = bool(reading.quotes["comparator"]) or (
-        has_result and any(text.marks(index, "comparator", "placebo") for index in range(len(text)))
-    )
-    if has_result and (verdict := result_of(text, endpoint, facts.phase, has_comparator=has_comparator)):
+    for each in reading.effects:
+        each.effect.primary = endpoint is not None and each.effect.endpoint in endpoint.names
+    if not has_result:
+        return
+    comparing = (text.in_context(at, cue) for at in range(len(text)) for cue in ("comparator", "placebo"))
+    has_comparator = reading.quotes["comparator"] is not None or any(comparing)
+    if verdict := result_of(text, endpoint, facts.phase, has_comparator=has_comparator):
         facts.result = "positive" if verdict.is_positive else "negative"
         start, end = text.span(verdict.piece)
         reading.quotes["result"] = Quote(start, end - 1, verdict.rule)

@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -84,9 +86,18 @@ class StudyText:
             return []
         return [index for index, found in enumerate(self.piece_cues) if found & wanted]
 
+    def in_context(self, index: int, category: str) -> bool:
+        """Whether the context pass found a cue of this category in a piece."""
+        return self.batch.shared(_pieces_with(category))[self.first_piece + index]
+
     def marks(self, index: int, *categories: str) -> list[ContextMark]:
         """What the context pass marked in a piece."""
         return self.batch.shared(context_of).marks(self.first_piece + index, *categories)
+
+
+@cache
+def _pieces_with(category: str) -> Callable[[Batch], list[bool]]:
+    return lambda batch: batch.shared(context_of).pieces_with(category).tolist()
 
 
 def study_texts(batch: Batch) -> list[StudyText]:

@@ -14,6 +14,8 @@ GroupKind = Literal["arm", "subgroup", "name"]
 
 _KINDS = ("no group", "subgroup", "arm", "people subgroup")
 
+_WORD = re.compile(r"[a-z][a-z\d]*|\d(?:(?<=cohort .)|(?<=group .))")
+
 
 @dataclass(slots=True)
 class Group:
@@ -119,7 +121,7 @@ def has_trait(phrase: str) -> bool:
 
 def specific_words(phrase: str) -> set[str]:
     """The words of `phrase` that could not be said of every study's patients."""
-    return set(re.findall(r"[a-z][a-z\d]*|(?<=cohort )\d|(?<=group )\d", phrase)) - word_list("everyone")
+    return set(_WORD.findall(phrase)) - word_list("everyone")
 
 
 def _split(lower: str, group: Group) -> list[Group]:

@@ -19,7 +19,8 @@ def mentions_in(text: StudyText, index: int) -> list[EffectPart]:
     found += [
         EffectPart("endpoint", *match.span(), OTHER) for match in find_all("other measure", lower, start, end)
     ]
-    found += [EffectPart("number", *match.span()) for match in find_all("unreached", lower, start, end)]
+    if text.piece_has(index, "unreached"):
+        found += [EffectPart("number", *match.span()) for match in find_all("unreached", lower, start, end)]
     found += [
         EffectPart("number", *match.span(), _unit(match["unit"]), float(match["value"]))
         for match in find_all("quantity", lower, start, end)
@@ -60,7 +61,7 @@ def _ratios(text: StudyText, index: int) -> Iterator[EffectPart]:
 
 
 def _times(text: StudyText, index: int) -> Iterator[EffectPart]:
-    categories = ("time before", "time after") if text.piece_has(index, "unit") else ()
+    categories = ("time before", "time after") if text.piece_has(index, "time") else ()
     for match in (
         each for category in categories for each in find_all(category, text.lower, *text.span(index))
     ):

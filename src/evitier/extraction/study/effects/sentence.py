@@ -10,7 +10,6 @@ from evitier.extraction.study.effects.endpoints import OTHER, UNKNOWN, EffectPar
 from evitier.extraction.study.effects.mentions import mentions_in
 from evitier.extraction.study.effects.owners import Owner, Ownership
 from evitier.extraction.study.effects.statements import Measured, statements_in
-from evitier.extraction.study.rules import find
 from evitier.extraction.study.text import StudyText
 
 _AVERAGE = re.compile(r"\b(?:median|mean|mos|m[a-z]fs|mdor|mst)\b")
@@ -35,10 +34,12 @@ class OwnedEffect(NamedTuple):
 
 def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
     lower, (start, end) = text.lower, text.span(index)
+    if text.piece_has(index, "not its own result") or text.in_context(index, "earlier work"):
+        return []
     mentions = mentions_in(text, index)
     statements = statements_in(mentions, lower)
     valued = [each for each in statements if each.ratios or (each.numbers and each.endpoints[0].name)]
-    if not valued or find("not its own result", lower, start, end) or text.marks(index, "earlier work"):
+    if not valued:
         return []
     # The numbers of "cohort 1" and "at least 50%" are parts of a group's name.
     used = {each.start for statement in statements for each in statement.numbers}
@@ -59,12 +60,12 @@ def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
         found += (OwnedEffect(*each, number) for each in _ratios(statement, named, ownership, bool(slots)))
     if not found:
         return []
-    is_prognostic = bool(find("prognostic", lower, start, end))
+    is_prognostic = text.piece_has(index, "prognostic")
     for each in found:
         each.effect.prognostic |= is_prognostic and each.effect.is_ratio
     # What two statements say of the same thing is said of groups that were not understood.
     sources = Counter(subject for subject, _ in {(each.subject(lower), each.statement) for each in found})
-    is_partial = bool(find("partial analysis", lower, start, end)) and "across" not in text.piece(index)
+    is_partial = text.piece_has(index, "partial analysis") and "across" not in text.piece(index)
     if found and (last := found[-1]).owner.subgroup and not last.effect.compared:
         # A subgroup that is named last may be that of every number before it.
         is_partial |= last.owner.subgroup[-1][0] > last.effect.start and not _EVERYONE.search(
