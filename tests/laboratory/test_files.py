@@ -42,6 +42,19 @@ def test_one_variant_is_one_alteration_on_the_main_transcript():
     assert only_minor.files[0].left_aside == {"changes only a minor transcript": 1}
 
 
+def test_snpeffs_current_and_old_fields():
+    current = (
+        "ANN=T|missense_variant|MODERATE|KRAS|E1|transcript|NM_004985.5|protein_coding|2/5|c.34G>T|p.Gly12Cys"
+    )
+    old = "EFF=INTRON(MODIFIER|||||MTOR|||T1|),"
+    old += "NON_SYNONYMOUS_CODING(MODERATE|MISSENSE|cAa/cGa|Q61R|189|NRAS|||T2|3)"
+    report = file(vcf(*(f"1\t9\t.\tA\tT\t.\tPASS\t{info}" for info in (current, old))))
+    assert (said(report), report.files[0].description) == (
+        ["KRAS G12C", "NRAS Q61R"],
+        "VCF annotated by SnpEff",
+    )
+
+
 def test_drivers_outside_a_codon_are_kept():
     met = csq("MET", "", "splice_region_variant&intron_variant", dna="ENST00000397752.8:c.3028+3A>T")
     deep = csq("MET", "", "intron_variant", dna="c.1200+95A>T")

@@ -33,6 +33,8 @@ NOT_HER2 = ["no ERBB2 Overexpression", "no ERBB2 Amplification"]
         ("PTEN\tLAB\tchr10\tINS\tCT\tp.R130*", ["PTEN R130*"]),
         ("ATM R337C (VUS), TP53 R175H", ["ATM R337C (uncertain)", "TP53 R175H"]),
         ("VUS: ATM R337C; CHEK2 I157T", ["ATM R337C (uncertain)", "CHEK2 I157T (uncertain)"]),
+        ("IDH1\tG>A\tCAT\t+\tR132H", ["IDH1 R132H"]),
+        ("NTRK3\tETV6\tin-frame fusion", ["ETV6::NTRK3 Fusion"]),
         ("XPO1 amplification", ["XPO1 Amplification"]),
     ],
 )
@@ -59,7 +61,10 @@ def test_variants_are_read_as_people_type_them(text, expected):
             "Fusions (NTRK1-2, NRG1): none detected",
             ["no v::NTRK1 Fusion", "no v::NTRK2 Fusion", "no v::NRG1 Fusion"],
         ),
-        *((f"EGFR C797S\t{nil}", ["no EGFR C797S"]) for nil in ("0,0 %", "0", "<0.1%", "ND", "< LoD")),
+        *(
+            (f"EGFR C797S\t{nil}", ["no EGFR C797S"])
+            for nil in ("0,0 %", "0", "<0.1%", "ND", "< LoD", "0/1520 reads")
+        ),
         ("MET amplification: failed", ["unassessed MET Amplification"]),
         ("MYC amplification - equivocal", ["unassessed MYC Amplification"]),
         ("EGFR L858R\nEGFR: no other mutations", ["EGFR L858R"]),
@@ -84,6 +89,7 @@ def test_what_is_negative_is_never_present(text, expected):
         ("EGFR T790M detected 0%", ["?"]),
         ("EGFR mutation analysis", ["?"]),
         ("ALK rearrangement:", ["?"]),
+        ("CD74\tROS1\t5:1000\tsplice-site\t21", ["?", "?"]),
         ("KRAS G12C, EGRF L858R", ["KRAS G12C", "?"]),
         ("KRAS G12C XYZ9 amplification", ["KRAS G12C", "?"]),
         ("EGFR\tC797S\t-", ["?"]),

@@ -23,7 +23,7 @@ def changes_no_protein(statement: Statement) -> bool:
 
 
 def wild_type(gene: str, region: str) -> Interpretation:
-    flags = (f"The result speaks only of {region}.",) if region else ()
+    flags = (f"the result speaks only of {region}",) if region else ()
     return Interpretation([Alteration(variant=named(f"{gene} Wildtype"), value=region, flags=flags)])
 
 
@@ -101,7 +101,7 @@ def _copies(statement: Statement, gene: str) -> Interpretation:
             else questions.about_gene(statement)
         )
     if label == "Gain" and not value and not statement.is_denied:
-        flags += ("A gain is no amplification. If the laboratory means one, type it so.",)
+        flags += ("a gain is no amplification: if the laboratory means one, type it so",)
     reading = observed(statement, of_gene(gene, label) or named(f"{gene} {label}"))
     counted = [
         replace(each, value=value, cutoff=cutoff, flags=each.flags + flags) for each in reading.alterations

@@ -34,7 +34,7 @@ def copy_number_of(statement: Statement) -> CopyNumber:
         each.text.lower().startswith("het") for each in statement.of("filler")
     ):
         called = "Heterozygous Deletion"
-    flags = ("The laboratory calls it low-level.",) if "low" in statement.values("degree") else ()
+    flags = ("the laboratory calls it low-level",) if "low" in statement.values("degree") else ()
     measure = next(iter(statement.measures(*LABELS) or statement.measures("")), None)
     if measure is None or measure.number is None or "%" in measure.text:
         return CopyNumber(called, flags=flags)
@@ -56,7 +56,7 @@ def copy_number_of(statement: Statement) -> CopyNumber:
     else:
         measured, cutoff = "Heterozygous Deletion" if copies < 1.5 else "", "a copy remains"
     if called == "Amplification":
-        few = (f"The laboratory calls it amplified, with under {amplified} copies.",)
+        few = (f"the laboratory calls it amplified, with under {amplified} copies",)
         return CopyNumber(called, value, flags=flags or (few if measured != called else ()))
     is_same_direction = (called == "Gain") == (measured in ("Gain", "Amplification"))
     if called and ("deep deletion" in kinds or not measured or not is_same_direction):

@@ -57,7 +57,7 @@ def _measurements(header: Header, row: Sequence[str]) -> Iterator[Token]:
     least, most = (number_in(header.cell(row, role)) for role in ("copies", "most copies"))
     deleted_below = vocabulary.table("markers")["copy_number"]["deleted_below"]
     if least is not None and most is not None and least < deleted_below <= most:
-        yield Token("flag", "Only part of the gene is deleted.")
+        yield Token("flag", "only part of the gene is deleted")
 
 
 def _measurement(label: str, cell: str, unit: str) -> Iterator[Token]:
@@ -81,7 +81,7 @@ def _verdicts(header: Header, row: Sequence[str]) -> Iterator[Token]:
         if verdict.lower() not in _YES:
             yield Token("result", "filtered", verdict)
     if header.cell(row, "confidence").lower() == "low":
-        yield Token("flag", "The caller's confidence in it is low.")
+        yield Token("flag", "the caller's confidence in it is low")
     for cell in header.cells(row, "comment"):
         said = {token.value for token in tokens_of(cell) if token.kind == "result"}
         if said & {"absent", "filtered", "equivocal"} or re.search("(?i)not confirmed|unconfirmed", cell):

@@ -91,7 +91,7 @@ def _statement(element: str, said: Mapping[str, str]) -> Statement:
         statement.tokens.append(Token("class", _CLASSES[said["status"]]))
     for quality in ("equivocal", "subclonal"):
         if said.get(quality) == "true":
-            statement.tokens.append(Token("flag", f"The laboratory calls it {quality}."))
+            statement.tokens.append(Token("flag", f"the laboratory calls it {quality}"))
     return statement
 
 

@@ -21,8 +21,8 @@ _RESULTS: dict[str, dict[str, ResultStatus]] = {
     "not assessed": {_OVEREXPRESSED: "not assessed"},
 }
 _FLAGS: dict[tuple[str, str], tuple[str, ...]] = {
-    (_LOW, "not assessed"): ("Equivocal: ISH decides between low and positive.",),
-    (_AMPLIFIED, "present"): ("Taken from the HER2 status; no ISH result was given.",),
+    (_LOW, "not assessed"): ("equivocal: ISH decides between low and positive",),
+    (_AMPLIFIED, "present"): ("taken from the HER2 status; no ISH result was given",),
 }
 
 

@@ -40,7 +40,7 @@ def settled(report: LaboratoryReport) -> LaboratoryReport:
     asked: dict[str, str] = {}
     for withheld, other in list(_contradictions(results)):
         if results.pop((withheld.name, "present"), None):
-            flags = (*withheld.flags, "Another result contradicts it.")
+            flags = (*withheld.flags, "another result contradicts it")
             results[withheld.name, "not assessed"] = replace(withheld, status="not assessed", flags=flags)
         for first, second in ((withheld, other), (other, withheld)):
             question = (

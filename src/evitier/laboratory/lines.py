@@ -39,7 +39,7 @@ Joint = Literal["", " ", "\t", "ambiguous"]
 
 
 @dataclass
-class TextLine:
+class LogicalLine:
     text: str
     first: int
     last: int
@@ -48,9 +48,9 @@ class TextLine:
     """Of a result and a lone `Not detected` below it, which may be its verdict or the next lines' heading."""
 
 
-def lines_of(text: str) -> Iterator[TextLine]:
+def lines_of(text: str) -> Iterator[LogicalLine]:
     physical = [
-        TextLine(_BULLET.sub("", line).replace("**", "").rstrip(" "), at, at)
+        LogicalLine(_BULLET.sub("", line).replace("**", "").rstrip(" "), at, at)
         for at, line in enumerate(text.split("\n"))
         if not _RULE.fullmatch(line)
     ]
@@ -70,7 +70,7 @@ def lines_of(text: str) -> Iterator[TextLine]:
         yield current
 
 
-def _joint(current: TextLine, line: TextLine, following: list[str], in_table: bool) -> Joint:
+def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_table: bool) -> Joint:
     """What joins a line to the one before it, if it goes on with it."""
     before, text, is_adjacent = current.text, line.text, current.last + 1 == line.first
     if (

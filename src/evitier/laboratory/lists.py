@@ -132,14 +132,22 @@ def _doubt_prose(clause: list[Statement]) -> None:
 
 
 def _join_partners(clause: list[Statement]) -> None:
-    """`FGFR2  BICC1  FUSION` names a fusion in two cells."""
+    """`FGFR2  BICC1  FUSION` names a fusion in two cells. Of two genes in a row, which has the change is open."""
     first, second = clause[0], clause[1]
-    if len(clause) > 2 or not (first.is_bare and first.subject and second.subject) or second.joint != " ":
+    is_named = all(token.kind in (*SILENT, "genomic", "measure", "word") for token in first.tokens)
+    if not (is_named and first.subject and second.subject) or second.joint != " " or second.is_denied:
         return
-    is_fusion = [token.text.lower() for token in second.of("kind")] == ["fusion"] and not second.is_denied
-    if is_fusion and second.subject.kind == "gene" and may_fuse(first.subject.value, second.subject.value):
-        second.subject, second.start = (
-            Token("fusion", f"{first.subject.value}::{second.subject.value}"),
-            first.start,
-        )
+    genes, is_row = (first.subject.value, second.subject.value), bool(first.of("column"))
+    if (first.subject.kind, second.subject.kind) != ("gene", "gene") or (
+        first.of("measure") and second.of("measure")
+    ):
+        return
+    is_fusion = "fusion" in (
+        second.values("kind") if is_row else [each.text.lower() for each in second.tokens]
+    )
+    if is_fusion and len(clause) == 2 and may_fuse(*genes):
+        second.subject, second.start = Token("fusion", "::".join(genes)), first.start
         first.subject, first.end = None, 0
+    elif is_row and second.of("kind", *CHANGES):
+        first.tokens.append(_DOUBT)
+        second.tokens.append(_DOUBT)

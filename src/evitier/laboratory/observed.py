@@ -22,15 +22,15 @@ def observed(statement: Statement, variant: Variant) -> Interpretation:
     verdict, measures = verdict_of(statement), _allele_frequencies(statement, variant)
     # `<0.1%` is below the limit, unless the laboratory says that it saw the variant.
     nil = [each.number == 0 or (each.text.strip().startswith("<") and not verdict) for each in measures]
-    frequency = _fraction(measures[0]) if measures and not any(nil) else None
+    frequency = _fraction(measures[0]) if measures and not any(nil) and "<" not in measures[0].text else None
     is_denied_by_heading = verdict == "absent" and any(not each.text for each in statement.of("result"))
     is_contradicted = (any(nil) and (verdict == "present" or not all(nil))) or (
         is_denied_by_heading and frequency
     )
     if verdict == "conflicting" or is_contradicted:
         return present_or_absent(variant.name)
-    flags = [f"The laboratory wrote {variant.written}."] if variant.written else []
-    flags += ["The laboratory calls it equivocal."] * (verdict == "equivocal")
+    flags = [f"the laboratory wrote {variant.written}"] if variant.written else []
+    flags += ["the laboratory calls it equivocal"] * (verdict == "equivocal")
     result = Alteration(
         variant=variant,
         status="absent" if any(nil) else _STATUSES[verdict],
@@ -44,6 +44,8 @@ def observed(statement: Statement, variant: Variant) -> Interpretation:
 
 def _allele_frequencies(statement: Statement, variant: Variant) -> list[Token]:
     """One for each specimen. A number without a label is one if it is a percentage or below 1."""
+    if no_reads := [each for each in statement.measures("aside") if each.text.strip().startswith("0/")]:
+        return no_reads
     if labelled := statement.measures("frequency"):
         return labelled[:1]
     if variant.alteration not in ("mutation", "fusion", "transcript"):

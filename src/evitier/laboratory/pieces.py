@@ -7,7 +7,7 @@ from evitier.evidence.alteration import Alteration
 from evitier.evidence.typed import Typed, TypedStatus
 from evitier.laboratory import vocabulary
 from evitier.laboratory.headings import DOUBT, Section, is_heading_word
-from evitier.laboratory.lines import TextLine
+from evitier.laboratory.lines import LogicalLine
 from evitier.laboratory.lists import EITHER
 from evitier.laboratory.reading import Interpretation, asking
 from evitier.laboratory.results import read_statement
@@ -34,7 +34,7 @@ _EDITS = {"deletion": "deletion", "insertion": "insertion", "splice": "splice ch
 
 @dataclass
 class Piece:
-    line: TextLine
+    line: LogicalLine
     text: str
     status: TypedStatus | None = None
     """Set for one that holds no result."""
@@ -64,12 +64,25 @@ class Piece:
         else:
             verdict = _place(first)
         return Typed(
-            self.text, status, name, " ".join(filter(None, [verdict, measured, *first.flags, reading.note]))
+            self.text,
+            status,
+            name,
+            " ".join(
+                filter(
+                    None,
+                    [
+                        verdict,
+                        measured,
+                        *(f"{flag[0].upper()}{flag[1:]}." for flag in first.flags),
+                        reading.note,
+                    ],
+                )
+            ),
         )
 
 
 def pieces_in(
-    line: TextLine,
+    line: LogicalLine,
     text: str,
     statements: list[Statement],
     section: Section,
@@ -107,7 +120,7 @@ def without_titles(pieces: list[Piece]) -> list[Piece]:
     return pieces
 
 
-def ignored(line: TextLine, note: str, text: str) -> Piece:
+def ignored(line: LogicalLine, note: str, text: str) -> Piece:
     return Piece(line, tidy(text), "ignored", Interpretation(note=note))
 
 
@@ -116,7 +129,7 @@ def tidy(text: str) -> str:
 
 
 def _readings(
-    line: TextLine, statements: list[Statement], section: Section
+    line: LogicalLine, statements: list[Statement], section: Section
 ) -> Iterator[tuple[Statement, Interpretation]]:
     either = [each for each in statements if EITHER in each.tokens]
     for statement in statements:

@@ -37,7 +37,7 @@ def read_statement(
     if statement.subject and statement.subject.value == "BRAF":
         # Outside a column of classes, BRAF's `class 3` is its mechanism and not ACMG's grade.
         statement.tokens = [
-            _as_kind(token) if token.end and token.text.lower() == "class 3" else token
+            _as_kind(token) if token.end and token.text.lower() in ("class 3", "class iii") else token
             for token in statement.tokens
         ]
     statement = _under(statement, section) if section else statement
@@ -130,6 +130,8 @@ def _change(statement: Statement, gene: str, in_file: bool) -> Interpretation:
     protein, dna, exon, genomic = (
         next(iter(statement.values(kind)), "") for kind in ("protein", "dna", "exon", "genomic")
     )
+    if in_file and not protein and dna.startswith("n."):
+        return Interpretation(note=NO_PROTEIN_CHANGE)
     variant = change_of(gene, protein, dna, exon, genomic)
     if variant is None and not (in_file and (protein or dna)):
         return Interpretation(note=NO_PROTEIN_CHANGE) if in_file else questions.about_gene(statement)

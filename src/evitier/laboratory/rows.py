@@ -16,7 +16,7 @@ from evitier.laboratory.tokens import SUBJECTS, Token, tokens_of, with_labels
 _CELL = Token("column", "")
 _FUSION = Token("kind", "fusion", "fusion")
 _ANNOVAR = re.compile(r"[^:,;\s]+:([^:,;\s]+):exon\d+:(c\.[^:,;]+)(?::(p\.[^:,;]+))?")
-_ONE_CHANGE = re.compile(r"(?:[\w.()-]+:)?([cp]\.[^\s,;/]+)")
+_ONE_CHANGE = re.compile(r"(?:[\w.()-]+:)?([cnp]\.[^\s,;/]+)")
 _SYMBOL = re.compile(r"[A-Za-z][\w.-]{1,24}(?:\^\S+)?")
 _EXON = re.compile(r"(?:exon ?)?(\d+(?:-\d+)?)", re.IGNORECASE)
 # Arriba names the nearest genes, with their distance, for a breakpoint between genes.
@@ -85,7 +85,7 @@ def _changes(header: Header, row: Sequence[str]) -> Iterator[Token]:
     protein = protein or protein_from_columns(header.cell(row, "amino acids"), header.cell(row, "codon"))
     for cell, kinds in ((dna, ("dna", "protein", "kind", "result", "negation")), (protein, None)):
         if found := _ONE_CHANGE.fullmatch(cell):
-            yield Token("dna" if found[1][0] == "c" else "protein", found[1], found[1])
+            yield Token("protein" if found[1][0] == "p" else "dna", found[1], found[1])
         else:
             yield from (token for token in tokens_of(cell) if kinds is None or token.kind in kinds)
 

@@ -34,7 +34,7 @@ def read_signature(statement: Statement, marker: str) -> Interpretation:
             ]
         )
     if "intermediate" in degrees and not said:
-        flags = ("The laboratory calls it intermediate.",)
+        flags = ("the laboratory calls it intermediate",)
         return Interpretation([replace(result, status="present" if is_reached else "absent", flags=flags)])
     said = said or _by_verdict(statement, marker)
     is_unclear = verdict in ("conflicting", "wild type") or _denies_degree(statement)
@@ -42,7 +42,7 @@ def read_signature(statement: Statement, marker: str) -> Interpretation:
         return asking(f"What does the laboratory call this {marker} result?", [raised, ordinary])
     is_raised = said.pop() if said else is_reached
     if is_reached is not None and is_reached != is_raised:
-        result = replace(result, cutoff="", flags=(f"By the laboratory's own threshold; usually {cutoff}.",))
+        result = replace(result, cutoff="", flags=(f"by the laboratory's own threshold; usually {cutoff}",))
     name = raised if is_raised else "MSI Low" if marker == "MSI" and degrees == ["low"] else ordinary
     return Interpretation([replace(result, variant=named(name))])
 

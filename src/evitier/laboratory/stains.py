@@ -54,7 +54,7 @@ def read_stain(statement: Statement, gene: str) -> Interpretation:
     if is_said is None and is_reached is None:
         return asking(f"Is {name} positive?", choices)
     if is_said is False and is_reached:  # thresholds differ by cancer
-        result = replace(result, cutoff="", flags=("Negative by the laboratory's own threshold.",))
+        result = replace(result, cutoff="", flags=("negative by the laboratory's own threshold",))
     is_positive = is_reached if is_said is None else is_said
     return Interpretation([replace(result, status="present" if is_positive else "absent")])
 

@@ -12,10 +12,11 @@ from evitier.laboratory.headings import Section
 from evitier.laboratory.layout import cells_of, header_in
 from evitier.laboratory.lines import lines_of
 from evitier.laboratory.pieces import without_titles
-from evitier.laboratory.reading import ORDINARY_COPIES, Interpretation
+from evitier.laboratory.reading import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Interpretation
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results import read_statement
 from evitier.laboratory.rows import statements_in_row
+from evitier.laboratory.statement import Statement
 from evitier.laboratory.tally import OTHER_SAMPLE, OTHER_TRANSCRIPT, RowTally, chosen_sample
 from evitier.laboratory.text import TextReader, storable
 from evitier.laboratory.tokens import SUBJECTS, Token, number_in, tokens_of
@@ -165,6 +166,9 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
         if not any(each.subject or each.of("protein") for each in statements):
             tally.left_aside["names no gene"] += 1
             continue
+        if "protein" in header.places and all(_is_undescribed(each) for each in statements):
+            tally.left_aside[NO_PROTEIN_CHANGE] += 1
+            continue
         for statement in statements if ploidy else ():
             statement.tokens.append(Token("measure", "ploidy", number=ploidy))
         readings = [read_statement(statement, tokens, in_file=True) for statement in statements]
@@ -178,6 +182,17 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
             f"{description}, {place}",
             words,
         )
+
+
+def _is_undescribed(statement: Statement) -> bool:
+    """A row of a table of variants with a gene and no change, as one outside the coding sequence is."""
+    said = statement.of("protein", "dna", "genomic", "kind", "result", "negation", "word", "degree", "score")
+    return (
+        statement.subject is not None
+        and statement.subject.kind == "gene"
+        and not said
+        and not statement.measures("", "copies", "fold", "log2")
+    )
 
 
 def _in_genome(reading: Interpretation) -> Interpretation:

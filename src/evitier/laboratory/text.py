@@ -12,7 +12,7 @@ from evitier.laboratory.grouping import statements_of
 from evitier.laboratory.headings import DOUBT, Outline, Section, heading_of, is_heading_word, says_none
 from evitier.laboratory.joining import joined
 from evitier.laboratory.layout import PastedTable, header_in
-from evitier.laboratory.lines import TextLine, lines_of
+from evitier.laboratory.lines import LogicalLine, lines_of
 from evitier.laboratory.personal import WITHHELD, without_personal
 from evitier.laboratory.pieces import NOT_READ, SENTENCE, Piece, ignored, pieces_in, tidy, without_titles
 from evitier.laboratory.reading import asking
@@ -58,7 +58,7 @@ class TextReader:
     outline: Outline = field(default_factory=Outline)
     table: PastedTable | None = None
 
-    def read(self, line: TextLine, following: Iterable[TextLine] = ()) -> Iterator[Piece]:
+    def read(self, line: LogicalLine, following: Iterable[LogicalLine] = ()) -> Iterator[Piece]:
         for found in _IGNORED.finditer(line.text):
             yield ignored(line, "You chose to ignore it.", found[1])
         text = _IGNORED.sub(lambda found: " " * len(found[0]), line.text)
@@ -94,7 +94,7 @@ class TextReader:
         is_of_section = is_verdict and self.outline.is_empty and self.outline.section.is_of_a_kind
         return (self.has_lines or text.rstrip().endswith(":")) and not says_none(text) and not is_of_section
 
-    def _free_line(self, line: TextLine, text: str) -> Iterator[Piece]:
+    def _free_line(self, line: LogicalLine, text: str) -> Iterator[Piece]:
         section, start = self._labelled(text)
         tokens = [each for each in tokens_of(text) if each.start >= start and f"[{each.text}]" != WITHHELD]
         tokens = _without_field_names(tokens)

@@ -1,14 +1,20 @@
 """VCF files that VEP or SnpEff annotated."""
 
 import io
-import re
 import warnings
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote
 
 from evitier.formats.source import Source
-from evitier.laboratory import mane
+from evitier.laboratory.annotations import (
+    CHANGES_PROTEIN,
+    OF_NOTE,
+    Annotation,
+    annotations_in,
+    layout_of,
+    on_main_transcript,
+)
 from evitier.laboratory.changes import protein_from_columns
 from evitier.laboratory.classes import CHANGING
 from evitier.laboratory.genes import gene_in_column
@@ -20,60 +26,11 @@ from evitier.laboratory.statement import Statement
 from evitier.laboratory.tally import RowTally
 from evitier.laboratory.tokens import Token, number_in, tokens_of
 
-_SNPEFF = (
-    "Allele|Annotation|Impact|Gene_Name|Gene_ID|Feature_Type|Feature_ID|Transcript_BioType|Rank|HGVS.c|HGVS.p"
-)
-_KEYS = ("CSQ", "ANN", "vep")
+_KEYS = ("CSQ", "ANN", "vep", "EFF")
 _READ = tuple(f"{key}=" for key in (*_KEYS, "VAF", "TVAF", "AF", "AN"))
-_CONSEQUENCES = """missense frameshift inframe stop_gained stop_lost start_lost splice_acceptor_variant
-    splice_donor_variant protein_altering initiator_codon exon_loss gene_fusion transcript_ablation
-    transcript_amplification""".split()
-_CHANGING = re.compile("|".join(_CONSEQUENCES))
-# A splice region of MET and the promoter of TERT drive without changing a codon.
-_NONCODING_DRIVERS = ("MET", "TERT")
-_OF_NOTE = (*_CONSEQUENCES, *(f"|{gene}|" for gene in _NONCODING_DRIVERS))
 _REMEDY = (
     "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or ask the laboratory for its table"
 )
-
-
-class Annotation(NamedTuple):
-    """What a variant does to one transcript."""
-
-    allele: str
-    allele_number: str
-    consequence: str
-    symbol: str
-    gene_id: str
-    transcript: str
-    biotype: str
-    exon: str
-    dna: str
-    protein: str
-    amino_acids: str
-    codon: str
-    mane: str
-    canonical: str
-    population: str
-
-
-_FIELDS = {
-    "allele": ["allele"],
-    "allele_number": ["allele_num"],
-    "consequence": ["consequence", "annotation"],
-    "symbol": ["symbol", "gene_name"],
-    "gene_id": ["gene", "gene_id"],
-    "transcript": ["feature", "feature_id"],
-    "biotype": ["biotype", "transcript_biotype"],
-    "exon": ["exon"],
-    "dna": ["hgvsc", "hgvs.c"],
-    "protein": ["hgvsp", "hgvs.p"],
-    "amino_acids": ["amino_acids"],
-    "codon": ["protein_position", "aa.pos / aa.length"],
-    "mane": ["mane_select", "mane"],
-    "canonical": ["canonical", "pick"],
-    "population": ["gnomade_af", "gnomad_af", "gnomadg_af", "max_af", "exac_af"],
-}
 
 
 def recognises(head: str) -> bool:
@@ -94,7 +51,7 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
                     break
             header.seek(0)
             reader: Any = vcfpy.Reader.from_stream(header)  # type: ignore[arg-type]
-            layouts = {key: layout for key in _KEYS if (layout := _layout(reader.header, key))}
+            layouts = {key: layout for key in _KEYS if (layout := layout_of(reader.header, key))}
             tumour, normal = tumour_and_normal(source.name, reader.header, sample)
             reader.header.samples.parsed_samples = {tumour, normal}
             for number, line in lines:
@@ -104,12 +61,12 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
                 key = next((key for key in layouts if f"{key}=" in cells[7]), None)
                 keys |= {key} if key else set()
                 # Most rows of an exome change no protein, and a look at the text spares parsing them.
-                if not key or not any(word in cells[7] for word in _OF_NOTE):
+                if not key or (key != "EFF" and not any(word in cells[7] for word in OF_NOTE)):
                     tally.left_aside[NO_PROTEIN_CHANGE if key else "without annotation"] += 1
                     continue
                 cells[7] = ";".join(each for each in cells[7].split(";") if each.startswith(_READ))
                 record = reader.parser.parse_line("\t".join(cells))
-                entries = _annotations(record.INFO[key], layouts[key][0])
+                entries = annotations_in(record.INFO[key], layouts[key][0], key)
                 tally.add(list(_readings(record, entries, tumour, normal)), f"VCF, line {number}")
         except (vcfpy.exceptions.VCFPyException, ValueError, LookupError, TypeError, AssertionError) as error:
             raise source.error(
@@ -121,26 +78,6 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
         )
     tools = " and ".join(sorted({"SnpEff" if layouts[key][1] else "VEP" for key in keys}))
     return tally.report("VCF", f"VCF annotated by {tools}" if tools else "VCF without variants")
-
-
-def _layout(header: Any, key: str) -> tuple[list[int], bool] | None:
-    """Where each field of `Annotation` stands in an entry of an INFO key, and whether SnpEff wrote it."""
-    described = header.get_info_field_info(key).description or ""
-    listed = described.rpartition(":")[2] if "|" in described else _SNPEFF * (key == "ANN")
-    names = [name.strip(" '\"").lower() for name in listed.split("|")]
-    places = [
-        next((names.index(name) for name in _FIELDS[field] if name in names), -1)
-        for field in Annotation._fields
-    ]
-    return (places, "annotation" in names) if listed else None
-
-
-def _annotations(entries: Any, places: list[int]) -> list[Annotation]:
-    # A header may declare one entry, or none at all.
-    entries = entries.split(",") if isinstance(entries, str) else entries
-    last = max(places)
-    rows = (entry.split("|", last + 1)[: last + 1] + [""] * (last + 1) for entry in entries if entry)
-    return [Annotation._make([row[place] for place in places]) for row in rows]
 
 
 def _readings(
@@ -158,8 +95,8 @@ def _readings(
             yield Interpretation(
                 note="only in the normal sample" if in_normal else "not called in this sample"
             )
-        elif not (chosen := _on_main_transcript(own)):
-            is_changing = any(_CHANGING.search(each.consequence) for each in own)
+        elif not (chosen := on_main_transcript(own)):
+            is_changing = any(CHANGES_PROTEIN.search(each.consequence) for each in own)
             yield Interpretation(note="changes only a minor transcript" if is_changing else NO_PROTEIN_CHANGE)
         else:
             statement = _statement(chosen, record, number)
@@ -183,26 +120,6 @@ def _is_of_allele(annotation: Annotation, record: Any, number: int) -> bool:
     ):
         alleles = [each[1:] or "-" for each in alleles]
     return annotation.allele in ("", alleles[number - 1])
-
-
-def _on_main_transcript(annotations: list[Annotation]) -> Annotation | None:
-    """The annotation on the main transcript of the gene that the variant changes."""
-    main: dict[str, Annotation] = {}
-    for each in sorted(annotations, key=_rank, reverse=True) if len(annotations) > 1 else annotations:
-        main.setdefault(each.symbol or each.gene_id, each)
-    changed = [each for each in main.values() if _CHANGING.search(each.consequence)]
-    return next(iter(changed or [main[gene] for gene in _NONCODING_DRIVERS if gene in main]), None)
-
-
-def _rank(annotation: Annotation) -> tuple[bool, bool, bool, bool, float]:
-    """Without a mark of MANE or Ensembl, a changed protein goes first, and then the longest."""
-    return (
-        bool(annotation.mane) or mane.is_select(annotation.transcript),
-        annotation.canonical in ("YES", "1"),
-        annotation.biotype in ("protein_coding", "Coding", ""),
-        bool(_CHANGING.search(annotation.consequence)),
-        int(length) if (length := annotation.codon.partition("/")[2]).isdecimal() else 0,
-    )
 
 
 def _statement(annotation: Annotation, record: Any, number: int) -> Statement:

@@ -6,7 +6,7 @@ from evitier.text.display import counted
 
 
 def file_line(file: FileSummary) -> str:
-    aside = "; ".join(f"{count:,} {reason}" for reason, count in file.left_aside.items())
+    aside = "; ".join(f"{reason} ({count:,})" for reason, count in file.left_aside.items())
     read = f"{file.description}: {file.rows_read:,} of {counted(file.rows, 'row')} read."
     return f"{read} Left aside: {aside}." if aside else read
 

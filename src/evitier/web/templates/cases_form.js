@@ -69,6 +69,7 @@ if (caseForm) {
         choice.querySelector("span").textContent = `${file.name} holds ${read.samples.length} samples. Which is the patient’s tumour?`;
         choice.querySelector("select").replaceChildren(new Option(""), ...read.samples.map((name) => new Option(name)));
         choice.querySelector("button").onclick = () => readFiles(files.slice(at), choice.querySelector("select").value);
+        choice.querySelector(".plain").onclick = () => readFiles(files.slice(at + 1));
         choice.hidden = false;
         return choice.querySelector("select").focus();
       }
@@ -110,6 +111,7 @@ if (caseForm) {
   caseForm.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (isSending || caseForm.ariaBusy) return;
+    if (!byId("sample-choice").hidden) return complain("A file waits for its sample. Read one, or leave the file out.");
     isSending = true;
     await send(event.submitter).finally(() => (isSending = false));
   });
