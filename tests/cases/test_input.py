@@ -12,15 +12,17 @@ from evitier import laboratory
 from evitier.cases import Case
 from evitier.cases.answers import answered
 from evitier.errors import UsageError
+from evitier.laboratory.text import as_one_text
 
 PASTED = """PATIENT
 Quillfeather, Vesna
 MRN: 00482913   Date of birth 4 July 1951   Referring physician: Dr. Anneke Vossberg
 Sample\tGene\tProtein
 LAB-77-4410\tEGFR\tp.L858R
+LAB-25-0412\tEGFR\tc.2573T>G\tp.L858R\t31%
 Tobias Wrenfield (1949-02-11)
 Quillfeather V.  Page 1 of 2"""
-PERSONAL = "Quillfeather Vesna 00482913 1951 Vossberg 4410 Wrenfield 1949".split()
+PERSONAL = "Quillfeather Vesna 00482913 1951 Vossberg 4410 0412 Wrenfield 1949".split()
 
 
 @pytest.fixture
@@ -95,6 +97,12 @@ def test_an_answer_never_turns_the_rest_of_its_line():
     asked = Case("NSCLC", ["Negative for MLL4 R100*, ALK fusion"])
     with pytest.raises(UsageError, match="rest of the line"):
         answered(asked, asked.questions[0].text, None)
+
+
+def test_entries_stay_apart_in_one_field_of_the_form():
+    entries = ["Not detected:\nEGFR T790M", "KRAS G12C"]
+    assert names(Case("", as_one_text(entries))) == ["KRAS G12C"]
+    assert as_one_text(["KRAS G12C", "MSS"]) == "KRAS G12C\nMSS"
 
 
 def test_receptors_in_the_diagnosis_count():

@@ -132,7 +132,7 @@ def _doubt_prose(clause: list[Statement]) -> None:
 
 
 def _join_partners(clause: list[Statement]) -> None:
-    """`FGFR2  BICC1  FUSION` names a fusion in two cells. Of two genes in a row, which has the change is open."""
+    """`FGFR2  BICC1  FUSION` is a fusion. Otherwise it is open which of two genes in a row has the change."""
     first, second = clause[0], clause[1]
     is_named = all(token.kind in (*SILENT, "genomic", "measure", "word") for token in first.tokens)
     if not (is_named and first.subject and second.subject) or second.joint != " " or second.is_denied:

@@ -24,6 +24,7 @@ _PART = r"[A-ZÀ-Þ](?:[^\W\d_]|['’-])*\.?"
 _TITLED = re.compile(r"\b(?:Mrs?|Ms|Miss|Dr|Prof|Herr|Frau|Mme)\.?(?: [A-Z][a-zà-ÿ'’-]+){1,3}")
 _NAME = re.compile(rf"\s*{_PART},?(?: (?:van|von|de|der|{_PART})){{1,3}}(?=\s*$|\s\s|\t|,? [(\[|\d-]|, )")
 _NUMBER_ALONE = re.compile(r"\s*#?[A-Z]{0,4}-?\d[\d -]{5,}\s*")
+_CODE_IN_CELL = re.compile(r"(?<![^\t])[A-Za-z]{1,10}\d{0,4}[-_][\w-]{0,40}\d[A-Z]?(?![^\t])")
 _WORD = re.compile(r"[^\W_]{3,}")
 _SAID = frozenset(["protein", "dna", "kind", "result", "degree", "score", "exon"])
 
@@ -56,6 +57,11 @@ class _Editor:
         if is_value or _NUMBER_ALONE.fullmatch(line):
             return self._withheld(line)
         line = self._without_labelled(self._without_cells(line))
+        line = (
+            _CODE_IN_CELL.sub(lambda code: WITHHELD if _is_code(code[0]) else code[0], line)
+            if "\t" in line
+            else line
+        )
         if self.has_lines and (name := _NAME.match(line)) and _may_be_name(name[0]):
             line = self._withheld(name[0]) + line[name.end() :]
         line = _TITLED.sub(lambda name: self._withheld(name[0]), line)
@@ -115,6 +121,11 @@ def _names_subject(text: str) -> bool:
 def _has_result(text: str) -> bool:
     kinds = {token.kind for token in tokens_of(text)}
     return bool(kinds & {"fusion", "variant"} or (kinds & {"gene", "marker"} and kinds & _SAID))
+
+
+def _is_code(cell: str) -> bool:
+    """A sample's, in a row without a header: `LAB-25-0412`."""
+    return {token.kind for token in tokens_of(cell)} <= {"word", "measure", "filler"}
 
 
 def _may_be_name(text: str) -> bool:

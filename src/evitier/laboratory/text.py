@@ -1,7 +1,7 @@
 """Results as people type them, or paste them from a laboratory's report. Every piece is accounted for."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from unicodedata import normalize
@@ -38,6 +38,20 @@ def read_lines(text: str) -> LaboratoryReport:
 def storable(text: str) -> str:
     """A text as a case may keep it: with plain line breaks, and without names, dates and record numbers."""
     return without_personal(printable(_LINE_BREAK.sub("\n", normalize("NFKC", text))))
+
+
+def as_one_text(texts: Sequence[str]) -> str:
+    """Several texts for one field of a form, where a heading of one must not govern the next."""
+    text = "\n".join(texts)
+    apart, together = (
+        {
+            (each.name, each.status, each.reported_class)
+            for part in parts
+            for each in read_lines(part).alterations
+        }
+        for parts in (texts, [text])
+    )
+    return text if apart == together else "\nResults:\n".join(texts)
 
 
 def pieces_of(text: str) -> list[Piece]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from evitier.cases import Case
 from evitier.cases.answers import answered
 from evitier.errors import UsageError
+from evitier.laboratory.text import as_one_text
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.lexicon.own_names import OwnNames
 from evitier.library import ConflictError
@@ -224,6 +225,6 @@ def _form_page(form: CaseForm, status: int = 200, **context: Any) -> Response:
 def _typed_fields(case: Case) -> dict[str, Any]:
     return {
         "disease": case.disease,
-        "variants": "\n".join(case.variants),
+        "variants": as_one_text(case.variants),
         "files": list(map(packed, case.files)),
     }
