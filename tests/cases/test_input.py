@@ -12,7 +12,7 @@ from evitier import laboratory
 from evitier.cases import Case
 from evitier.cases.answers import answered
 from evitier.errors import UsageError
-from evitier.laboratory.text import as_one_text
+from evitier.laboratory.text.reader import as_one_text
 
 PASTED = """PATIENT
 Quillfeather, Vesna

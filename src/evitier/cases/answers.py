@@ -6,7 +6,7 @@ from evitier.cases.case import Case
 from evitier.errors import UsageError
 from evitier.evidence.typed import Typed
 from evitier.laboratory import LaboratoryReport
-from evitier.laboratory.editing import with_answer
+from evitier.laboratory.text.editing import with_answer
 from evitier.lexicon.own_names import respelt
 
 

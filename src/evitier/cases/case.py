@@ -19,7 +19,7 @@ from evitier.laboratory import LaboratoryReport
 from evitier.laboratory.history import read_history, tidy_history
 from evitier.laboratory.inputs import check_length, is_file, read_pasted
 from evitier.laboratory.oncogenicity import judge
-from evitier.laboratory.text import storable
+from evitier.laboratory.text.reader import storable
 from evitier.lexicon.own_names import OwnNames
 from evitier.lexicon.variants import Variant
 from evitier.library.cases.papers import CaseCollection

@@ -11,12 +11,12 @@ from evitier.errors import InputError, UsageError
 from evitier.formats import xlsx
 from evitier.formats.source import Readable, Source, check_exists, open_source
 from evitier.formats.table import Row
-from evitier.laboratory import vcf
-from evitier.laboratory.foundation import read_foundation
+from evitier.laboratory.files import vcf
+from evitier.laboratory.files.foundation import read_foundation
+from evitier.laboratory.files.tables import MOST_TEXT_LINES, blocks_of, read_blocks
 from evitier.laboratory.joining import joined, settled
 from evitier.laboratory.report import LaboratoryReport
-from evitier.laboratory.tables import MOST_TEXT_LINES, blocks_of, read_blocks
-from evitier.laboratory.text import read_lines
+from evitier.laboratory.text.reader import read_lines
 
 MOST_ROWS = 250_000
 MOST_BYTES = 2 << 30

@@ -7,9 +7,9 @@ from dataclasses import replace
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.matching import match_variant
 from evitier.evidence.typed import Typed
-from evitier.laboratory import vocabulary
-from evitier.laboratory.reading import named
+from evitier.laboratory.interpretation import named
 from evitier.laboratory.report import LaboratoryReport
+from evitier.laboratory.statements import vocabulary
 from evitier.lexicon.variants.symbols import family_members
 
 Results = dict[tuple[str, str], Alteration]

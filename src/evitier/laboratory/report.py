@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
-from evitier.laboratory.oncogenicity import judge
+from evitier.laboratory.oncogenicity.judging import judge
 
 
 @dataclass(frozen=True)

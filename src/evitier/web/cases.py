@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from evitier.cases import Case
 from evitier.cases.answers import answered
 from evitier.errors import UsageError
-from evitier.laboratory.text import as_one_text
+from evitier.laboratory.text.reader import as_one_text
 from evitier.lexicon.concepts import LONGEST_NAME
 from evitier.lexicon.own_names import OwnNames
 from evitier.library import ConflictError

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from evitier.errors import InputError, UsageError
 from evitier.evidence.alteration import Oncogenicity
 from evitier.laboratory import LaboratoryReport, read_file
-from evitier.laboratory.tally import SampleNeededError
+from evitier.laboratory.files.tally import SampleNeededError
 from evitier.reports.case import records
 from evitier.web.parameters import Text, TheCases
 

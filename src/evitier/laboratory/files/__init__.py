@@ -1,0 +1,1 @@
+"""The files that laboratories and their programs write."""

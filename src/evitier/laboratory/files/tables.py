@@ -1,0 +1,214 @@
+"""Files of tables: MAF, ANNOVAR, copy numbers, fusions, TSO500's sections, a laboratory's own workbook."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from statistics import median
+from unicodedata import normalize
+
+from evitier.laboratory.files.tally import OTHER_SAMPLE, OTHER_TRANSCRIPT, RowTally, chosen_sample
+from evitier.laboratory.interpretation import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Interpretation
+from evitier.laboratory.layout.columns import Header, role_of_column
+from evitier.laboratory.layout.details import MOST_COLUMNS_TO_GUESS
+from evitier.laboratory.layout.headings import Section
+from evitier.laboratory.layout.rows import statements_in_row
+from evitier.laboratory.layout.tables import cells_of, header_in
+from evitier.laboratory.report import LaboratoryReport
+from evitier.laboratory.results.dispatch import read_statement
+from evitier.laboratory.statements import mane
+from evitier.laboratory.statements.statement import Statement
+from evitier.laboratory.statements.tokens import SUBJECTS, Token, number_in, tokens_of
+from evitier.laboratory.text.lines import lines_of
+from evitier.laboratory.text.pieces import without_titles
+from evitier.laboratory.text.reader import TextReader, storable
+from evitier.lexicon.variants.symbols import gene_named
+
+MOST_TEXT_LINES = 5_000
+"""Of lines outside any table."""
+_GENOME = 1_000
+"""A table of copy numbers with more rows is taken to list every gene, whether altered or not."""
+_QUOTED = (*SUBJECTS, "protein", "dna", "exon", "kind", "result", "negation", "degree", "score")
+Row = tuple[str, list[str]]
+
+
+@dataclass
+class Block:
+    """Lines of text, and then the rows of a table."""
+
+    lines: list[tuple[str, str]] = field(default_factory=list)
+    header: Header | None = None
+    rows: list[Row] = field(default_factory=list)
+
+
+def blocks_of(lines: Iterable[tuple[str, str]]) -> Iterator[Block]:
+    """Args:
+    lines: Each with its place, such as `line 12`.
+    """
+    block, delimiter = Block(), ""
+    for place, written in lines:
+        line = normalize("NFKC", written)
+        if not line.strip(" \t,;") or line.startswith("##") or line.startswith("sep="):
+            continue
+        cells = cells_of(line, delimiter) if block.header else []
+        width = len(block.header.names) if block.header else 0
+        filled = [cell for cell in cells if cell]
+        is_row = len(filled) > 1 and not any(cells[width:]) and (len(cells) >= width or len(cells) > 2)
+        table = None if is_row and not role_of_column(filled[0]) else header_in(line.rstrip(" \t,;"))
+        if table and not table[1].startswith(" "):
+            yield block
+            block, delimiter = Block(header=table[0]), table[1]
+        elif is_row and block.header:
+            if width > MOST_COLUMNS_TO_GUESS and not block.header.is_matrix:
+                for unread in block.header.places.get("", ()):
+                    cells[unread : unread + 1] = [""]
+            block.rows.append((place, cells))
+        else:
+            if block.rows:
+                yield block
+                block = Block(header=block.header)
+            block.lines.append((place, filled[0] if len(filled) == 1 else line.rstrip(" \t,;")))
+    yield block
+
+
+def read_blocks(file: str, blocks: list[Block], sample: str | None) -> LaboratoryReport:
+    tables = [(block.header, block.rows) for block in blocks if block.header and block.rows]
+    samples = {header.cell(cells, "sample") for header, rows in tables for _, cells in rows} - {""}
+    samples |= {
+        header.names[place] for header, _ in tables if header.is_matrix for place in header.places[""]
+    }
+    sample = chosen_sample(file, samples, sample)
+    tally, reader = RowTally(), TextReader(has_lines=True, in_preamble=True)
+    kind, description = _kind([header for header, _ in tables], blocks)
+    for block in blocks:
+        _read_text(block.lines, reader, tally, description)
+        if block.header and block.rows:
+            reader.begin_table(block.header)
+            section, reader.outline.is_empty = reader.outline.section, False
+            _read_rows(
+                block.header.of_sample(sample),
+                _of_sample(block.header, block.rows, sample, tally),
+                section,
+                tally,
+                description,
+            )
+    return tally.report(kind, description)
+
+
+def _kind(headers: list[Header], blocks: list[Block]) -> tuple[str, str]:
+    roles = {role for header in headers for role in header.places}
+    names = {name.lower().partition(".")[0] for header in headers for name in header.names}
+    if any(line.strip() == "[Small Variants]" for block in blocks for _, line in block.lines):
+        return "table", "TSO500 combined output"
+    if {"hugo_symbol", "variant_classification"} <= names:
+        return "MAF", "MAF"
+    if "aachange" in names:
+        return "table", "ANNOVAR table"
+    if roles & {"protein", "dna", "variant", "result", "amino acids"}:
+        return "table", "Table of variants"
+    if roles & {"fusion", "first gene"}:
+        return "table", "Table of fusions"
+    return ("table", "Table of copy numbers") if headers else ("text", "Text")
+
+
+def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: RowTally, description: str) -> None:
+    read = [
+        (line, list(reader.read(line))) for line in lines_of(storable("\n".join(text for _, text in lines)))
+    ]
+    without_titles([piece for _, pieces in read for piece in pieces])
+    for line, pieces in read:
+        if any(piece.status != "heading" for piece in pieces):
+            readings = [piece.reading for piece in pieces if not piece.status]
+            words = _quoted(tokens_of(line.text))
+            # A line that names nothing may be a person's name, so it is counted and not quoted.
+            tally.add(
+                readings if words else [],
+                f"{description}, {lines[min(line.first, len(lines) - 1)][0]}",
+                words,
+            )
+
+
+def _of_sample(header: Header, rows: list[Row], sample: str | None, tally: RowTally) -> list[Row]:
+    """The sample's rows, with each variant on one transcript."""
+    own = [row for row in rows if header.cell(row[1], "sample") in (sample, "")]
+    best: dict[object, Row] = {}
+    for row in sorted(own, key=lambda row: _transcript_rank(header, row[1]), reverse=True):
+        is_placed = header.cell(row[1], "transcript") and header.cell(row[1], "position")
+        locus = tuple(header.cell(row[1], role) for role in ("gene", "chromosome", "position", "allele"))
+        first = best.setdefault(locus if is_placed else row[0], row)
+        if header.cell(first[1], "transcript") == header.cell(row[1], "transcript") and first is not row:
+            best[row[0]] = row
+    kept = {row[0] for row in best.values()}
+    tally.left_aside += {OTHER_SAMPLE: len(rows) - len(own), OTHER_TRANSCRIPT: len(own) - len(kept)}
+    return [row for row in own if row[0] in kept]
+
+
+def _transcript_rank(header: Header, cells: list[str]) -> tuple[bool, bool, bool]:
+    transcript = header.cell(cells, "transcript")
+    is_marked = header.cell(cells, "canonical").lower() not in ("", "no", "false", "0")
+    return bool(transcript) and mane.is_select(transcript), is_marked, bool(header.cell(cells, "protein"))
+
+
+def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTally, description: str) -> None:
+    if section.mode != "results":
+        tally.left_aside["describes the test"] += len(rows)
+        return
+    header.note_scale([cells for _, cells in rows])
+    is_genome, tokens = (
+        len(rows) > _GENOME and not header.places.keys() & {"protein", "dna", "variant"},
+        section.tokens,
+    )
+    copies = [number_in(header.cell(cells, "copies")) or 0 for _, cells in rows] if is_genome else []
+    ploidy = max(median(copies), 2) if any(copies) else None
+    for at, (place, cells) in enumerate(rows):
+        if ploidy and abs(copies[at] - ploidy) < 0.5:
+            tally.left_aside[ORDINARY_COPIES] += 1
+            continue
+        statements = statements_in_row(header, cells, in_file=True)
+        if not any(each.subject or each.of("protein") for each in statements):
+            tally.left_aside["names no gene"] += 1
+            continue
+        if "protein" in header.places and all(_is_undescribed(each) for each in statements):
+            tally.left_aside[NO_PROTEIN_CHANGE] += 1
+            continue
+        for statement in statements if ploidy else ():
+            statement.tokens.append(Token("measure", "ploidy", number=ploidy))
+        readings = [read_statement(statement, tokens, in_file=True) for statement in statements]
+        words = (
+            _quoted([token for each in statements for token in (each.subject, *each.tokens) if token])
+            if any(each.question for each in readings)
+            else ""
+        )
+        tally.add(
+            [_in_genome(each) for each in readings] if is_genome else readings,
+            f"{description}, {place}",
+            words,
+        )
+
+
+def _is_undescribed(statement: Statement) -> bool:
+    """A row of a table of variants with a gene and no change, as one outside the coding sequence is."""
+    said = statement.of("protein", "dna", "genomic", "kind", "result", "negation", "word", "degree", "score")
+    return (
+        statement.subject is not None
+        and statement.subject.kind == "gene"
+        and not said
+        and not statement.measures("", "copies", "fold", "log2")
+    )
+
+
+def _in_genome(reading: Interpretation) -> Interpretation:
+    """Of all genes' copy numbers, only amplifications and deep deletions are results."""
+    variant = reading.alterations[0].variant if reading.alterations else None
+    if not variant or variant.alteration not in ("amplification", "gain", "loss"):
+        return reading
+    if variant.label not in ("Amplification", "Deletion"):
+        return Interpretation(note="low-level gain or shallow loss")
+    if variant.gene in mane.y_chromosome():
+        return Interpretation(note="on the Y chromosome")
+    return reading if gene_named(variant.gene or "") else Interpretation(note="not a gene that evitier knows")
+
+
+def _quoted(tokens: Iterable[Token]) -> str:
+    """The words of a row that cannot identify anyone; empty if it names no gene, marker or change."""
+    kept = [token for token in tokens if token.kind in _QUOTED and token.text]
+    is_named = any(token.kind in (*SUBJECTS, "protein", "dna") for token in kept)
+    return " ".join(token.text.strip() for token in kept[:12]) if is_named else ""

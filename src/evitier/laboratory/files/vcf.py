@@ -1,0 +1,140 @@
+"""VCF files that VEP or SnpEff annotated."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+from evitier.formats.source import Source
+from evitier.laboratory.files.annotations import (
+    CHANGES_PROTEIN,
+    OF_NOTE,
+    Annotation,
+    annotations_in,
+    layout_of,
+    on_main_transcript,
+)
+from evitier.laboratory.files.genotypes import allele_frequency, carries, tumour_and_normal
+from evitier.laboratory.files.tally import RowTally
+from evitier.laboratory.interpretation import NO_PROTEIN_CHANGE, Interpretation
+from evitier.laboratory.report import LaboratoryReport
+from evitier.laboratory.results.changes import protein_from_columns
+from evitier.laboratory.results.classes import CHANGING
+from evitier.laboratory.results.dispatch import read_statement
+from evitier.laboratory.statements.genes import gene_in_column
+from evitier.laboratory.statements.statement import Statement
+from evitier.laboratory.statements.tokens import Token, number_in, tokens_of
+
+_KEYS = ("CSQ", "ANN", "vep", "EFF")
+_READ = tuple(f"{key}=" for key in (*_KEYS, "VAF", "TVAF", "AF", "AN"))
+_REMEDY = (
+    "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or ask the laboratory for its table"
+)
+
+
+def recognises(head: str) -> bool:
+    return head.lstrip().lower().startswith(("##fileformat=vcf", "#chrom\t"))
+
+
+def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
+    import vcfpy
+
+    lines = (entry for entry in enumerate(source.lines(), 1) if entry[1].strip())
+    tally, keys, number, header = RowTally(), set[str](), 1, io.StringIO()
+    # vcfpy warns of every field that the header leaves out, and fails on a damaged line in many ways.
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            for number, line in lines:  # noqa: B007  (the error names it)
+                header.write(f"{line}\n")
+                if not line.startswith("##"):
+                    break
+            header.seek(0)
+            reader: Any = vcfpy.Reader.from_stream(header)  # type: ignore[arg-type]
+            layouts = {key: layout for key in _KEYS if (layout := layout_of(reader.header, key))}
+            tumour, normal = tumour_and_normal(source.name, reader.header, sample)
+            reader.header.samples.parsed_samples = {tumour, normal}
+            for number, line in lines:
+                cells = line.rstrip().split("\t")
+                if len(cells) != 8 + (len(names := reader.header.samples.names) and len(names) + 1):
+                    raise ValueError
+                key = next((key for key in layouts if f"{key}=" in cells[7]), None)
+                keys |= {key} if key else set()
+                # Most rows of an exome change no protein, and a look at the text spares parsing them.
+                if not key or (key != "EFF" and not any(word in cells[7] for word in OF_NOTE)):
+                    tally.left_aside[NO_PROTEIN_CHANGE if key else "without annotation"] += 1
+                    continue
+                cells[7] = ";".join(each for each in cells[7].split(";") if each.startswith(_READ))
+                record = reader.parser.parse_line("\t".join(cells))
+                entries = annotations_in(record.INFO[key], layouts[key][0], key)
+                tally.add(list(_readings(record, entries, tumour, normal)), f"VCF, line {number}")
+        except (vcfpy.exceptions.VCFPyException, ValueError, LookupError, TypeError, AssertionError) as error:
+            raise source.error(
+                "this line is not valid VCF", "Export or copy the file again", number
+            ) from error
+    if not keys and tally.left_aside:
+        raise source.error(
+            "this VCF has no annotation by VEP or SnpEff, so it names no protein change", _REMEDY
+        )
+    tools = " and ".join(sorted({"SnpEff" if layouts[key][1] else "VEP" for key in keys}))
+    return tally.report("VCF", f"VCF annotated by {tools}" if tools else "VCF without variants")
+
+
+def _readings(
+    record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None
+) -> Iterator[Interpretation]:
+    calls = {call.sample: call.data for call in record.calls or () if call.sample in (tumour, normal)}
+    for number in range(1, len(record.ALT) + 1):
+        own = (
+            annotations
+            if len(record.ALT) == 1
+            else [each for each in annotations if _is_of_allele(each, record, number)]
+        )
+        in_normal = normal is not None and carries(calls[normal], record, number)
+        if tumour is not None and carries(calls[tumour], record, number) is False:
+            yield Interpretation(
+                note="only in the normal sample" if in_normal else "not called in this sample"
+            )
+        elif not (chosen := on_main_transcript(own)):
+            is_changing = any(CHANGES_PROTEIN.search(each.consequence) for each in own)
+            yield Interpretation(note="changes only a minor transcript" if is_changing else NO_PROTEIN_CHANGE)
+        else:
+            statement = _statement(chosen, record, number)
+            call = calls[tumour] if tumour else {}
+            if (frequency := allele_frequency(call, record, number)) is not None:
+                statement.tokens.append(Token("measure", "frequency", number=frequency))
+            if {*record.FILTER, *(call.get("FT") or ())} - {"PASS"}:
+                statement.tokens.append(Token("result", "filtered"))
+            if in_normal:
+                statement.tokens.append(Token("origin", "germline"))
+            yield read_statement(statement, in_file=True)
+
+
+def _is_of_allele(annotation: Annotation, record: Any, number: int) -> bool:
+    """VEP drops the base that an indel's alleles share; SnpEff keeps it."""
+    if annotation.allele_number:
+        return annotation.allele_number == str(number)
+    alleles = [each.serialize() for each in record.ALT]
+    if annotation.allele not in alleles or (
+        all(each[0] == record.REF[0] for each in alleles) and not annotation.dna.startswith(("c.", "n."))
+    ):
+        alleles = [each[1:] or "-" for each in alleles]
+    return annotation.allele in ("", alleles[number - 1])
+
+
+def _statement(annotation: Annotation, record: Any, number: int) -> Statement:
+    name = annotation.symbol or annotation.gene_id
+    gene = gene_in_column(name) or name
+    protein = unquote(annotation.protein).rpartition(":")[2] or protein_from_columns(
+        annotation.amino_acids, annotation.codon
+    )
+    tokens = [token for token in tokens_of(annotation.consequence.replace("&", " ")) if token.kind == "kind"]
+    if "splice_region" in annotation.consequence and not CHANGING & {token.value for token in tokens}:
+        tokens.append(Token("kind", "noncoding"))
+    changes = {"protein": protein, "dna": annotation.dna.rpartition(":")[2]}
+    if gene == "TERT" and not protein:
+        changes["genomic"] = f"{record.CHROM}:g.{record.POS}{record.REF}>{record.ALT[number - 1].serialize()}"
+    tokens += [Token(kind, change, change) for kind, change in changes.items() if change]
+    if annotation.population and (population := number_in(annotation.population)) is not None:
+        tokens.append(Token("measure", "population", number=population))
+    return Statement(Token("gene", gene, gene), tokens)

@@ -1,0 +1,1 @@
+"""The structure of a report: its headings and its tables."""

@@ -1,0 +1,1 @@
+"""Stains and markers of the whole tumour, with their values and thresholds."""

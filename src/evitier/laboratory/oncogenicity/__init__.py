@@ -1,0 +1,5 @@
+"""Whether each alteration drives the tumour, and why."""
+
+from evitier.laboratory.oncogenicity.judging import judge
+
+__all__ = ["judge"]

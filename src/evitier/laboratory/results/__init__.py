@@ -1,0 +1,1 @@
+"""A statement to its alterations, or to a question."""

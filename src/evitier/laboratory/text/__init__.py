@@ -1,0 +1,1 @@
+"""Typed results and pasted reports."""
