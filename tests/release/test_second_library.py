@@ -114,7 +114,7 @@ def test_no_id_of_a_deleted_paper_or_case_is_given_again():
     assert Cases(library).add("Fictional New", "melanoma", ["BRAF V600E"]).id == 4
 
 
-def test_the_old_file_is_kept_and_named_when_a_case_in_it_is_deleted(run):
+def test_the_old_file_is_kept_and_loses_only_what_is_deleted(run):
     shutil.copy(OLD, "before.sqlite")
     Path(taken := f"{OLD}.format-2.bak").write_text("Somebody's own file")
     said = run("library", "collection", "list", "--db", OLD).err
@@ -126,8 +126,42 @@ def test_the_old_file_is_kept_and_named_when_a_case_in_it_is_deleted(run):
         assert {stat.S_IMODE(Path(each).stat().st_mode) for each in (OLD, kept)} == {0o600}
 
     Path(taken).unlink()
-    assert kept in run("case", "delete", "Fictional Alder", "--db", OLD).err
-    assert b"Alder" not in Path(OLD).read_bytes()
-    assert kept in run("library", "collection", "delete", "Lung board", "--db", OLD).err
-    command(f"case add Later --disease melanoma --variant 'BRAF V600E' --db {OLD}")
-    assert kept not in run("case", "delete", "Later", "--db", OLD).err
+    command(f"library collection rename 'Lung board' Thorax --db {OLD}")
+    assert kept not in run("case", "delete", "Fictional Alder", "--db", OLD).err
+    assert kept not in run("library", "collection", "delete", "Thorax", "--db", OLD).err
+    stored = b"".join(each.read_bytes() for each in Path().glob(f"{OLD}*"))
+    assert not any(words in stored for words in (b"Alder", b"Given in 2025", b"ung board"))
+    assert schema(kept) == schema("before.sqlite")
+    restored = Library(shutil.copy(kept, "restored.sqlite"))
+    assert [case.name for case in Cases(restored)] == ["Fictional Rowan"]
+    assert (len(restored), restored.get(1).confirmed) == (8, STORED["papers"]["1"]["confirmed_levels"])
+
+
+def test_a_copy_of_another_library_is_named_and_not_changed():
+    other = Path(shutil.copy(OLD, "new.sqlite.format-2.bak"))
+    cases = Cases(Library("new.sqlite"))
+    (warning,) = cases.delete(cases.add("First", "melanoma", ["BRAF V600E"]))
+    assert other.name in warning
+    assert other.read_bytes() == Path(OLD).read_bytes()
+
+
+def test_what_the_earlier_release_deleted_is_in_no_file_after_the_upgrade():
+    with closing(sqlite3.connect(OLD, isolation_level=None)) as db:
+        db.execute("PRAGMA secure_delete = OFF")
+        db.execute("INSERT INTO cases VALUES (9, 'Quillwort', '', '[]', ?, '')", ["Quillwort " * 300_000])
+        db.execute("DELETE FROM cases WHERE id = 9")
+    Library(OLD)
+    assert not any(b"Quillwort" in each.read_bytes() for each in Path().glob(f"{OLD}*"))
+
+
+def test_the_earlier_bundled_models_suggestions_are_replaced_and_an_own_models_stay():
+    with closing(sqlite3.connect(OLD)) as db, db:
+        db.execute("INSERT INTO models SELECT 99, json_set(fingerprints, '$.findings', 'own.6') FROM models")
+        db.execute("UPDATE listing SET models = 99 WHERE paper = 7")
+        wrong = "json_set(prediction, '$.findings[0].significance', 'adverse response')"
+        db.execute(f"UPDATE records SET prediction = {wrong} WHERE id IN (5, 7)")
+    library = Library(OLD)
+    bundled, own = library.entries([5, 7])
+    assert bundled.assessment.findings[0].significance == "sensitivity/response"
+    assert own.assessment.findings[0].significance == "adverse response"
+    assert all(bundled.models[task] == library.labeler.fingerprints[task] for task in ("study", "findings"))

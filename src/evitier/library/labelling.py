@@ -1,6 +1,6 @@
 """The models behind a library: loaded when first needed, and used by one thread at a time."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -22,6 +22,15 @@ from evitier.library.storage.records import Entry
 from evitier.models.base import Model
 
 _TASKS_OF_FORMAT_1 = ("levels", "scope", "types", "roles")
+_SUPERSEDED = {
+    "entities": "1-26f7f5261485b371",
+    "study": "d599bbb03547c3b6.4f29a8523256a3ce.2",
+    "findings": "fa91ec2b9be0eb9a.6",
+}
+"""The fingerprints of release 0.2's bundled annotators, whose known mistakes must not reach a report.
+
+What the user's own names or model found is not among these, and stays.
+"""
 
 
 class Labelling:
@@ -60,20 +69,21 @@ class Labelling:
             return list((Labeler([only], tasks=()) if only else self.labeler).label(papers, explain=explain))
 
     def complete(
-        self, assessments: Sequence[Assessment], done: Sequence[Container[str]] = ()
+        self, assessments: Sequence[Assessment], models: Sequence[Mapping[str, str]]
     ) -> list[dict[str, str]]:
-        """Run the annotators that format 1 did not have, where their results are missing.
+        """Run the annotators that format 1 did not have, where their results are missing or superseded.
 
         They read the stored levels and sentences, which stay. Returns the fingerprints of what ran on each.
-        `done` has, for each assessment, the tasks that ran already, even if they found nothing.
+        `models` has, for each assessment, those of the tasks that ran already, even if they found nothing.
         """
         ran: list[dict[str, str]] = [{} for _ in assessments]
         labelled = [place for place, each in enumerate(assessments) if each.status == "ok"]
         batches: dict[tuple[int, ...], Batch] = {}
         with self._turn:
             for task, annotator in self._later_annotators.items():
-                undone = (place for place in labelled if not done or task not in done[place])
-                if places := tuple(place for place in undone if _lacks(assessments[place], annotator)):
+                if places := tuple(
+                    at for at in labelled if _is_due(assessments[at], models[at], task, annotator)
+                ):
                     chosen = [assessments[place] for place in places]
                     batch = batches.setdefault(places, Batch([_as_split(each) for each in chosen]))
                     annotator.annotate(batch, chosen, None)
@@ -85,8 +95,10 @@ class Labelling:
     def _later_annotators(self) -> dict[str, Annotator]:
         """With those that they need, but for levels, which only `relabel` may change."""
         tasks = [task for task in ANNOTATORS if task not in _TASKS_OF_FORMAT_1]
-        bundled, own = assemble([], tasks) if tasks else {}, self._given.annotators if self._given else {}
-        return {task: own.get(task, each) for task, each in bundled.items() if task != "levels"}
+        given = self._given.annotators if self._given else {}
+        # A slow or paid model is not run over a whole library unasked.
+        own = {task: each for task, each in given.items() if not each.model or each.model.parallel}
+        return {task: own.get(task, each) for task, each in assemble([], tasks).items() if task != "levels"}
 
     def are_outdated(self, entries: Iterable[Entry]) -> bool:
         current = self.labeler.fingerprints
@@ -129,7 +141,9 @@ def _lexicon_of(labeler: Labeler | None) -> Lexicon | None:
     return entities.lexicon if isinstance(entities, Entities) else None
 
 
-def _lacks(assessment: Assessment, annotator: Annotator) -> bool:
+def _is_due(assessment: Assessment, models: Mapping[str, str], task: str, annotator: Annotator) -> bool:
+    if task in models:
+        return models[task] == _SUPERSEDED.get(task)
     values = schema.stored_values(assessment)
     return not any(isinstance(value, float) or value for value in map(values.get, annotator.adds))
 

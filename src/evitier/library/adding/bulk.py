@@ -47,7 +47,9 @@ class BulkRun:
             for batch in batches(assessments):
                 # A run of an earlier release, or of fewer tasks, lacks what searches and reports read.
                 labelled: Labelled = {}
-                for assessment, added in zip(batch, labelling.complete(batch), strict=True):
+                for assessment, added in zip(
+                    batch, labelling.complete(batch, [models] * len(batch)), strict=True
+                ):
                     labelled |= given([assessment], models | added)
                 adder.add([each.paper for each in batch], labelled)
                 advance(len(batch))

@@ -4,6 +4,7 @@ from sqlite3 import Connection
 
 from evitier.errors import UsageError
 from evitier.library.search.query import collection_name
+from evitier.library.storage.erasing import delete_collection
 
 
 class CaseCollection(str):
@@ -35,10 +36,5 @@ def tag_to_fill(db: Connection, collection: str) -> int | None:
 
 
 def forget(db: Connection, case_id: int) -> None:
-    """Before a case is deleted, remove the names of its files, which are often the patient's."""
-    db.execute("DELETE FROM gaps WHERE collection IN (SELECT name FROM tags WHERE case_id = ?)", [case_id])
-    db.execute(
-        """UPDATE merges SET merge = json_set(merge, '$.origin', '')
-        WHERE paper IN (SELECT paper FROM tagged JOIN tags ON id = tag WHERE case_id = ?)""",
-        [case_id],
-    )
+    for (tag,) in db.execute("SELECT id FROM tags WHERE case_id = ?", [case_id]).fetchall():
+        delete_collection(db, tag)

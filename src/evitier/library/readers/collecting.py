@@ -8,8 +8,7 @@ from sqlite3 import Connection
 from evitier.errors import UsageError
 from evitier.library.cases.papers import tag_to_fill
 from evitier.library.search.query import collection_name
-from evitier.library.storage import database
-from evitier.library.storage.erasing import erase_deleted
+from evitier.library.storage import database, erasing
 from evitier.library.store import Store
 from evitier.text.display import counted
 
@@ -142,10 +141,9 @@ class Collecting(Store):
             doomed = [paper for paper, elsewhere in held if papers and not elsewhere]
             for paper in doomed:
                 writer.remove(paper)
-            db.execute("DELETE FROM tags WHERE id = ?", [tag])
-            db.execute("DELETE FROM gaps WHERE collection = ?", [name])
+            erasing.delete_collection(db, tag)
         # A collection may be named after a patient.
-        warnings = erase_deleted(self.path, "tags", tag)
+        warnings = erasing.erase_deleted(self.path, "tags", tag)
         return DeletedPapers(name, len(doomed), len(held) - len(doomed), tuple(warnings))
 
 

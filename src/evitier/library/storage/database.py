@@ -68,6 +68,12 @@ def copy(path: Path, target: Path) -> None:
         source.backup(copied)
 
 
+def vacuum(db: Connection) -> None:
+    """Overwriting deleted rows is not enough: SQLite leaves stale copies behind when it moves rows about."""
+    db.execute("PRAGMA temp_store = FILE")
+    db.execute("VACUUM")
+
+
 def is_read_only(path: Path) -> bool:
     path = path.resolve()
     return path.exists() and not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK))

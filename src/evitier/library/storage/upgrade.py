@@ -1,7 +1,7 @@
 """From an earlier format to today's. It is one transaction, so a kill leaves the old library as it was.
 
 The file is copied, and emptied. Today's tables are made in it and filled from the copy, each area takes
-its step, and every paper is indexed again. The copy stays, for the evitier that wrote it.
+its step, and every paper is read and indexed again. The copy stays, for the evitier that wrote it.
 """
 
 import logging
@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from evitier.library.adding.adder import BATCH, batches
 from evitier.library.labelling import Labelling
-from evitier.library.storage import copies, database, records, schema, steps
+from evitier.library.storage import copies, database, erasing, records, schema, steps
 from evitier.library.storage.writer import Writer
 from evitier.progress import progress
 from evitier.text.display import counted
@@ -22,8 +22,6 @@ from evitier.text.display import counted
 logger = logging.getLogger(__name__)
 
 _REBUILT = ("names", "mentions", "findings")
-_BUNDLED_NAMES_OF_FORMAT_2 = "1-26f7f5261485b371"
-"""The fingerprint of the lexicon that came with that format."""
 
 
 def upgrade(path: Path, labelling: Labelling, tell: Callable[[str], object] | None = None) -> None:
@@ -52,11 +50,13 @@ def upgrade(path: Path, labelling: Labelling, tell: Callable[[str], object] | No
         if papers > BATCH:
             logger.info("Upgrading the library's %s papers, once. It is safe to interrupt.", f"{papers:,}")
         _rebuild(writer, old := copies.keep(path, version), labelling)
+        copies.register(db, path, old)
+    erasing.rewrite(path)  # the earlier release left traces of what it deleted
     (tell or logger.warning)(
-        f"Upgraded {path} from format {version} to {schema.FORMAT_VERSION}, and indexed its "
-        f"{counted(papers, 'paper')} again under today's names. All that people wrote or decided stays. "
+        f"Upgraded {path} from format {version} to {schema.FORMAT_VERSION}, and read the names, studies and "
+        f"findings of its {counted(papers, 'paper')} again. All that people wrote or decided stays. "
         f"Only your account can read it now. The old file is kept beside it as {old.name}; delete that when "
-        "you no longer need it. For levels and findings from today's models, run `evitier library relabel`."
+        "you no longer need it. For levels from today's model, run `evitier library relabel`."
     )
 
 
@@ -104,11 +104,6 @@ def _index_papers(writer: Writer, labelling: Labelling) -> None:
     with progress("Upgrading the library", len(ids)) as advance:
         for batch in batches(ids):
             entries = records.load(writer.db, batch)
-            for entry in entries:
-                # Names that came from the user's own table would be lost, so those papers keep theirs.
-                if entry.models.get("entities") == _BUNDLED_NAMES_OF_FORMAT_2:
-                    entry.assessment.entities = None
-                    del entry.models["entities"]
             added = labelling.complete(
                 [each.assessment for each in entries], [each.models for each in entries]
             )

@@ -39,3 +39,6 @@ CREATE TABLE gaps (
     search_limit INTEGER,
     PRIMARY KEY (collection, source)
 );
+
+-- What follows this file's name in that of the copy from which it was upgraded; see `copies`.
+CREATE TABLE kept_copies (ending TEXT PRIMARY KEY);
