@@ -80,6 +80,30 @@ def test_a_failure_after_two_batches_keeps_them_and_marks_the_collection(client,
     assert "4 of 6" in text_of(client.get("/?collection=melanoma"))
 
 
+def test_the_command_line_gets_or_dismisses_the_rest(library, pubmed, run):
+    case = Cases(library).add("Ash", "melanoma", ["BRAF V600E"])
+    for collection in (case.collection, "Skin"):
+        Intake(library, collection).search("melanoma", 2)
+    assert "evitier library rest" in run("library", "search", "--db", library.path).err
+    run("library", "rest", "--collection", "skin", "--dismiss", "--db", library.path)
+    assert "All 6 records are here now" in run("library", "rest", "--db", library.path).err
+    assert [len(library.ids(Query(collection=name))) for name in (case.collection, "Skin")] == [6, 2]
+    assert library.gaps.of() == []
+
+
+def test_the_api_lists_fetches_and_dismisses_the_rest(client, library, pubmed):
+    for collection in ("Skin", "Other"):
+        Intake(library, collection).search("melanoma", 2)
+    skin, other = ({"collection": name, "source": "melanoma"} for name in ("Skin", "Other"))
+    assert [gap["search_limit"] for gap in client.get("/api/v1/gaps").json()] == [6, 6]
+    assert client.delete("/api/v1/gaps", params=other).json() == []
+    assert client.post("/api/v1/gaps/rest", params=other).status_code == 400
+    job = client.post("/api/v1/gaps/rest", params=skin).json()
+    while client.get(f"/api/v1/jobs/{job['id']}").json()["state"] == "running":
+        time.sleep(0.01)
+    assert (len(library), client.get("/api/v1/gaps").json()) == (6, [])
+
+
 def test_a_word_that_pubmed_drops_is_named(client, pubmed):
     dropped = "<ErrorList><PhraseNotFound>vemurafinib</PhraseNotFound></ErrorList>"
     pubmed.faults.append(

@@ -233,15 +233,11 @@ def search(
         logger.info("Nothing was sent. Add --run to fetch these papers into the library.")
         return
     from evitier.library.adding.intake import Intake
-    from evitier.sources import pubmed
 
-    retrieval = pubmed.Retrieval()
     intake = Intake(cases.library, case.collection)
-    if cited:
-        receipt = intake.abstracts(pmids, retrieval)
-    else:
-        papers = pubmed.search(case.pubmed_query, limit=limit, retrieval=retrieval)
-        receipt = intake.search(case.pubmed_query, limit, retrieval, papers)
+    receipt = intake.abstracts(pmids) if cited else intake.search(case.pubmed_query, limit)
+    for warning in receipt.warnings:
+        logger.warning("%s", warning)
     if receipt.summary:
         logger.info("%s The case's papers are the collection '%s'.", receipt.summary, case.collection)
     if receipt.error:

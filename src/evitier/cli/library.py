@@ -54,7 +54,10 @@ def _open_for(query: "Query", db: Path, models: list[Path] | None, names: Path |
         logger.info(f"Left out, for lack of a PMID to look for in CIViC: {unchecked:,} (--civic unchecked).")
     for gap in library.gaps.of(query.collection):
         source = "One of its files or searches" if gap.case_id and not query.collection else gap.source
-        logger.warning("The collection %s is incomplete. %s: %s", gap.collection, source, gap.reason)
+        remedy = "`evitier library rest` gets the rest." if gap.search_limit else "Add the file again."
+        logger.warning(
+            "The collection %s is incomplete. %s: %s %s", gap.collection, source, gap.reason, remedy
+        )
     for name in library.understood(query):
         logger.info("Understood %s.", name)
     return library

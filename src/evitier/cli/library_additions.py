@@ -7,11 +7,12 @@ import typer
 
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.cli.options import AbstractColumn, Header, Inputs, Models, Names, Sheet, TitleColumn
-from evitier.errors import UsageError
+from evitier.errors import EvitierError, UsageError
 from evitier.text.display import counted, for_terminal
 
 logger = logging.getLogger(__name__)
 app = typer.Typer()
+OnlyCollection = Annotated[str | None, typer.Option(metavar="NAME", help="Only for this collection.")]
 
 
 @app.command()
@@ -87,10 +88,36 @@ def undo(
 
 
 @app.command()
-def abstracts(
-    collection: Annotated[str | None, typer.Option(metavar="NAME", help="Only for this collection.")] = None,
+def rest(
+    collection: OnlyCollection = None,
+    dismiss: Annotated[
+        bool, typer.Option("--dismiss", help="Fetch nothing, and no longer mark them as incomplete.")
+    ] = False,
     db: Database = DEFAULT_DB,
 ) -> None:
+    """Get the rest of the PubMed searches that failed or were cut short."""
+    from evitier.library import get_rest
+
+    library = open_library(db)
+    if not (gaps := library.gaps.of(collection)):
+        logger.info("No search or file is marked as incomplete%s.", " in that collection" * bool(collection))
+    for gap in gaps:
+        name = for_terminal(gap.collection)
+        if dismiss:
+            library.gaps.close(gap.collection, gap.source)
+            logger.info("%s is no longer marked as incomplete.", name)
+        elif not gap.search_limit:
+            logger.warning("%s: add %s again for the rest.", name, for_terminal(gap.source))
+        else:
+            receipt = get_rest(library, gap)
+            for text in filter(None, [receipt.summary, receipt.error, *receipt.warnings]):
+                logger.info("%s: %s", name, text)
+    if unfinished := len(library.gaps.of(collection)):
+        raise EvitierError(f"Searches or files that are still incomplete: {unfinished:,}. Try again later.")
+
+
+@app.command()
+def abstracts(collection: OnlyCollection = None, db: Database = DEFAULT_DB) -> None:
     """Ask PubMed for the abstracts that stored papers lack. It is sent only their PMIDs."""
     from evitier.library import Query
     from evitier.library.adding.intake import Intake

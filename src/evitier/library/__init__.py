@@ -2,6 +2,7 @@
 
 from evitier.library.adding.added import Added
 from evitier.library.adding.bulk import BulkRun
+from evitier.library.adding.intake import get_rest
 from evitier.library.library import Library
 from evitier.library.readers.deciding import ConflictError
 from evitier.library.search.matches import Matches
@@ -20,4 +21,5 @@ __all__ = [
     "Query",
     "Suggestion",
     "Understood",
+    "get_rest",
 ]

@@ -1,4 +1,4 @@
-"""The routes that follow up an addition: undoing it, dismissing a gap, and fetching missing abstracts."""
+"""The routes that follow up an addition: undoing it, and fetching or dismissing what is missing."""
 
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -9,9 +9,11 @@ from fastapi.responses import RedirectResponse, Response
 
 from evitier.cases import Cases
 from evitier.errors import UsageError
+from evitier.library.adding.gaps import Gap
 from evitier.library.adding.undoing import Addition, Undone
 from evitier.web import work
 from evitier.web.jobs import Job, Jobs
+from evitier.web.jobs_api import JobState, job_state
 from evitier.web.parameters import Filters, Text, TheCases, TheJobs, TheLibrary
 from evitier.web.ticks import ticked_ids
 
@@ -76,3 +78,26 @@ def undo_addition(id: int, library: TheLibrary, jobs: TheJobs) -> Undone:
         if each.id == id and each.collection:
             jobs.check_not_filling(each.collection)
     return library.undo_addition(id)
+
+
+@router.get("/api/v1/gaps")
+def list_gaps(library: TheLibrary, collection: str | None = None) -> list[Gap]:
+    """The searches and files of which a collection has only a part."""
+    return library.gaps.of(collection)
+
+
+@router.post("/api/v1/gaps/rest", status_code=202)
+def get_rest(collection: str, source: str, library: TheLibrary, jobs: TheJobs) -> JobState:
+    """Start to fetch the rest of a PubMed search."""
+    gap = next((each for each in library.gaps.of(collection) if each.source == source), None)
+    if not (gap and (limit := gap.search_limit)):
+        raise UsageError("That collection has no such incomplete search. /api/v1/gaps lists them.")
+    job = Job("Getting the rest from PubMed", is_remote=True, collection=gap.target)
+    return job_state(jobs.start(job, lambda job: work.add_search(job, library, source, limit, rest=True)))
+
+
+@router.delete("/api/v1/gaps")
+def dismiss_gap(collection: str, source: str, library: TheLibrary) -> list[Gap]:
+    """No longer mark this search or file as incomplete, and list those that still are."""
+    library.gaps.close(collection, source)
+    return library.gaps.of(collection)

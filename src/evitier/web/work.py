@@ -65,19 +65,16 @@ def _as_knowledge(library: Library, upload: Upload) -> Receipt | None:
 
 def add_search(job: Job, library: Library, query: str, limit: int, *, rest: bool = False) -> None:
     """With `rest`, the papers that the collection has are not fetched again."""
-    intake, warnings = Intake(library, job.collection), list[str]()
-    retrieval = _retrieval(job, warnings)
-    retrieval.already = intake.pmids() if rest else ()
+    warnings: list[str] = []
 
     def report(done: int, total: int) -> None:
         job.step = f"Fetched {done:,} of {min(total, limit):,} from PubMed"
         job.share = done / min(total, limit) if total else None
 
-    papers = pubmed.search(query, limit=limit, on_progress=report, retrieval=retrieval)
-    receipt = intake.search(query, limit, retrieval, papers)
-    if not (retrieval.total or receipt.error):
-        warnings.append("PubMed has nothing for this search. Check the spelling, or use fewer words.")
-    receipt.warnings = warnings
+    receipt = Intake(library, job.collection).search(
+        query, limit, _retrieval(job, warnings), report, rest=rest
+    )
+    receipt.warnings[:0] = warnings
     job.receipts.append(receipt)
 
 

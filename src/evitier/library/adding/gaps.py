@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evitier.domain.appraisal import Mark
+from evitier.library.cases.papers import CaseCollection
 from evitier.library.search.query import collection_name
 from evitier.library.storage import database
 from evitier.library.storage.records import to_json
@@ -21,6 +22,11 @@ class Gap:
     """For a PubMed search, the limit with which to run it again."""
     case_id: int | None = None
     """The case whose collection this is."""
+
+    @property
+    def target(self) -> str:
+        """The collection, as papers may be added to it."""
+        return CaseCollection.of(self.case_id) if self.case_id else self.collection
 
 
 class Gaps:

@@ -1,11 +1,11 @@
 """Adding one file or search, with an account of what happened. The page and the command line share it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from evitier.domain.paper import Paper
-from evitier.errors import EvitierError, StoppedError
+from evitier.errors import EvitierError, StoppedError, UsageError
 from evitier.library.adding.added import Added
 from evitier.library.adding.gaps import Gap
 from evitier.library.adding.journal import Journal
@@ -37,6 +37,13 @@ class Receipt:
     def is_failure(self) -> bool:
         """As for `evitier label`, some bad records are none if others were labelled."""
         return bool(self.error or (self.added.problems and not self.added.labelled))
+
+
+def get_rest(library: Library, gap: Gap) -> Receipt:
+    """Fetch what a PubMed search in `library.gaps.of()` still lacks."""
+    if not gap.search_limit:
+        raise UsageError(f"{gap.source} is a file. Add it again for the rest.")
+    return Intake(library, gap.target).search(gap.source, gap.search_limit, rest=True)
 
 
 class Intake:
@@ -71,8 +78,21 @@ class Intake:
             self._mark(name, "Adding was stopped before this file.")
         return receipt
 
-    def search(self, query: str, limit: int, retrieval: "Retrieval", papers: Iterable[Paper]) -> Receipt:
-        """Add the `papers` of a PubMed search that `retrieval` follows."""
+    def search(
+        self,
+        query: str,
+        limit: int,
+        retrieval: "Retrieval | None" = None,
+        on_fetched: Callable[[int, int], None] | None = None,
+        *,
+        rest: bool = False,
+    ) -> Receipt:
+        """Add the newest papers of a PubMed search. With `rest`, the collection's are not fetched again."""
+        from evitier.sources import pubmed
+
+        retrieval = retrieval or pubmed.Retrieval()
+        retrieval.already = self._pmids() if rest else ()
+        papers = pubmed.search(query, limit=limit, on_progress=on_fetched, retrieval=retrieval)
         gaps = self._library.gaps.of(self.collection) if self.collection else []
         # A gap's first line says how much came, and a second why no more did.
         share = next((gap.reason.partition("\n")[0] for gap in gaps if gap.source == query), _NOTHING_CAME)
@@ -92,6 +112,10 @@ class Intake:
             self._close(query)
             if retrieval.already:
                 receipt.summary = f"All {retrieval.total:,} records are here now. {receipt.summary}".strip()
+        if not (retrieval.total or receipt.error):
+            receipt.warnings.append(
+                "PubMed has nothing for this search. Check the spelling, or use fewer words."
+            )
         return receipt
 
     def abstracts(self, pmids: Sequence[str], retrieval: "Retrieval | None" = None) -> Receipt:
@@ -110,7 +134,7 @@ class Intake:
         added.merged, added.merges, added.fetchable = 0, [], pmids[added.stored :]
         return receipt
 
-    def pmids(self) -> set[str]:
+    def _pmids(self) -> set[str]:
         """Those that the collection has, with their abstracts."""
         known = self._library.tags(["collection"])["collection"]
         if (self.collection or "").lower() not in map(str.lower, known):
