@@ -63,3 +63,18 @@ def test_cases_use_them(later):
     case = cases.edit(case, disease="ZBS")
     assert (case.understood_disease.id, case.questions) == ("LAB:7", [])
     assert "zorb" not in case.pubmed_query
+
+
+def test_a_gene_that_only_the_table_has_is_understood_until_it_is_forgotten(tmp_path):
+    cases = Cases(Library(tmp_path / "library.sqlite"))
+    assert cases.add("Before", "melanoma", ["ZORB1 V123E", "BRAF V600E"]).questions
+    library = with_names(tmp_path, "gene,ZORB1,Zorbin,\ntherapy,zorbatinib,,")
+    id = library.add([Paper("ZORB1 V123E melanomas responded to zorbatinib.", "first")]).last_id
+    assert titles(library, Query(variant="Zorbin p.Val123Glu")) == ["first"]
+    said = {"type": "predictive", "direction": "supports", "significance": "sensitivity", "level": "B"}
+    library.add_finding(id, profile="ZORB1 V123E", disease="melanoma", therapies=["zorbatinib"], **said)
+    report = cases.report(case := cases.add("After", "melanoma", ["Zorbin V123E"]))
+    assert [list(row.names) for row in report.therapies] == [["zorbatinib"]]
+    assert "zorb" not in case.pubmed_query.lower()
+    cases.library.own_names.forget()
+    assert cases.get("Before").questions

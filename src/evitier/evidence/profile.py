@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Literal
 
 from evitier.lexicon.variants import Variant, parse, parse_all
+from evitier.lexicon.variants.symbols import cached_by_genes
 
 _OPERATOR = r"\b(AND|OR|NOT)\b"
 _DEEPEST = 20
@@ -53,7 +53,7 @@ class _MalformedError(Exception):
     pass
 
 
-@lru_cache(maxsize=1 << 14)
+@cached_by_genes(1 << 14)
 def read_profile(text: str) -> Profile:
     """A profile from its name, such as `BRAF Amplification AND (BRAF V600E OR BRAF V600K)`.
 

@@ -11,6 +11,7 @@ from evitier.domain.findings import Term
 from evitier.lexicon.diseases import concept_of, groups_of
 from evitier.lexicon.index import NameTrust
 from evitier.lexicon.keys import bare
+from evitier.lexicon.own_names import respelt
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.description import described
 from evitier.lexicon.variants.regions import exons_of, form_of
@@ -44,14 +45,14 @@ class Meaning(NamedTuple):
 def of_kind(text: str, kind: str, known: lexicon.Lexicon | None = None) -> Meaning | None:
     """What `text` stands for where it is known to name this kind, as in a filter. Default: bundled names."""
     if kind == "variant":
-        variant = _variant(text)
+        variant = _variant(respelt(text, known.own_names, "gene") if known else text)
         return Meaning(kind, variant.name) if variant else None
     return Meaning.of(concept) if (concept := (known or lexicon.load()).find(text, kind)) else None
 
 
 def among_words(text: str, known: lexicon.Lexicon) -> Meaning | None:
     """What `text` stands for in a query, where most words are no names: `OS` is not osteosarcoma there."""
-    variant = _variant(text)
+    variant = _variant(respelt(text, known.own_names, "gene"))
     # `AEs` and `proteins` are plurals, not the genes AES and protein S.
     singular = text[:-1] if _PLURAL.fullmatch(text) else text
     for meaning in map(Meaning.of, known.meanings(text) + known.meanings(singular)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from os import PathLike
+from typing import BinaryIO
 
 from evitier import formats
 from evitier.errors import InputError
@@ -32,10 +33,11 @@ class _RowError(ValueError):
     """Its arguments are a problem and a remedy."""
 
 
-def read_names(path: str | PathLike[str], bundled: Lexicon) -> OwnNames:
+def read_names(table: str | PathLike[str] | BinaryIO, bundled: Lexicon, file_name: str = "") -> OwnNames:
     """Each name in the table with what it stands for: one of `bundled`'s concepts, or a new one."""
     names: dict[str, tuple[str, Concept]] = {}
-    for place, row in _rows(path):
+    path = file_name or str(table)
+    for place, row in _rows(table, path):
         try:
             earlier = names.get(bare(row["name"]))
             concept = earlier[1] if earlier and earlier[1].kind == _kind(row) else _concept(row, bundled)
@@ -63,10 +65,10 @@ def respelt(text: str, names: OwnNames, *kinds: ConceptKind) -> str:
     )
 
 
-def _rows(path: str | PathLike[str]) -> Iterator[tuple[str, dict[str, str]]]:
+def _rows(table: str | PathLike[str] | BinaryIO, path: str) -> Iterator[tuple[str, dict[str, str]]]:
     """The readers of papers know every kind of table, so a row is read as a paper whose text is the name."""
     try:
-        for record in formats.read(path, abstract_column="name", on_warning=lambda _: None):
+        for record in formats.read(table, name=path, abstract_column="name", on_warning=lambda _: None):
             if record.problem:
                 raise InputError(record.origin, record.problem, "Mend the row")
             cells = {bare(column): as_text(cell) for column, cell in (record.columns or {}).items()}

@@ -7,6 +7,7 @@ from evitier.errors import UsageError
 from evitier.lexicon import Concept, Lexicon, load
 from evitier.lexicon.keys import bare
 from evitier.lexicon.own_names import MOST_NAMES, OwnNames
+from evitier.lexicon.variants.symbols import admit_genes
 from evitier.library.storage import database
 
 
@@ -20,39 +21,46 @@ class RememberedNames:
     @property
     def lexicon(self) -> Lexicon:
         """The same object until a program changes the names."""
+        self.refresh()
+        return self._latest[1]
+
+    def refresh(self) -> None:
         with database.reading(self._path) as db:
             version = db.execute("SELECT count(*), max(position) FROM own_names").fetchone()
             if version != self._latest[0]:
                 names = _merged(stored_names(db), self._given.own_names)
                 is_given = dict(names) == dict(self._given.own_names)
                 self._latest = version, self._given if is_given else load().with_names(names)
-        return self._latest[1]
+                admit_genes(self._path, (of.name for _, of in names if of.kind == "gene"))
 
     def all(self) -> OwnNames:
         """Each stored name with what it stands for."""
         with database.reading(self._path) as db:
             return stored_names(db)
 
-    def remember(self) -> None:
-        """Store the given names."""
-        if self._given.own_names:
+    def remember(self, names: OwnNames = ()) -> None:
+        """Store these names, or else those that this program was given."""
+        if given := names or self._given.own_names:
             with database.connect(self._path) as db, database.writing(db):
-                if len(names := _merged(stored := stored_names(db), self._given.own_names)) > MOST_NAMES:
+                if len(names := _merged(stored := stored_names(db), given)) > MOST_NAMES:
                     raise UsageError(
                         f"The library would have more than {MOST_NAMES:,} of your own names. "
                         "Forget the old ones first, with: evitier library names --forget-all"
                     )
                 if names != stored:
                     _store(db, names)
+            self.refresh()
 
     def forget(self, *names: str) -> int:
         """Forget these, or else all, and count them. A preferred name takes its synonyms with it."""
         with database.connect(self._path) as db, database.writing(db):
             stored, unwanted = stored_names(db), set(map(bare, names))
-            if unknown := [each for each in names if bare(each) not in {bare(name) for name, _ in stored}]:
+            known = {bare(each) for name, of in stored for each in (name, of.name)}
+            if unknown := [each for each in names if bare(each) not in known]:
                 raise UsageError(f"The library remembers no name {unknown[0]!r}. See: evitier library names")
             kept = [(name, of) for name, of in stored if names and not {bare(name), bare(of.name)} & unwanted]
             _store(db, kept)
+        self.refresh()
         return len(stored) - len(kept)
 
 

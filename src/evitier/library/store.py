@@ -41,6 +41,7 @@ class Store:
         self.knowledge, self.notes = KnowledgeBases(self.path), Notes(self.path)
         if not database.prepare(self.path):
             upgrade(self.path, self.labelling, on_upgrade)
+        self.own_names.refresh()
 
     @property
     def labeler(self) -> Labeler:

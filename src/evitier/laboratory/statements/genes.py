@@ -8,7 +8,7 @@ from evitier.laboratory.statements import mane, vocabulary
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.fusions import may_fuse
 from evitier.lexicon.variants.genes import is_oncogene, role_of
-from evitier.lexicon.variants.symbols import family_members, gene_named
+from evitier.lexicon.variants.symbols import cached_by_genes, family_members, gene_named
 
 _PARTNER = r"[A-Za-z][A-Za-z\d]*(?:-(?:\d\w?|AS\d)(?![A-Za-z\d])|\.\d+)?"
 _EXON = r"(?: ?\((?:exon ?|ex?)?\d\d?\))?"
@@ -26,7 +26,7 @@ def is_well_known(gene: str) -> bool:
     return concept is not None and (known.is_well_known(concept) or concept.id is None or bool(role_of(gene)))
 
 
-@lru_cache(maxsize=1 << 14)
+@cached_by_genes(1 << 14)
 def gene_in_text(name: str) -> str | None:
     """The gene of a word that no column vouches for: a symbol in capitals, or a name of a cancer gene."""
     if len(name) < 2 or not name[0].isalpha() or not (symbol := gene_named(name)):

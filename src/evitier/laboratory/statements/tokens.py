@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.genes import fusion_at, gene_in_text, is_well_known, variant_in_one_word
 from evitier.lexicon.variants import parse
 from evitier.lexicon.variants.spelling import evened
+from evitier.lexicon.variants.symbols import cached_by_genes
 
 
 class Token(NamedTuple):
@@ -33,7 +34,7 @@ _LONGEST_PHRASE = 6
 _TIERS = {"I": "1", "II": "2", "III": "3", "IV": "4"}
 
 
-@lru_cache(maxsize=1 << 14)
+@cached_by_genes(1 << 14)
 def tokens_of(text: str) -> tuple[Token, ...]:
     """Every letter and digit of `text` is in one of its tokens."""
     even = "\t".join(evened(cell) for cell in text.split("\t"))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from evitier.lexicon.variants.chromosomes import chromosomal
 from evitier.lexicon.variants.description import described
@@ -19,7 +18,7 @@ from evitier.lexicon.variants.genes import is_oncogene, role_of
 from evitier.lexicon.variants.hotspots import FAMOUS, in_gene
 from evitier.lexicon.variants.respelling import respelt
 from evitier.lexicon.variants.spelling import evened, folded
-from evitier.lexicon.variants.symbols import family_members, gene_named
+from evitier.lexicon.variants.symbols import cached_by_genes, family_members, gene_named
 from evitier.lexicon.variants.typed_classes import MARKER_NAMES, typed_marker
 from evitier.lexicon.variants.variant import Variant
 from evitier.text.patterns import lazy_regex
@@ -52,7 +51,7 @@ _SHARED_NAME = lazy_regex(rf"\b(?:{'|'.join(_SHARED_NAMES)})\b", re.IGNORECASE)
 _GENE_LAST = lazy_regex(r"(?P<words>.+?)(?: (?:of|in)(?: the)?)? (?P<gene>\S+)(?: gene)?", re.IGNORECASE)
 
 
-@lru_cache(maxsize=20_000)
+@cached_by_genes(20_000)
 def parse(text: str) -> Variant | None:
     """One variant, or None where the text is not surely one: a gene alone, two variants, a negative result.
 
