@@ -8,12 +8,13 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+from support.board import readable
 
 from evitier.library import Library
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
-def test_the_demo_starts_afresh_in_its_own_library_and_shows_each_kind_of_row(run, tmp_path):
+def test_the_demo_starts_afresh_in_its_own_library_and_ends_with_a_signed_sheet(run, tmp_path):
     library, users = tmp_path / "library.sqlite", tmp_path / "users.sqlite"
     earlier = ("Fictional patient", "--disease", "melanoma", "--variant", "BRAF V600E")
     assert run("case", "add", *earlier, "--db", library).status == 0
@@ -27,16 +28,19 @@ def test_the_demo_starts_afresh_in_its_own_library_and_shows_each_kind_of_row(ru
     )
 
     assert done.returncode == 0, done.stderr
-    assert "Demotinib: benefit" in done.stdout
-    assert f"Open {tmp_path}/report.html" in done.stdout
-    assert "are all invented" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert f"Open {tmp_path}/sheet.html" in done.stdout
     assert not users.exists()
-    rows = json.loads(run("case", "report", "Fictional patient", "--json", "--db", library).out)["therapies"]
-    assert [(*row["names"], row["section"], row["verdict"], row["level"]) for row in rows] == [
-        ("demotinib", "for", "benefit", "A"),
-        ("fablertinib", "against", "resistance", "B"),
-        ("mockumab", "against", "no benefit", "B"),
-        ("mythotinib", "suggested", "benefit", "B"),
-        ("sagatinib", "elsewhere", "benefit", "C"),
+    for name in ("sheet.html", "sheet.docx", "report.html"):
+        text = readable((tmp_path / name).read_bytes())
+        assert all(words in text for words in ("is invented", "signed by The fictional board", "ESCAT I-A"))
+    report = json.loads(run("case", "report", "Fictional patient", "--json", "--db", library).out)
+    assert [(row["title"], row["tier"], row["prior"]) for row in report["therapies"]][:5] == [
+        ("Demotinib + parablitinib", "standard", False),
+        ("Demotinib", "standard", False),
+        ("Taletuzumab + pemetrexed", "standard", False),
+        ("Legendinib", "avoid", False),
+        ("Fablertinib", "avoid", True),
     ]
+    assert [each["names"] for each in report["new_papers"]] == [["mythotinib"]]
+    assert (report["sheet"]["draft"], report["changes"]) == (False, [])
     assert Library(library).find("99000105").assessment.study.result == "negative"

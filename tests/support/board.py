@@ -1,7 +1,9 @@
 """Two fictional patients who share a paper, and a little of a fictional CIViC."""
 
 from io import BytesIO
+from zipfile import ZipFile
 
+import docx
 import openpyxl
 from support.services import evidence_item
 
@@ -42,8 +44,10 @@ def two_cases(library):
 
 
 def readable(content):
-    """The text of any export; of a workbook, all its cells."""
+    """The text of any export; of a workbook, all its cells; of a Word file, all its paragraphs."""
     if not content.startswith(b"PK"):
         return content.decode()
+    if "word/document.xml" in ZipFile(BytesIO(content)).namelist():
+        return "\n".join(each.text for each in docx.Document(BytesIO(content)).element.xpath("//w:p"))
     sheets = openpyxl.load_workbook(BytesIO(content))
     return "\n".join(str(cell) for sheet in sheets for row in sheet.values for cell in row if cell)

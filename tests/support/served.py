@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def served(db, *options):
-    """Yield the page's address."""
+def served(db, *options, **process):
+    """Yield the page's address. `process` goes to `Popen`."""
     command = [sys.executable, "-m", "evitier", "serve", "--db", db, "--port", "0", "--no-browser", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **process) as server:
         try:
             announcement = server.stderr.readline()
             address = re.search(r"http://127\.0\.0\.1:\d+", announcement)

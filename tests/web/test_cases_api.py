@@ -3,6 +3,7 @@ import time
 
 import pytest
 from support.board import SHARED, civic_items, readable, two_cases
+from support.cases import curate, item
 from support.services import Reply, civic, eutils  # noqa: F401
 
 CASES = "/api/v1/cases"
@@ -111,3 +112,32 @@ def test_cases_are_behind_the_guard(client_with, library):
         assert "Patient" not in (answer := client.get(path)).text
         assert answer.status_code == 401
     assert client_with().post("/cases/1/delete", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
+
+
+def test_from_history_to_a_signed_sheet(client, library):
+    curate(library, *(item("EGFR T790M", drug, level="A") for drug in ("Alphinib", "Betinib", "Gaminib")))
+    new = {"name": "Ash", "disease": "NSCLC", "variants": ["EGFR T790M"], "priors": ["alphinib: ongoing"]}
+    case = client.post(CASES, json=new).json()
+    here = f"{CASES}/{case['id']}"
+    assert [row["prior"] for row in client.get(f"{here}/report").json()["therapies"]] == [False, False, True]
+    client.put(f"{here}/picks", json={"rows": ["gaminib", "betinib"]})
+    client.post(f"{here}/therapies", json={"therapy": "A trial"})
+    client.post(f"{here}/forget", json={"row": "betinib"})
+    assert client.post(f"{here}/decide", json={"row": "gaminib", "verdict": "avoid"}).status_code == 400
+    sheet = client.post(f"{here}/decide", json={"row": "gaminib", "grade": "AMP I-A"}).json()
+    assert [(each["title"], each["decision"]["grade"]) for each in sheet["options"]] == [
+        ("Gaminib", "AMP I-A"),
+        ("A trial", ""),
+    ]
+    assert client.put(f"{here}/recommendation", json={"text": "Refer."}).json() == {"text": "Refer."}
+    assert client.post(f"{here}/sign", json={"by": "Chair", "seen": sheet["fingerprint"]}).status_code == 409
+    assert [client.post(f"{here}/sign", json={"by": "Chair"}).json()] == client.get(f"{here}/versions").json()
+
+    edits = [client.patch(here, json={"priors": [], "was": case["revision"]}).status_code for _ in range(2)]
+    assert edits == [200, 409]
+    assert "Draft" in readable(client.get(f"{here}/report?format=docx").content)
+    assert "Alphinib: ongoing" in client.get(f"{here}/report?format=html&signed=1").text
+    assert client.get(f"{here}/report?signed=1").json()["sheet"]["draft"] is False
+    assert client.get(f"{here}/report?signed=2").status_code == 404
+    (before,), (after,) = client.get(CASES).json(), client.post(f"{CASES}/check").json()
+    assert (before["edited"], before["checked"], after["checked"]) == (True, False, True)

@@ -1,5 +1,5 @@
 # ruff: noqa: F811
-"""The analyst's job, and cases kept apart, in Chromium against `evitier serve`."""
+"""The analyst's work on a report, and cases kept apart, in Chromium against `evitier serve`."""
 
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from support.board import SHARED, civic_items, readable, two_cases
 from support.browser import chromium, drop_file, new_page
+from support.cases import curate, item, suggesting
 from support.served import served
-from support.services import civic, eutils  # noqa: F401
+from support.services import Record, civic, eutils  # noqa: F401
 from support.stored import EXAMPLE
 
 from evitier.cases import Cases
@@ -97,6 +98,60 @@ def test_from_an_empty_library_to_a_report(browser, library, civic, eutils):
             for each in (*addresses, page.title())
             if any(word in each for word in ("Ash", "600", "melano"))
         ]
+
+
+def test_a_new_paper_is_confirmed_or_rejected_and_cited_abstracts_are_fetched(browser, library, eutils):
+    curate(library, item("EGFR T790M", "Examplinib", level="A", pmid="99000001"))
+    library.add([suggesting("EGFR C797S", drug) for drug in ("newtinib", "oddtinib")])
+    Cases(library).add("Patient Ash", "NSCLC", ["EGFR T790M", "EGFR C797S"])
+    trial = "We randomly assigned 438 patients with EGFR T790M lung cancer to examplinib or chemotherapy."
+    eutils.add(Record("99000001", abstract=trial))
+    with opened(browser, library) as page:
+        page.goto("/cases/1")
+        page.get_by_role("button", name="Confirm: Newtinib").click()
+        expect(row(page, "Newtinib").locator("> summary .grade")).to_have_text("confirmed B")
+        page.get_by_role("button", name="Reject: Oddtinib").click()
+        expect(page.locator("#report")).not_to_contain_text("Oddtinib")
+
+        page.get_by_text("Get cited abstracts").click()
+        assert not eutils.requests
+        page.get_by_role("button", name="Fetch them").click()
+        expect(row(page, "Examplinib").locator("> summary")).to_contain_text("438 patients")
+        expect(page.get_by_text("Get cited abstracts")).to_have_count(0)
+    assert [request.form["id"] for request in eutils.requests] == ["99000001"]
+
+
+def test_deciding_on_the_report_and_looking_again(browser, library):
+    both = item("EGFR T790M", "Examplinib", level="A"), item("EGFR T790M", "Weakinib", level="C")
+    curate(library, *both)
+    cases = Cases(library)
+    cases.add("Patient Ash", "NSCLC", ["EGFR T790M"])
+    with opened(browser, library) as page:
+        page.goto("/cases/1")
+        page.locator("#more-loose > summary").click()
+        (weak := row(page, "Weakinib")).locator("> summary").press("Enter")
+        weak.get_by_role("button", name="Put on the sheet").press("Enter")
+        expect(weak.get_by_role("button", name="Take off the sheet")).to_be_focused()
+
+        weak.get_by_text("Grade or overrule").click()
+        weak.get_by_label("Reason").fill("Mine")
+        cases.decide(1, "weakinib", verdict="avoid", reason="Theirs")
+        weak.get_by_role("button", name="Save the decision").click()
+        expect(page.get_by_role("alert")).to_contain_text("Someone else decided")
+        expect(weak.locator("> summary")).to_contain_text("Theirs")
+        expect(weak.get_by_label("Reason")).to_have_value("Mine")
+        weak.get_by_role("button", name="Save the decision").click()
+        expect(weak.locator("> summary")).to_contain_text("The board: Mine")
+
+        cases.sign(1, "The chair")
+        curate(library, both[0], item("EGFR T790M", "Newtinib", level="A"))
+        page.goto("/cases")
+        expect(page.locator(".look-again")).to_contain_text("New option: Newtinib")
+        page.get_by_role("link", name="Patient Ash", exact=True).click()
+        expect(page.locator("#changes")).to_contain_text("Weakinib: was “early evidence”")
+        expect(page.locator("#gone")).to_contain_text("Picked for the sheet · The board: Mine")
+        page.get_by_role("button", name="Forget: Weakinib").click()
+        expect(page.locator("#gone")).to_have_count(0)
 
 
 def test_a_note_belongs_to_its_case(browser, library):

@@ -1,0 +1,101 @@
+import pytest
+from support.cases import curate, item
+
+from evitier.cases import Case
+from evitier.errors import UsageError
+
+L858R = "EGFR L858R"
+OPTIONS = ("Osimertinib", "Lazertinib", "Gefitinib", "Osimertinib,Pemetrexed", "Amivantamab")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Tagrisso", [("Osimertinib", None)]),
+        ("osimertinib:progressed", [("Osimertinib", "progressed")]),
+        ("osimertinib (Tagrisso): PD", [("Osimertinib", "progressed")]),
+        ("progressed on FOLFOX/bevacizumab", [("Bevacizumab + FOLFOX", "progressed")]),
+        ("carboplatin-paclitaxel x4, not tolerated", [("Carboplatin + paclitaxel", "not tolerated")]),
+        ("PD-1 inhibitor since March 2024 (ongoing)", [("PD1 inhibitor", "ongoing")]),
+        ("erlotinib, osimertinib: ongoing", [("Erlotinib", None), ("Osimertinib", "ongoing")]),
+        (
+            "FOLFOX: progressed; FOLFIRI\n\nregorafenib",
+            [("FOLFOX", "progressed"), ("FOLFIRI", None), ("Regorafenib", None)],
+        ),
+    ],
+)
+def test_prior_therapies_as_people_type_them(typed, read):
+    history = Case("", [], priors=[typed]).history
+    assert [(each.regimen.title, each.outcome, each.unknown) for each in history] == [
+        (*each, ()) for each in read
+    ]
+
+
+@pytest.mark.parametrize(
+    "typed", ["osimertinib, no progression", "never osimertinib", "osimertinib (planned)"]
+)
+def test_other_words_mark_nothing_and_the_report_says_so(cases, typed):
+    curate(cases.library, item(L858R, "Osimertinib", level="A"))
+    report = cases.report(Case("NSCLC", [L858R], priors=[typed]))
+    assert report.therapies[0].prior is None
+    assert any(typed in each for each in report.warnings)
+
+
+def test_a_misspelt_name_draws_a_suggestion_and_too_much_is_refused(cases):
+    assert (
+        "Did you mean osimertinib?" in cases.report(Case("NSCLC", [L858R], priors="osimertnib")).warnings[0]
+    )
+    with pytest.raises(UsageError, match="up to 50 prior therapies"):
+        Case("NSCLC", [L858R], priors=["FOLFOX"] * 51)
+
+
+@pytest.mark.parametrize(
+    ("prior", "marked"),
+    [
+        ("Tagrisso", {"Osimertinib": "given"}),
+        ("osimertinib: ongoing", {"Osimertinib": "given"}),
+        ("osimertinib: not tolerated", {"Osimertinib": "given", "Osimertinib + pemetrexed": "combination"}),
+        (
+            "osimertinib: progressed",
+            {
+                "Osimertinib": "given",
+                "Osimertinib + pemetrexed": "combination",
+                "Lazertinib": "class",
+                "Gefitinib": "class",
+            },
+        ),
+        ("erlotinib: progressed", {"Gefitinib": "class"}),
+        ("EGFR TKI", dict.fromkeys(("Osimertinib", "Lazertinib", "Gefitinib"), "given")),
+        ("osimertinib + pemetrexed", {"Osimertinib": "given", "Osimertinib + pemetrexed": "given"}),
+    ],
+)
+def test_each_outcome_marks_its_rows_which_follow_even_weaker_options(cases, prior, marked):
+    curate(cases.library, *(item(L858R, each, level="A") for each in OPTIONS), item(L858R, "Weakinib"))
+    report = cases.report(Case("NSCLC", [L858R], priors=[prior]))
+    rows = report.record()["therapies"]
+    assert len(rows) == len(OPTIONS) + 1
+    assert {row["title"]: row["prior_relation"] for row in rows[-len(marked) :]} == marked
+    assert not any(row["prior"] for row in rows[: -len(marked)])
+    assert marked.keys().isdisjoint(each.title for each in report.selection.options)
+
+
+def test_after_progression_resistance_comes_forward_and_a_combination_that_answers_it_leads(cases):
+    curate(
+        cases.library,
+        *(item(L858R, each, level="A") for each in ("Osimertinib", "Amivantamab", "Osimertinib,Bevacizumab")),
+        item(f"{L858R} AND MET Amplification", "Osimertinib,Savolitinib", level="A"),
+        item("MET Amplification", "Osimertinib", "resistance", "C"),
+    )
+
+    def record(prior):
+        return cases.report(Case("NSCLC", [L858R, "MET amplification"], priors=[prior])).record()
+
+    progressed = record("osimertinib: progressed")
+    assert [(row["title"], row["prior"]) for row in progressed["therapies"]] == [
+        ("Osimertinib + savolitinib", True),
+        ("Amivantamab", False),
+        ("Osimertinib + bevacizumab", True),
+        ("Osimertinib", True),
+    ]
+    assert [each["variants"] for each in progressed["prior_resistance"]] == [["MET Amplification"]]
+    assert record("osimertinib: not tolerated")["prior_resistance"] == []
