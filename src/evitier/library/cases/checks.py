@@ -16,8 +16,8 @@ from evitier.domain.appraisal import Mark
 
 _OF_LIBRARY = (
     "SELECT source, digest FROM sources ORDER BY source",
-    "SELECT count(*), max(paper), total(marks), total(models), total(rank), total(findings) FROM listing",
-    "SELECT count(*), total(paper), total(length(reviews)) FROM finding_reviews",
+    "SELECT count(*), max(paper), total(marks), total(models), total(rank), total(paper) FROM listing",
+    "SELECT paper, reviews FROM finding_reviews ORDER BY paper",
 )
 _OF_RETRACTIONS = (
     "SELECT retracted FROM sources WHERE retracted != '[]' ORDER BY source",
