@@ -33,3 +33,10 @@ def test_the_table_has_the_lexicons_names():
     for kind in ("gene", "disease"):
         names = list(pubmed_query._words()[f"{kind}s"])
         assert [lexicon.load().find(name, kind).name for name in names] == names
+
+
+def test_passengers_stay_out():
+    assert "BRCA2" not in Case("NSCLC", ["KRAS G12C", "BRCA2 T17A"]).pubmed_query
+    assert "BRCA2" in Case("NSCLC", ["BRCA2 T17A"]).pubmed_query
+    assert not Case("NSCLC", ["BRCA2 K3326*"]).pubmed_query
+    assert not Case("NSCLC", ["BRCA2 T17A", "ATM V2424I", "LRP1B D2210N", "ALK A1047T"]).pubmed_query

@@ -7,6 +7,7 @@ from support.cases import item, suggesting, verdicts
 
 from evitier.cases.rows import MOST_SUGGESTIONS
 from evitier.domain.study import StudyFacts
+from evitier.reports.case.outline import not_offered
 
 DELETION, T790M = "EGFR Exon 19 Deletion", "EGFR T790M"
 
@@ -182,3 +183,31 @@ def test_a_rare_variant_gets_the_papers_that_name_its_exon(report):
     papers = [replace(suggesting(f"KIT Exon {exon} Mutation"), findings=[]) for exon in (17, 18)]
     (mention,) = report(variants="KIT A829P", papers=papers).mentions
     assert (mention.closeness, "Exon 18" in mention.text) == ("exon", True)
+
+
+@pytest.mark.parametrize(
+    ("receptors", "tier"),
+    [
+        ("ER positive", "standard"),
+        ("ER negative; PR positive", "standard"),
+        ("HER2 negative", "standard"),
+        ("ER negative", "early"),
+        ("ER negative; PR negative", "early"),
+    ],
+)
+def test_a_drug_that_needs_a_receptor_is_no_option_without_it(report, receptors, tier):
+    claim = item("PIK3CA Mutation", "Examplinib,Fulvestrant", level="A")
+    found = report(claim, variants=f"PIK3CA H1047R; {receptors}")
+    (row,) = found.record()["therapies"]
+    assert row["tier"] == tier
+    assert ("needs a receptor" in row["rule"]) == bool(not_offered(found)) == (tier == "early")
+
+
+def test_a_second_source_on_another_result_does_not_lift_a_row(report, library):
+    on_wild_type = item("KRAS Wildtype", "Otherinib")
+    table = library.path.with_name("rules.csv")
+    rows = [f"{T790M},NSCLC,{drug},benefit" for drug in ("otherinib", "examplinib")]
+    table.write_text("\n".join(["profile,disease,therapy,effect", *rows]), encoding="utf-8")
+    library.knowledge.add(table)
+    found = report(on_wild_type, item(T790M), variants=f"{T790M}; KRAS wild type")
+    assert [row.title for row in found.therapies] == ["Examplinib", "Otherinib"]

@@ -155,8 +155,9 @@ def test_an_unknown_value_in_civic_is_reported_and_its_paper_stays_marked(librar
 
 
 def test_the_real_tables(knowledge, real_data):
-    for name in ("civic/evidence.tsv", "knowledge/hotspots.tsv"):
-        assert knowledge.add(real_data / name).not_understood == 0
+    assert knowledge.add(real_data / "knowledge/hotspots.tsv").not_understood == 0
+    assert knowledge.add(real_data / "civic/evidence.tsv").not_understood < 30
+    assert {each.reason.partition(":")[0] for each in knowledge.problems("civic")} == {"unknown variant"}
     items = knowledge.claims_on(["NUP98", "KMT2A", "EWSR1", "BRAF"])
     assert len(items) > 100
     assert all(disease.id for item in items for disease in item.diseases)

@@ -26,6 +26,8 @@ from evitier.library.cases.papers import CaseCollection
 from evitier.reports.case import records
 from evitier.text.display import printable
 
+_MOST_UNCERTAIN = 3
+
 
 @dataclass(frozen=True)
 class Case:
@@ -127,10 +129,12 @@ class Case:
     @property
     def pubmed_query(self) -> str:
         """A search for its disease and variants. It holds only the lexicon's names, and nothing typed."""
-        drivers = [
-            each.variant for each in judge(self.alterations, overruled=self.overruled) if each.matches_classes
-        ]
-        return pubmed_query(self.understood_disease, drivers or self.understood_variants)
+        judged = judge(self.alterations, overruled=self.overruled)
+        drivers = [each.variant for each in judged if each.matches_classes]
+        uncertain = [each.variant for each in judged if each.oncogenicity == "uncertain"]
+        # With no known driver, papers are the only way to learn more of a few uncertain changes.
+        sought = drivers or (uncertain if len(uncertain) <= _MOST_UNCERTAIN else [])
+        return pubmed_query(self.understood_disease, sought)
 
     def record(self) -> dict[str, Any]:
         """What `evitier case list --json` prints of it."""

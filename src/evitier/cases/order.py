@@ -57,7 +57,8 @@ def _standing(row: Row) -> Place:
     drivers = max(
         sum(each.is_driver for each in match.alterations) for each in alike for match in each.matches
     )
-    sources = {each.claim.source for each in row.deciding if each.level <= "B"}
+    agreeing = (each for each in row.deciding if set(each.alterations) & set(row.lead.alterations))
+    sources = {each.claim.source for each in agreeing if each.level <= "B"}
     is_established = len(sources) > 1 or any(each.claim.approval for each in alike)
     return *kind, -max(drivers, 1), not is_established
 
@@ -78,7 +79,11 @@ def _support(row: Row) -> Place:
     in_patients = [each for each in row.deciding if each.is_in_patients]
     alike = [each for each in row.deciding if each.level == lead.level]
     is_on_absence = all(part.cited.alteration == "wild type" for each in alike for part in each.parts)
-    is_on_driver = any(each.is_driver for each in row.verdict.on)
+    # A stain that stands for an amplification, as HER2 3+ does, shows a driver too.
+    parts = (part for each in alike for part in each.parts)
+    is_on_driver = any(
+        part.alteration.is_driver or part.cited.alteration == "amplification" for part in parts
+    )
     fit = not is_on_driver, -_drivers_named(alike), is_on_absence, lead.relation in ("subtype", "general")
     sources = -len({each.claim.source for each in alike})
     return *fit, sources, lead.match.loose, -len(alike), -len(in_patients), len(row.names), row.key

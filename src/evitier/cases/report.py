@@ -45,7 +45,7 @@ def report_on(library: Library, case: Case) -> CaseReport:
     with literature_of(library, examples.papers_left_out) as literature:
         evidence = [each for each in gathering.evidence(curated, literature) if each.counts]
         left_out = [paper for paper in gathering.papers.values() if not paper.counts]
-        rows = therapy_rows(evidence, gathering.excepted(curated)) + other_rows(evidence)
+        rows = therapy_rows(evidence, alterations, gathering.excepted(curated)) + other_rows(evidence)
         read_papers(literature, evidence_of(rows))
         named = mentions(literature, gathering, evidence)
         quoted = passages(literature, gathering, evidence)

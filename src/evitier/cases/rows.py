@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from evitier.cases import rules, weighing
-from evitier.cases.withdrawn import withdrawal_of
+from evitier.cases.drug_facts import receptors_for, withdrawal_of
+from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.regimen import Regimen, classes_of
 from evitier.evidence.verdicts import Row, RowVerdict, Ruling, Tier, agrees
@@ -14,11 +15,14 @@ MOST_SUGGESTIONS = 3
 """How many a row lists."""
 
 
-def therapy_rows(evidence: Iterable[CaseEvidence], excepted: set[Regimen]) -> list[Row]:
+def therapy_rows(
+    evidence: Iterable[CaseEvidence], alterations: Sequence[Alteration], excepted: set[Regimen]
+) -> list[Row]:
     """A row for each regimen.
 
     Args:
         evidence: All that counts.
+        alterations: The patient's results, the negative ones too.
         excepted: Regimens that a source approves for solid tumours except the patient's.
     """
     groups: dict[Regimen, list[CaseEvidence]] = defaultdict(list)
@@ -37,6 +41,8 @@ def therapy_rows(evidence: Iterable[CaseEvidence], excepted: set[Regimen]) -> li
     defeated = list(filter(weighing.is_defeated, rows))
     for row in rows:
         row.verdict = weighing.with_resisted_drugs(row, defeated)
+        if row.regimen and (receptors := receptors_for(row.regimen)):
+            row.verdict = weighing.with_receptors(row, receptors, alterations)
         if row.withdrawal and row.tier != "avoid":
             row.verdict = replace(row.verdict, tier="early")
         row.cautions = weighing.cautions(row)

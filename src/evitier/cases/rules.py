@@ -79,6 +79,14 @@ def relies_on(change: Alteration, benefits: Evidence) -> bool:
     return change.variant.gene in (drivers or {each.variant.gene for each in resting})
 
 
+def lacked_receptors(needed: Collection[str], alterations: Sequence[Alteration]) -> tuple[Alteration, ...]:
+    """The negative results that leave a drug nothing to act on, whichever marker it was chosen for."""
+    results = [each for each in alterations if each.name in needed]
+    if any(each.status == "present" for each in results):
+        return ()
+    return tuple(each for each in results if each.status == "absent")
+
+
 # Rule 3
 
 

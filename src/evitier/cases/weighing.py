@@ -73,6 +73,15 @@ def with_resisted_drugs(row: Row, defeated: Sequence[Row]) -> RowVerdict:
     return verdict
 
 
+def with_receptors(row: Row, needed: Collection[str], alterations: Sequence[Alteration]) -> RowVerdict:
+    """The verdict on a regimen that works only if the tumour has one of these receptors."""
+    if row.verdict.effect == ClinicalEffect.BENEFIT and (
+        lacked := rules.lacked_receptors(needed, alterations)
+    ):
+        return RowVerdict("early", ClinicalEffect.UNCLEAR, Ruling.LACKS_RECEPTOR, row.lead, lacked, row.lead)
+    return row.verdict
+
+
 def is_defeated(row: Row) -> bool:
     """Whether resistance decided a row that names drugs, so that it takes combinations with it."""
     return row.verdict.ruling in _DEFEATS and row.regimen is not None and not row.regimen.is_class

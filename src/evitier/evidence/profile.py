@@ -60,7 +60,7 @@ def read_profile(text: str) -> Profile:
     A text whose operators or brackets do not fit is one part without a variant, which matches nobody.
     """
     profile = _read(text, re.NOFLAG)
-    if not _is_understood(profile) and _is_understood(in_any_case := _read(text, re.IGNORECASE)):
+    if unknown_parts(profile) and not unknown_parts(in_any_case := _read(text, re.IGNORECASE)):
         return in_any_case
     return profile
 
@@ -70,8 +70,9 @@ def has_operator(text: str) -> bool:
     return re.search(_OPERATOR, text) is not None
 
 
-def _is_understood(profile: Profile) -> bool:
-    return all(leaf.variant for leaf in profile.leaves())
+def unknown_parts(profile: Profile) -> list[str]:
+    """The names in it that the grammar of variants does not know."""
+    return [leaf.text for leaf in profile.leaves() if not leaf.variant]
 
 
 def _read(text: str, flags: re.RegexFlag) -> Profile:

@@ -40,6 +40,7 @@ class Ruling(Enum):
     DRIVER_RESISTS = auto()
     RELIES_ON_DRUG = auto()
     CLASS_RESISTED = auto()
+    LACKS_RECEPTOR = auto()
     DISPUTED = auto()
     WEAK_SIGN = auto()
     STANDARD_OF_CARE = auto()

@@ -14,6 +14,7 @@ from evitier.domain.significance import DIRECTIONS, EFFECTS
 from evitier.domain.tasks import LEVELS
 from evitier.errors import InputError
 from evitier.evidence.claim import Claim
+from evitier.evidence.profile import read_profile, unknown_parts
 from evitier.formats.named_rows import NamedRows
 from evitier.knowledge.civic.table import KEY, REQUIRED, item_claim, item_rows
 from evitier.knowledge.source import KnowledgeSource, RowProblem, Snapshot, Watch, day_in, today
@@ -66,6 +67,8 @@ def snapshot_of(rows: Iterable[tuple[str, Mapping[str, str]]]) -> Snapshot:
         if reason := unknown_value(claim, row.get("therapy_interaction_type", "").lower()):
             snapshot.problems.append(RowProblem.of(place, row, SHOWN, reason))
             claim = replace(claim, level="")
+        elif claim.profile and (unknown := unknown_parts(read_profile(claim.profile))):
+            snapshot.problems.append(RowProblem.of(place, row, SHOWN, f"unknown variant: {unknown[0]}"))
         snapshot.claims.append(claim)
     return snapshot
 

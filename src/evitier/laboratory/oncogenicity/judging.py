@@ -132,7 +132,7 @@ def _by_hotspot(variant: Variant, hotspots: list[Hotspot]) -> Judgement | None:
             if is_frequent and same >= _TUMOURS_WITH_CHANGE:
                 return "oncogenic", "hotspot"
             # Long suppressors collect recurrent passengers, so a minor hotspot shows little there.
-            if is_frequent or (same and role_of(variant.gene) != "suppressor"):
+            if is_frequent or same >= _TUMOURS_WITH_CHANGE or (same and role_of(variant.gene) != "suppressor"):
                 return "likely oncogenic", "hotspot"
             if variant.gene not in usual_genes(variant):
                 where = " in a tumour suppressor" if is_suppressor(variant.gene) else ", but another change"

@@ -155,15 +155,15 @@ def other_results(report: CaseReport, reported: Iterable[Alteration] | None = No
     return lines
 
 
-def withdrawn(report: CaseReport) -> list[str]:
-    """Drugs that a source still lists as an option."""
-    rows = (
-        row
-        for row in report.therapies
-        if row.verdict.effect == ClinicalEffect.BENEFIT and row.lead.level <= "B"
-    )
-    gone = {row.withdrawal: None for row in rows if row.withdrawal and row.lead.same_disease}
-    return [f"Not offered: {each.drug} was withdrawn in {each.year}, since {each.reason}." for each in gone]
+def not_offered(report: CaseReport) -> list[str]:
+    """Why therapies that a source lists as options are none here."""
+    rows = [row for row in report.therapies if row.lead.level <= "B" and row.lead.same_disease]
+    gone = {row.withdrawal: None for row in rows if row.verdict.effect == ClinicalEffect.BENEFIT}
+    reasons = [f"{each.drug} was withdrawn in {each.year}, since {each.reason}" for each in gone if each]
+    if lacking := [row for row in rows if row.verdict.ruling is Ruling.LACKS_RECEPTOR]:
+        titles = words.some([row.title for row in lacking], "; ")
+        reasons.append(f"{titles}, as the tumour has {words.named(lacking[0].verdict.on)}")
+    return [f"Not offered: {reason}." for reason in reasons]
 
 
 def missing_abstracts(report: CaseReport) -> list[str]:

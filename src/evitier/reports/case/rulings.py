@@ -14,6 +14,7 @@ _RULES = {
     Ruling.DRIVER_RESISTS: "Resistance of the driver {on} overrules the benefit with {opposed}.",
     Ruling.RELIES_ON_DRUG: "It relies on a drug that {on} resists, and has no evidence with that change.",
     Ruling.CLASS_RESISTED: "{on} resists other drugs of its class, and it has no evidence with that change.",
+    Ruling.LACKS_RECEPTOR: "Despite {opposed}, it needs a receptor that the tumour lacks: {on}.",
     Ruling.DISPUTED: "Evidence on {on} disagrees: benefit ({opposed_grade}), {effect} ({grade}).",
     Ruling.WEAK_SIGN: "A sign of {effect} with {on}{where}, too weak to rule it out.",
     Ruling.STANDARD_OF_CARE: "{Approval} with {on}{where}, so it stands.",

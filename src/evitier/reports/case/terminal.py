@@ -167,7 +167,7 @@ def _study(evidence: CaseEvidence) -> str:
 
 
 def _closing(report: CaseReport, everything: bool) -> Iterator[str]:
-    yield from outline.withdrawn(report)
+    yield from outline.not_offered(report)
     yield from (f"With a further change: {each}" for each in outline.unmet(report) if everything)
     for found in report.mentions:
         yield f"Mentions {found.profile}: {words.reference(found.paper)}, {found.paper.title}"
