@@ -67,7 +67,8 @@ def test_people_s_claims_on_that_very_change_count(text, claimed, expected):
         ("MTOR S2215P", "S", (("Y", 4),), "uncertain"),
         ("MTOR S2215*", "S", (("Y", 60), ("*", 10)), "uncertain"),
         ("MTOR S2215Y", "L", (("Y", 60),), "uncertain"),
-        ("NF1 R1276Q", "R", (("Q", 20), ("*", 40)), "uncertain"),
+        ("NF1 R1276Q", "R", (("Q", 20),), "likely oncogenic"),
+        ("NF1 R1276Q", "R", (("Q", 5), ("*", 60)), "uncertain"),
     ],
 )
 def test_a_hotspot_counts_by_how_often_it_was_seen(text, reference, changes, expected):

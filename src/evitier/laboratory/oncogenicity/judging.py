@@ -131,8 +131,8 @@ def _by_hotspot(variant: Variant, hotspots: list[Hotspot]) -> Judgement | None:
             same, is_frequent = seen.get(variant.label[-1], 0), sum(seen.values()) >= _TUMOURS_AT_RESIDUE
             if is_frequent and same >= _TUMOURS_WITH_CHANGE:
                 return "oncogenic", "hotspot"
-            # Long suppressors collect recurrent passengers, so a minor hotspot shows little there.
-            if is_frequent or same >= _TUMOURS_WITH_CHANGE or (same and role_of(variant.gene) != "suppressor"):
+            # Long suppressors collect recurrent passengers, so a change must be seen more often there.
+            if is_frequent or same >= (_TUMOURS_WITH_CHANGE if role_of(variant.gene) == "suppressor" else 1):
                 return "likely oncogenic", "hotspot"
             if variant.gene not in usual_genes(variant):
                 where = " in a tumour suppressor" if is_suppressor(variant.gene) else ", but another change"
