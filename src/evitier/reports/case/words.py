@@ -24,6 +24,8 @@ STATUS_NAMES = {
     "ignored": "ignored",
 }
 NO_EVIDENCE = "No evidence found is not evidence of no effect."
+# Clinicians know these stains by their protein, and not by the gene that CIViC names.
+_STAINS = {"CD274 Expression": "PD-L1", "ESR1 Expression": "ER", "PGR Expression": "PR"}
 _MOST_NAMED = 12
 _SHORT_SENTENCE, _LONGEST_EXCERPT = 40, 220
 
@@ -57,6 +59,8 @@ def questions(understood: Iterable[Typed]) -> list[str]:
 
 def variant(name: str) -> str:
     """A profile as clinicians write it: without CIViC's `v` for an unknown partner, or its capital AND."""
+    if name in _STAINS:
+        return f"{name} ({_STAINS[name]})"
     plain = re.sub(r"\bv::|::v\b|(?<=\() | (?=\))", "", name)
     return re.sub(r"\b(?:AND|OR|NOT)\b", lambda found: found[0].lower(), plain)
 
