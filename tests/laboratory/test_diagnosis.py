@@ -27,6 +27,10 @@ DLBCL, GCB type | diffuse large B-cell lymphoma germinal center B-cell type
 Metastatic colorectal carcinoma (liver, peritoneum) | colorectal carcinoma
 Hepatocellular carcinoma, Child-Pugh A | hepatocellular carcinoma
 Head & neck SCC | head and neck squamous cell carcinoma
+AML, unfit for intensive therapy | acute myeloid leukemia
+lung adenocarcinoma (never-smoker) | lung adenocarcinoma
+sigmoid adenocarcinoma | colon cancer
+Secretory carcinoma of the salivary gland | mammary analogue secretory carcinoma
 Ph- ALL | acute lymphoblastic leukemia
 Invasive ductal carcinoma of the breast, grade 3, ER+ PR+ HER2- | HR-positive, HER2-negative breast cancer
 HR+/HER2+ breast cancer | HR-positive, HER2-positive breast cancer
@@ -61,6 +65,8 @@ def test_diagnoses_as_they_are_written(row):
         ("Breast cancer, ER 90%, HER2 1+", "ER 90%; HER2 1+"),
         ("Ph+ ALL", "BCR::ABL1 fusion"),
         ("BRCA", ""),
+        ("NSCLC, EGFR mutation (to be tested)", ""),
+        ("GBM, MGMT methylated", "MGMT methylated"),
     ],
 )
 def test_the_results_in_a_diagnosis(text, markers):
@@ -77,6 +83,7 @@ def test_results_in_the_history_are_left_aside_with_a_note():
     ("text", "suggested"),
     [
         ("melanomma", "melanoma"),
+        ("melanoma, uvael", "uveal melanoma"),
         ("ACC", "adenoid cystic carcinoma"),
         ("nonn small cell lung cancer", "lung non-small cell carcinoma"),
         ("history of breast cancer, now lung adenocarcinoma", "lung adenocarcinoma"),

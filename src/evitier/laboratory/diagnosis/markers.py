@@ -35,6 +35,8 @@ _STATES = {
     "amplification": r"amplified|amplification",
     "overexpression": r"overexpressing|overexpression",
     "loss": r"deficient|deleted",
+    "methylated": r"(?:promoter )?methylated",
+    "unmethylated": r"(?:promoter )?unmethylated",
 }
 _NAME = r"[A-Za-z][A-Za-z0-9]*(?:-L?\d|\.\d|(?:::|-)(?-i:[A-Z][A-Z0-9]{2,}))??"
 _CHANGE = r"(?:p\.)?(?-i:[A-Z]\d{2,4}[A-Z]?)|ITD|TKD|exon ?\d+(?: (?:del|ins|skip)\w*)?|ex\d+(?:del|ins)"

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from evitier import lexicon
 from evitier.domain.findings import Term
 from evitier.laboratory.diagnosis.markers import split_markers
-from evitier.laboratory.diagnosis.words import best_disease, without_course
+from evitier.laboratory.diagnosis.words import best_disease, is_remark, without_course
 from evitier.lexicon.concepts import LONGEST_NAME, Concept
 from evitier.lexicon.diseases import ANY_CANCER, groups_of
 from evitier.lexicon.own_names import OwnNames, respelt
@@ -67,15 +68,27 @@ def read_diagnosis(text: str, names: OwnNames = ()) -> Diagnosis:
     own = (of for _, of in names if of.kind == "disease" and of.name in (typed, unmarked.strip(" ,;.")))
     named = next(own, None) or _named(typed)
     disease, nearest = (named, None) if named else _described(typed, unmarked)
+    rest, remarks = (typed, []) if disease else _without_remarks(without_course(typed))
+    if remarks:
+        disease, nearest = _described(rest, split_markers(rest)[1])
     if not disease:
         # The word that is not understood may deny a result, so none is taken.
         suggestions = dict.fromkeys([*([nearest.name] if nearest else []), *_spelt_like(unmarked)])
         return Diagnosis(text, Term(None, text), "", _QUESTION, tuple(suggestions)[:3])
     subtype = _by_receptors(disease, markers) or disease
     note = "" if subtype == named else f"It is matched as {subtype.name}."
+    if remarks:
+        note += f" Left aside: {', '.join(each.strip(' .)') for each in remarks)}."
     if split_markers(typed)[0] != markers:
         note += " The results in its history are not read; give them with the variants."
     return Diagnosis(text, Term(subtype.id, subtype.name), note, markers=markers)
+
+
+def _without_remarks(text: str) -> tuple[str, list[str]]:
+    """Clauses such as `unfit for surgery` are left aside. One after a result may deny it, and so stays."""
+    clauses = re.split(r"[,;(]", text)
+    remarks = [each for before, each in pairwise(clauses) if is_remark(each) and not split_markers(before)[0]]
+    return ",".join(each for each in clauses if each not in remarks), remarks
 
 
 def _named(text: str) -> Concept | None:

@@ -1,9 +1,11 @@
 """The disease that a diagnosis describes in its own words: `carcinoma of the ovary, clear cell type`."""
 
 import re
+from difflib import get_close_matches
 from functools import cache, lru_cache
 
 from evitier import lexicon
+from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
 from evitier.lexicon.concepts import Concept
 from evitier.lexicon.diseases import groups_of, is_carcinoma, is_general
 from evitier.text.normalise import plain
@@ -26,8 +28,8 @@ _COURSE = re.compile(
     | \b(?:platinum|hormone|castration|radioiodine|RAI|endocrine|chemo\w*|\w+nib|TKI)[\ -](?:sensitive|naive)
     | \b(?:platinum|radioiodine|RAI|endocrine|chemo\w*|\w+nib|TKI)[\ -](?:resistant|refractory)
     | \b(?:(?:locally\ )?advanced|(?:oligo|non-?)?metastatic|recurrent(?!\ genetic)|relapsed|r/r
-        |(?:un|borderline\ )?resectable|resected|inoperable|newly\ diagnosed|de\ novo
-        |progressive|pretreated|untreated|treatment-naive)\b(?:/|\ or\ )?""",
+        |(?:first|second|third|later)[\ -]line|(?:un|borderline\ )?resectable|resected|inoperable
+        |newly\ diagnosed|de\ novo|progressive|pretreated|untreated|treatment-naive)\b(?:/|\ or\ )?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _METASTATIC = re.compile(r"metastatic|stage (?:IV|4)", re.IGNORECASE)
@@ -38,11 +40,13 @@ _SHORTHAND = {
     r"net": "neuroendocrine tumor",
     r"nec": "neuroendocrine carcinoma",
     r"neoplasm": "tumor",
+    r"sigmoid|(?:hepatic|splenic) flexure": "colon",
+    r"rectosigmoid": "colorectal",
     r"hgs": "high grade serous",
     r"type [12i]+": "",
     r"gcb": "germinal center b",
     r"abc": "activated b",
-    r"not otherwise specified|(?:of )?no special type": "",
+    r"mammary analog(?:ue)?|not otherwise specified|(?:of )?no special type": "",
     r"(?:cns )?(?:who )?grade (?:4|iv)": "grade4",
     r"(?:cns )?(?:who )?grade (?:3|iii)[ab]?|g3": "grade3",
     r"(?:cns )?(?:who )?grade (?:2|ii)|g2": "grade2",
@@ -52,14 +56,15 @@ _ANY_SHORTHAND = re.compile(rf"\b(?:{'|'.join(f'({each})' for each in _SHORTHAND
 _ABBREVIATION = re.compile(r"\b(?:[BT]-)?[a-z]{0,2}[A-Z]{3,}\b|(?i:\b(?:nsclc|sclc|crc|rcc|aml)\b)")
 _PAIR = re.compile(r"\b(non|high|low(?= grade)|in(?= situ)) ")
 _BRITISH = re.compile(r"[ao](?=e[mdscn])|(?<=tumo)u")
+_NAMES_DISEASE = re.compile(r"^@|(?:oma|emia|cancer|tumor|syndrome)$")
 _EMPTY = frozenset("a an the of in s with type subtype variant histology nos nst cell features".split())
 _ANY_TUMOR = frozenset({"cancer", "carcinoma", "tumor", "malignant"})
 _DESCRIBING = """
     primary invasive infiltrating noninvasive muscle nonmuscle refractory early localized localised residual
     poorly moderately well differentiated highgrade lowgrade intermediate grade grade1 grade2 grade3 grade4
     highrisk low standard favorable adverse risk left right bilateral sided upper middle lower lobe distal
-    proximal head body tail ascending descending transverse sigmoid rectosigmoid antrum multifocal
-    back trunk arm leg thigh scalp shoulder foot extremity femur tibia pelvis retroperitoneum frontal
+    proximal head body tail ascending descending transverse antrum multifocal
+    back trunk arm leg calf thigh scalp shoulder foot extremity femur tibia pelvis retroperitoneum frontal
     temporal parietal adult childhood pediatric sporadic hereditary familial germline secondary
     classic classical conventional acinar ductal lepidic luminal b
     base heel hand face figo cohesive igg iga kappa lambda
@@ -104,6 +109,16 @@ def best_disease(description: str) -> tuple[Concept | None, Concept | None]:
 
     best = max(explained, key=merit, default=None)
     return (best, None) if best and is_complete(best) else (None, best)
+
+
+def is_remark(clause: str) -> bool:
+    """Whether a clause such as `never-smoker` names no organ, tumour or gene, not even misspelt."""
+    kinds = {token.kind for token in tokens_of(clause)}
+    words = _spelt_out(clause)
+    if kinds & {*SUBJECTS, "doubt", "result"} or any(_NAMES_DISEASE.search(word) for word in words):
+        return False
+    known = {word.removeprefix("@").split()[0] for name, _ in _names() for word in name}
+    return not all(get_close_matches(word, known, 1, 0.8) for word in words)
 
 
 def _spelt_out(description: str) -> frozenset[str]:
