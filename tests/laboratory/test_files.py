@@ -8,6 +8,7 @@ from support.laboratory import csq, read, row, said, vcf
 from evitier import laboratory
 from evitier.errors import InputError, UsageError
 from evitier.laboratory import inputs
+from evitier.laboratory.oncogenicity import judge
 
 KRAS, TP53 = csq("KRAS", "ENSP1.1:p.Gly12Cys"), csq("TP53", "p.Arg273His")
 MAF = """#version 2.4
@@ -172,6 +173,70 @@ def test_tools_tables(content, expected):
     assert said(file(content)) == expected
 
 
+def table(*rows):
+    return file("\n".join(row.replace("|", "\t") for row in rows))
+
+
+@pytest.mark.parametrize(
+    ("names", "cells", "expected"),
+    [
+        ("AF", "0.3", (0.3, None)),
+        ("AF|AFR_AF", "0.002|0", (None, 0.002)),
+        ("AF|t_ref_count|t_alt_count", "0|70|30", (0.3, None)),
+    ],
+)
+def test_af_is_the_tumours_only_where_no_annotator_wrote_it(names, cells, expected):
+    (found,) = table(f"Hugo_Symbol|HGVSp_Short|{names}", f"KRAS|p.G12D|{cells}").alterations
+    assert (found.status, found.allele_frequency, found.population_frequency) == ("present", *expected)
+
+
+def test_a_mafs_placeholders_promoter_and_rows_without_a_change():
+    report = table(
+        "Hugo_Symbol|Start_Position|Reference_Allele|Tumor_Seq_Allele2|Variant_Classification|Protein_Change|FILTER",
+        "BRAF|1|A|T|Missense_Mutation|p.V600E|__UNKNOWN__",
+        "TERT|1295113|G|A|5'Flank||",
+        "PTEN|2|CAA|-|In_Frame_Del||",
+        "EGFR|3|A|T|Missense_Mutation||",
+    )
+    assert said(report) == ["BRAF V600E", "TERT C228T", "PTEN In-frame Change", "EGFR Missense Mutation"]
+    assert [each.is_driver for each in judge(report.alterations)] == [True, True, False, False]
+
+
+def test_annovars_unnamed_columns():
+    call = "0.25|.|99|7|1|.|G|A|.|{}|DP=99|GT:AD|0/1:70,30"
+    report = table(
+        "Chr|Func.refGene|Gene.refGene|GeneDetail.refGene|AAChange.refGene|Otherinfo",
+        f"7|splicing|MET|NM_001127500:exon14:c.3082+1G>A;NM_000245:exon14:c.3028+1G>A|.|{call.format('PASS')}",
+        f"1|exonic|CSDE1;NRAS|.|NRAS:NM_002524:exon3:c.A182G:p.Q61R|{call.format('weak')}",
+    )
+    assert said(report) == ["MET c.3028+1G>A", "filtered NRAS Q61R"]
+    assert report.alterations[0].allele_frequency == 0.3
+    assert said(table("line9|nonsynonymous SNV|BRAF:NM_004333:exon15:c.T1799A:p.V600E,|7|1")) == [
+        "BRAF V600E"
+    ]
+
+
+def test_a_fusion_drives_only_if_one_of_its_transcripts_is_in_frame():
+    rows = (
+        "TPM3|NTRK1|out-of-frame",
+        "EML4|ALK|out-of-frame",
+        "EML4|ALK|in-frame",
+        "IGH@|CRLF2|out-of-frame",
+    )
+    report = table(
+        "Gene_1_symbol(5end_fusion_partner)|Gene_2_symbol(3end_fusion_partner)|Predicted_effect", *rows
+    )
+    found = {each.name: each.is_driver for each in judge(report.alterations)}
+    assert found == {"TPM3::NTRK1 Fusion": False, "EML4::ALK Fusion": True, "IGH::CRLF2 Fusion": True}
+
+
+def test_copy_numbers_beside_other_columns():
+    assert said(table("gene|driver|minCopyNumber", "BRAF|MUTATION|6.2", "MYC|AMP|31")) == [
+        *("BRAF Mutation", "MYC Amplification")
+    ]
+    assert said(table("gene|gene_start|gene_end|tcn", "ERBB2|100|900|14")) == ["ERBB2 Amplification"]
+
+
 def test_foundation_xml_gives_its_results_and_nothing_of_the_patient():
     report = file(
         """<?xml version="1.0"?><report><FullName>Quillfeather, Vesna</FullName>
@@ -199,6 +264,8 @@ def test_foundation_xml_gives_its_results_and_nothing_of_the_patient():
         (vcf(row(KRAS), row(KRAS)[:9]), "line 5: this line is not valid VCF"),
         ('{"resourceType": "Bundle"}', "FHIR"),
         ('{"id": "1", "metaData": {"phenopacketSchemaVersion": "2.0"}}', "Phenopacket"),
+        ("chromosome\tstart\tend\tgene\tdepth\tlog2\tweight\n", "table of bins.*genemetrics"),
+        ("Gene Symbol\tCytoband\tS1\nERBB2\t17q12\t3.657", "not copy-number calls"),
         ("%PDF-1.7", "a PDF.*paste"),
         ("<variant-report><short-variant", "damaged or cut short"),
         ("<other/>", "not FoundationOne's"),

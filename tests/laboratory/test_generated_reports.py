@@ -43,7 +43,15 @@ OTHERS = [
     ("Biomarkers", ["TMB 14,2 mut/Mb", "Tumor Mutational Burden: High (14 muts/Mb)"], "TMB High"),
     ("Immunohistochemistry", ["PD-L1 TPS 60%", "PD-L1 (22C3): positive, CPS 20"], "CD274 Expression"),
 ]
-ASIDES = ["Patient: Vesna Quillfeather   DOB: 04.07.1951", "Specimen: core biopsy", "Page 1 of 2", ""]
+ASIDES = [
+    [],
+    [""],
+    ["Patient: Vesna Quillfeather   DOB: 04.07.1951"],
+    ["Specimen: core biopsy"],
+    ["Page 1 of 2"],
+    ["Technical information", "The kit covers BRAF, NRAS and KIT.", "Target regions", "MET exon 14"],
+    ["Positive control: NRAS Q61K 5% detected"],
+]
 
 
 @st.composite
@@ -87,7 +95,7 @@ def reports(draw):
         if draw(st.booleans()):
             parts.append(([heading, draw(st.sampled_from(spellings))], {(name, "present", None)}))
     lines = [
-        line for part, _ in draw(st.permutations(parts)) for line in (draw(st.sampled_from(ASIDES)), *part)
+        line for part, _ in draw(st.permutations(parts)) for line in (*draw(st.sampled_from(ASIDES)), *part)
     ]
     return draw(st.sampled_from(["\n", "\r\n", "\r"])).join(lines), {
         each for _, results in parts for each in results

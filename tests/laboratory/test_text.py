@@ -143,6 +143,7 @@ def test_what_could_mean_its_opposite_draws_a_question(text, expected):
         ("MET copy number 2.1", []),
         ("PTEN heterozygous deletion", ["PTEN Heterozygous Deletion"]),
         ("1p/19q co-deleted", ["1p/19q Codeletion"]),
+        ("IGHV unmutated", ["IGHV Wildtype"]),
         ("1p/19q intact", ["no 1p/19q Codeletion"]),
     ],
 )
@@ -158,7 +159,10 @@ def test_four_retained_repair_proteins_are_proficient_and_two_are_not():
 def test_a_marker_keeps_its_value_and_states_the_cutoff():
     tmb, stain, copies = laboratory.read_text(["TMB 14.2 muts/Mb; PD-L1 TPS 60%; MET CN 12"]).alterations
     assert (tmb.value, tmb.cutoff) == ("14.2 mut/Mb", "10 mut/Mb or more is high")
-    assert (stain.value, stain.cutoff) == ("TPS 60%", "TPS 1% or more is positive")
+    assert (stain.value, stain.cutoff) == (
+        "TPS 60%",
+        "TPS 1% or more is positive, but each therapy has its own cut-off",
+    )
     assert (copies.value, copies.cutoff) == ("12 copies", "6 copies or more is an amplification")
 
 
@@ -218,6 +222,69 @@ ALK, RET, ROS1"""
         *("KRAS Wildtype", "BRAF Wildtype", "TMB High"),
     ]
     assert laboratory.read_text([report]).alterations[0].allele_frequency == 0.008
+
+
+RESULTS = "Example Laboratories (fictional)\nSpecimen: core biopsy\nResults\nKRAS G12C 31%\n"
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Level 3, Elm Building, Northfield NF1 2AB",
+        "Accredited medical laboratory No. 1234",
+        "DNA was extracted with a commercial kit",
+        "Genes: AKT1, ALK, BRAF, EGFR, MET, RET",
+        "Clinical interpretation\nKRAS mutations are associated with a poorer prognosis.",
+        "KRAS G12C alters the pocket that binds the nucleotide.",
+        "CK7 positive, CK20 negative\nICD-10: C34.1",
+        "Regions with coverage <100x: CEBPA exon 1, SRSF2 exon 1",
+        "Target regions\nEGFR exons 18-21\nMET exon 14",
+        "Mutations detectable by this assay:\nBRAF V600E, V600K",
+        "Positive control: BRAF V600E 5% detected",
+        "Scoring per ASCO/CAP: HER2 positive is IHC 3+ or amplified.",
+        "Reference ranges:\nTPS 1-49%: PD-L1 expression",
+        "Amended report\nCONFIDENTIAL",
+    ],
+)
+def test_a_reports_other_text_gives_neither_a_result_nor_a_question(aside):
+    assert read(RESULTS + aside) == ["KRAS G12C"]
+
+
+@pytest.mark.parametrize(
+    "doubtful",
+    [
+        "EGRF L858R",
+        "EGFR vIV",
+        "MET exon 14",
+        "Test: ALK FISH\nResult: Positive",
+        "Previous results: EGFR T790M detected",
+        "Treatment options\nBRAF V600E: dabrafenib",
+        "KRAS G12C could not be confirmed by a second method.",
+        "Variant\tBaseline\tCurrent\nTP53 R175H\tND\t1.1%",
+    ],
+)
+def test_what_may_be_a_result_is_asked_about_in_a_report_too(doubtful):
+    found = read(RESULTS + doubtful)
+    assert "?" in found
+    assert {each for each in found if each.split()[0] not in ("?", "no", "unassessed")} <= {"KRAS G12C"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[x] KRAS G12C\n[ ] EGFR L858R", ["KRAS G12C", "no EGFR L858R"]),
+        (
+            "Fusions\nALK  ROS1  RET\nNeg  Neg  Pos",
+            ["no v::ALK Fusion", "no v::ROS1 Fusion", "v::RET Fusion"],
+        ),
+        ("EGFR G719A/C/S not detected", ["no EGFR G719"]),
+        ("BRAF V600E/K detected", ["BRAF V600"]),
+        ("p53: wild-type pattern\nTTF-1: negative", ["no NKX2-1 Expression"]),
+        ("EGFR exons 2-7 deletion", ["EGFR VIII"]),
+    ],
+)
+def test_checklists_and_a_pathologists_shorthand(text, expected):
+    assert [each for each in read(text) if each != "?"] == expected
 
 
 def test_a_column_of_frequencies_has_one_scale():

@@ -12,6 +12,7 @@ from evitier.formats import xlsx
 from evitier.formats.source import Readable, Source, check_exists, open_source
 from evitier.formats.table import Row
 from evitier.laboratory.files import vcf
+from evitier.laboratory.files.annovar import with_named_columns
 from evitier.laboratory.files.foundation import read_foundation
 from evitier.laboratory.files.tables import MOST_TEXT_LINES, blocks_of, read_blocks
 from evitier.laboratory.joining import joined, settled
@@ -37,6 +38,11 @@ _REFUSED = (
     (rb"\xd0\xcf\x11\xe0", "an .xls, .doc or password-protected Office file", "Save it as .xlsx or as text"),
     (rb"BCF\x02", "a BCF file", "Convert it with bcftools view"),
     (rb"BAM\x01|CRAM|@HD\t|@\S+[^\n]*\n[ACGTN]+\n\+", "a file of reads, not of variants", _ASK),
+    (
+        rb"chromosome\tstart\tend\tgene\t(?:depth\tlog2|log2\tdepth)\tweight",
+        "CNVkit's table of bins",
+        "Give the output of cnvkit.py genemetrics or call",
+    ),
     (rb"\x89PNG|\xff\xd8\xff", "a picture", "Type the results as the case's variants"),
 )
 _XML = re.compile(r"\s*<(?:\?xml|[\w:-]+[\s/>])")
@@ -136,7 +142,8 @@ def _read_tables(source: Source, sample: str | None) -> LaboratoryReport:
                 for block in blocks_of(_sheet_lines(source, at, rows))
             ]
     else:
-        blocks = list(blocks_of((f"line {at}", line) for at, line in enumerate(source.lines(), 1)))
+        numbered = ((f"line {at}", line) for at, line in enumerate(source.lines(), 1))
+        blocks = list(blocks_of(with_named_columns(numbered)))
     lines = [line for block in blocks for _, line in block.lines]
     remedy = "Give a table with a header that names its columns, such as Gene and Protein change"
     if len(lines) > MOST_TEXT_LINES or sum(map(len, lines)) > MOST_CHARACTERS:

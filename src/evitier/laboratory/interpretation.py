@@ -8,9 +8,9 @@ from evitier.laboratory.statements.statement import Statement
 from evitier.lexicon.variants import Variant, parse
 
 NO_PROTEIN_CHANGE = "changes no protein"
+ORDINARY_COPIES = "ordinary copy number"
 UNCLEAR = ("not assessed", "equivocal", "filtered")
 """The verdicts that leave a marker without a result."""
-ORDINARY_COPIES = "ordinary copy number"
 
 
 @dataclass
@@ -20,6 +20,8 @@ class Interpretation:
     """Without alterations and without a question, why the statement gives none."""
     question: str = ""
     suggestions: list[str] = field(default_factory=list)
+    about: str = ""
+    """The name of the result, where the question is only whether it is there."""
 
 
 def asking(question: str, suggestions: Iterable[str] = ()) -> Interpretation:

@@ -8,6 +8,7 @@ from evitier.evidence.alteration import Alteration
 from evitier.evidence.matching import match_variant
 from evitier.evidence.typed import Typed
 from evitier.laboratory.interpretation import named
+from evitier.laboratory.oncogenicity.kind_of_change import is_out_of_frame
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.statements import vocabulary
 from evitier.lexicon.variants.symbols import family_members
@@ -59,6 +60,8 @@ def _merged(first: Alteration, second: Alteration) -> Alteration:
     frequency, population = first.allele_frequency, first.population_frequency
     return replace(
         first,
+        # A fusion drives if any of its transcripts is in frame.
+        variant=second.variant if is_out_of_frame(first.variant) else first.variant,
         value=first.value
         if second.value in first.value
         else ", ".join(filter(None, [first.value, second.value])),

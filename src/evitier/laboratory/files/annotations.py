@@ -48,7 +48,7 @@ _FIELDS = {
     "allele": ["allele"],
     "allele_number": ["allele_num"],
     "consequence": ["consequence", "annotation"],
-    "symbol": ["symbol", "gene_name"],
+    "symbol": ["symbol", "gene_name", "hgnc"],
     "gene_id": ["gene", "gene_id"],
     "transcript": ["feature", "feature_id"],
     "biotype": ["biotype", "transcript_biotype"],
@@ -59,7 +59,7 @@ _FIELDS = {
     "codon": ["protein_position", "aa.pos / aa.length"],
     "mane": ["mane_select", "mane"],
     "canonical": ["canonical", "pick"],
-    "population": ["gnomade_af", "gnomad_af", "gnomadg_af", "max_af", "exac_af"],
+    "population": ["gnomade_af", "gnomad_af", "gnomadg_af", "max_af", "exac_af", "af"],
 }
 
 

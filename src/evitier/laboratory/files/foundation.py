@@ -7,7 +7,7 @@ from evitier.formats.xml_records import safe_parser
 from evitier.laboratory.files.tally import RowTally
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results.dispatch import read_statement
-from evitier.laboratory.statements.genes import gene_in_column
+from evitier.laboratory.statements.genes import gene_in_column, unordered_pair
 from evitier.laboratory.statements.grouping import statements_of
 from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import Token, number_in, tokens_of
@@ -97,10 +97,10 @@ def _statement(element: str, said: Mapping[str, str]) -> Statement:
 
 def _describe_rearrangement(statement: Statement, gene: str, kind: str, other: str | None) -> None:
     if kind == "fusion" and other and other != gene:
-        statement.subject = Token("fusion", f"{other}::{gene}")
+        statement.subject = Token("fusion", unordered_pair(gene, other))
     elif kind == "truncation":
         statement.tokens.append(Token("kind", "nonsense", kind))
-    elif kind == "fusion" or (other and other != gene and role_of(gene) == "oncogene"):
+    elif kind == "fusion" or (other != gene and kind == "rearrangement" and role_of(gene) == "oncogene"):
         statement.tokens.append(Token("kind", "fusion", kind))
     else:
         statement.subject = Token("variant", f"{gene} Intragenic Rearrangement")

@@ -15,8 +15,11 @@ _LEAST_IN_NORMAL = 0.25
 def tumour_and_normal(file: str, header: Any, sample: str | None) -> tuple[str | None, str | None]:
     """The names of the sample to read, and of its matched normal if the file has one."""
     names = list(header.samples.names)
-    stated = {line.key: line.value for line in header.lines if line.key == "normal_sample"}
-    normals = [name for name in names if name in stated.values()]
+    tumours, normals = (
+        [line.value for line in header.lines if line.key == key and line.value in names]
+        for key in ("tumor_sample", "normal_sample")
+    )
+    sample = sample or (tumours[0] if len(tumours) == 1 else None)
     normals = normals or [name for name in names if _NORMAL.search(name) and not _TUMOUR.search(name)]
     if len(normals) != 1 or len(names) == 1:
         tumour = chosen_sample(file, names, sample)
@@ -37,6 +40,20 @@ def carries(call: dict[str, Any], record: Any, allele: int) -> bool | None:
 
 
 def allele_frequency(call: dict[str, Any], record: Any, allele: int) -> float | None:
+    if f"{record.REF}U" in call:  # Strelka's substitutions
+        bases = [record.REF, *(each.serialize() for each in record.ALT)]
+        call = {"AD": [next(iter(_numbers(call.get(f"{base}U"))), None) for base in bases]}
+    if (frequency := stated_frequency(call, allele)) is not None:
+        return frequency
+    # INFO's AF counts the samples' alleles, so it is a fraction of reads only in a file without samples.
+    for key in ("VAF", "TVAF", *["AF"] * (not record.calls)):
+        if (stated := _numbers(record.INFO.get(key))[allele - 1 : allele]) and "AN" not in record.INFO:
+            return stated[0]
+    return None
+
+
+def stated_frequency(call: dict[str, Any], allele: int) -> float | None:
+    """By a sample's own fields."""
     for key in ("AF", "VAF", "VF", "FA", "FREQ"):
         if (stated := _numbers(call.get(key))[allele - 1 : allele]) and stated[0] is not None:
             is_percent = "%" in str(call[key]) or stated[0] > 1
@@ -46,15 +63,10 @@ def allele_frequency(call: dict[str, Any], record: Any, allele: int) -> float | 
         depths = _numbers(call.get("RO")) + _numbers(call["AO"])
     elif "TIR" in call:  # Strelka's indels
         depths = _numbers(call.get("TAR"))[:1] + _numbers(call["TIR"])[:1]
-    elif f"{record.REF}U" in call:  # Strelka's substitutions
-        bases = [record.REF, *(each.serialize() for each in record.ALT)]
-        depths = [next(iter(_numbers(call.get(f"{base}U"))), None) for base in bases]
+    elif "RD" in call and len(depths) == 1:  # VarScan
+        depths = _numbers(call["RD"]) + depths
     if len(depths) > allele and (total := sum(depth or 0 for depth in depths)):
         return round((depths[allele] or 0) / total, 6)
-    # INFO's AF counts the samples' alleles, so it is a fraction of reads only in a file without samples.
-    for key in ("VAF", "TVAF", *["AF"] * (not record.calls)):
-        if (stated := _numbers(record.INFO.get(key))[allele - 1 : allele]) and "AN" not in record.INFO:
-            return stated[0]
     return None
 
 

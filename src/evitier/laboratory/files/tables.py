@@ -1,14 +1,17 @@
 """Files of tables: MAF, ANNOVAR, copy numbers, fusions, TSO500's sections, a laboratory's own workbook."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from statistics import median
 from unicodedata import normalize
 
+from evitier.errors import InputError
 from evitier.laboratory.files.tally import OTHER_SAMPLE, OTHER_TRANSCRIPT, RowTally, chosen_sample
 from evitier.laboratory.interpretation import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Interpretation
 from evitier.laboratory.layout.columns import Header, role_of_column
-from evitier.laboratory.layout.details import MOST_COLUMNS_TO_GUESS
+from evitier.laboratory.layout.details import GISTIC_CALLS, MOST_COLUMNS_TO_GUESS
 from evitier.laboratory.layout.headings import Section
 from evitier.laboratory.layout.rows import statements_in_row
 from evitier.laboratory.layout.tables import cells_of, header_in
@@ -18,8 +21,8 @@ from evitier.laboratory.statements import mane
 from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import SUBJECTS, Token, number_in, tokens_of
 from evitier.laboratory.text.lines import lines_of
-from evitier.laboratory.text.pieces import without_titles
 from evitier.laboratory.text.reader import TextReader, storable
+from evitier.laboratory.text.remarks import without_needless_questions
 from evitier.lexicon.variants.symbols import gene_named
 
 MOST_TEXT_LINES = 5_000
@@ -27,6 +30,7 @@ MOST_TEXT_LINES = 5_000
 _GENOME = 1_000
 """A table of copy numbers with more rows is taken to list every gene, whether altered or not."""
 _QUOTED = (*SUBJECTS, "protein", "dna", "exon", "kind", "result", "negation", "degree", "score")
+_COMMENT = re.compile(r"##|sep=|#[a-z][\w.]* [^\t,;]*$")
 Row = tuple[str, list[str]]
 
 
@@ -40,13 +44,11 @@ class Block:
 
 
 def blocks_of(lines: Iterable[tuple[str, str]]) -> Iterator[Block]:
-    """Args:
-    lines: Each with its place, such as `line 12`.
-    """
+    """Each of the lines comes with its place, such as `line 12`."""
     block, delimiter = Block(), ""
     for place, written in lines:
         line = normalize("NFKC", written)
-        if not line.strip(" \t,;") or line.startswith("##") or line.startswith("sep="):
+        if not line.strip(" \t,;") or _COMMENT.match(line):
             continue
         cells = cells_of(line, delimiter) if block.header else []
         width = len(block.header.names) if block.header else 0
@@ -76,7 +78,9 @@ def read_blocks(file: str, blocks: list[Block], sample: str | None) -> Laborator
         header.names[place] for header, _ in tables if header.is_matrix for place in header.places[""]
     }
     sample = chosen_sample(file, samples, sample)
-    tally, reader = RowTally(), TextReader(has_lines=True, in_preamble=True)
+    for header, rows in tables:
+        _check_calls(file, header.of_sample(sample), rows)
+    tally, reader = RowTally(), TextReader(has_lines=True, is_long=True)
     kind, description = _kind([header for header, _ in tables], blocks)
     for block in blocks:
         _read_text(block.lines, reader, tally, description)
@@ -91,6 +95,15 @@ def read_blocks(file: str, blocks: list[Block], sample: str | None) -> Laborator
                 description,
             )
     return tally.report(kind, description)
+
+
+def _check_calls(file: str, header: Header, rows: list[Row]) -> None:
+    """A matrix may also hold log ratios, changes in copies or expression, and does not say which."""
+    values = (header.cell(cells, "") for _, cells in rows) if header.is_matrix else ()
+    if any(re.fullmatch(r"-?\d+[.,]\d+", value) and value not in GISTIC_CALLS for value in values):
+        problem = "its values are not copy-number calls from -2 to 2, and it does not say what they measure"
+        remedy = "Give GISTIC's all_thresholded.by_genes.txt, or name the column “Copy number” or “log2”"
+        raise InputError(file, problem, remedy)
 
 
 def _kind(headers: list[Header], blocks: list[Block]) -> tuple[str, str]:
@@ -110,11 +123,10 @@ def _kind(headers: list[Header], blocks: list[Block]) -> tuple[str, str]:
 
 
 def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: RowTally, description: str) -> None:
-    read = [
-        (line, list(reader.read(line))) for line in lines_of(storable("\n".join(text for _, text in lines)))
-    ]
-    without_titles([piece for _, pieces in read for piece in pieces])
-    for line, pieces in read:
+    text = storable("\n".join(text for _, text in lines))
+    read = without_needless_questions([piece for line in lines_of(text) for piece in reader.read(line)])
+    for line, group in groupby(read, lambda piece: piece.line):
+        pieces = list(group)
         if any(piece.status != "heading" for piece in pieces):
             readings = [piece.reading for piece in pieces if not piece.status]
             words = _quoted(tokens_of(line.text))
@@ -158,6 +170,8 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
     )
     copies = [number_in(header.cell(cells, "copies")) or 0 for _, cells in rows] if is_genome else []
     ploidy = max(median(copies), 2) if any(copies) else None
+    counts_copies = header.is_matrix or bool(header.places.keys() & {"copies", "fold", "log2"})
+    undescribed = NO_PROTEIN_CHANGE if "protein" in header.places else "without a value" * counts_copies
     for at, (place, cells) in enumerate(rows):
         if ploidy and abs(copies[at] - ploidy) < 0.5:
             tally.left_aside[ORDINARY_COPIES] += 1
@@ -166,8 +180,8 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
         if not any(each.subject or each.of("protein") for each in statements):
             tally.left_aside["names no gene"] += 1
             continue
-        if "protein" in header.places and all(_is_undescribed(each) for each in statements):
-            tally.left_aside[NO_PROTEIN_CHANGE] += 1
+        if undescribed and all(_is_undescribed(each) for each in statements):
+            tally.left_aside[undescribed] += 1
             continue
         for statement in statements if ploidy else ():
             statement.tokens.append(Token("measure", "ploidy", number=ploidy))
@@ -185,7 +199,7 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
 
 
 def _is_undescribed(statement: Statement) -> bool:
-    """A row of a table of variants with a gene and no change, as one outside the coding sequence is."""
+    """A row with a gene and nothing on it, as one outside the coding sequence is."""
     said = statement.of("protein", "dna", "genomic", "kind", "result", "negation", "word", "degree", "score")
     return (
         statement.subject is not None

@@ -22,14 +22,15 @@ from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results.changes import protein_from_columns
 from evitier.laboratory.results.classes import CHANGING
 from evitier.laboratory.results.dispatch import read_statement
-from evitier.laboratory.statements.genes import gene_in_column
+from evitier.laboratory.statements.genes import gene_in_column, unordered_pair
 from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import Token, number_in, tokens_of
 
 _KEYS = ("CSQ", "ANN", "vep", "EFF")
 _READ = tuple(f"{key}=" for key in (*_KEYS, "VAF", "TVAF", "AF", "AN"))
 _REMEDY = (
-    "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or ask the laboratory for its table"
+    "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or give a table, such as a MAF or "
+    "ANNOVAR's multianno.txt"
 )
 
 
@@ -124,7 +125,13 @@ def _is_of_allele(annotation: Annotation, record: Any, number: int) -> bool:
 
 def _statement(annotation: Annotation, record: Any, number: int) -> Statement:
     name = annotation.symbol or annotation.gene_id
+    if "gene_fusion" in annotation.consequence and len(genes := name.split("&")) == 2:
+        # SnpEff lists the two by their place in the genome, and the grammar puts the driver on its side.
+        return Statement(Token("fusion", unordered_pair(*genes)))
     gene = gene_in_column(name) or name
+    if "transcript_ablation" in annotation.consequence:
+        doubt = Token("flag", "the file does not say whether one copy is lost or both")
+        return Statement(Token("gene", gene, gene), [Token("kind", "shallow deletion"), doubt])
     protein = unquote(annotation.protein).rpartition(":")[2] or protein_from_columns(
         annotation.amino_acids, annotation.codon
     )

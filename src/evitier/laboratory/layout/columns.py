@@ -11,7 +11,7 @@ from evitier.laboratory.statements.tokens import SUBJECTS, number_in, tokens_of
 
 _NAMING = frozenset(["gene", "first gene", "fusion", "variant"])
 _REMARK = re.compile(r"\(s\)|\([^)]*\)|\[[^\]]*\]")
-_EMPTY = frozenset(["", ".", "-", "–", "—", "na", "n/a", "nan", "null", "--"])
+_EMPTY = frozenset(["", ".", "-", "–", "—", "na", "n/a", "nan", "null", "--", "__unknown__"])
 _LONGEST_NAME = 7
 
 
@@ -59,8 +59,10 @@ class Header:
 def header_of(cells: Sequence[str]) -> Header | None:
     """The header that a row is, if it names the column of genes or variants and holds no result."""
     ranked: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    for place, cell in enumerate(cells):
-        role, rank = _role(cell)
+    roles = [_role(cell) for cell in cells]
+    for place, (role, rank) in enumerate(roles):
+        if cells[place] == "AF":
+            role, rank = _role_of_af({role for role, _ in roles}), len(_roles())
         ranked[role].append((rank, place))
     unknown = [cells[place] for _, place in ranked.get("", ())]
     if not _NAMING & ranked.keys() or len(cells) < 2:
@@ -74,6 +76,11 @@ def header_of(cells: Sequence[str]) -> Header | None:
     places = {role: [place for _, place in sorted(each)] for role, each in ranked.items()}
     in_percent = {at for at, cell in enumerate(cells) if re.search("%|percent", cell.lower())}
     return Header(list(cells), places, in_percent)
+
+
+def _role_of_af(roles: set[str]) -> str:
+    """VEP and ANNOVAR call a population's frequency `AF`, and callers the tumour's."""
+    return "population" if "subpopulation" in roles else "other" if "variant reads" in roles else "frequency"
 
 
 def names_in(line: str) -> list[str]:

@@ -12,7 +12,13 @@ MOST_COLUMNS_TO_GUESS = 12
 _MEASURES = ("frequency", "population", "copies", "fold", "log2", "tps", "cps")
 _YES = frozenset(["yes", "y", "true", "1", "+", "ja", "pass", "passed", "ok", "good", "germline", "somatic"])
 _NO = frozenset(["no", "n", "false", "0", "nein"])
-_GISTIC = {"2": "amplification", "1": "gain", "-1": "shallow deletion", "-2": "deep deletion"}
+GISTIC_CALLS = {
+    "2": "amplification",
+    "1": "gain",
+    "-1": "shallow deletion",
+    "-1.5": "deep deletion",
+    "-2": "deep deletion",
+}
 _TIER = re.compile(r"(?:[1-4]|I{1,3}|IV)[A-D]?")
 
 
@@ -66,7 +72,7 @@ def _measurement(label: str, cell: str, unit: str) -> Iterator[Token]:
         yield Token("measure", label, cell + unit, number=number_in(cell))
         return
     for token in tokens_of(cell):
-        if token.kind == "measure" and not token.value:
+        if token.kind == "measure" and not token.value and "mb" not in token.text.lower():
             yield token._replace(value=label, text=token.text + unit)
         elif token.kind in ("measure", "result", "negation"):
             yield token
@@ -80,6 +86,10 @@ def _verdicts(header: Header, row: Sequence[str]) -> Iterator[Token]:
     for verdict in header.cells(row, "filter"):
         if verdict.lower() not in _YES:
             yield Token("result", "filtered", verdict)
+    if header.cell(row, "validation").lower() == "invalid":
+        yield Token("result", "filtered", "invalid")
+    if re.search("(?i)out.of.frame|frameshift|stop.codon", header.cell(row, "frame")):
+        yield Token("kind", "frameshift")
     if header.cell(row, "confidence").lower() == "low":
         yield Token("flag", "the caller's confidence in it is low")
     for cell in header.cells(row, "comment"):
@@ -90,8 +100,10 @@ def _verdicts(header: Header, row: Sequence[str]) -> Iterator[Token]:
 
 def _calls(cells: list[str]) -> Iterator[Token]:
     """GISTIC's, from -2 to 2. Of several samples' calls it is not known which is the patient's."""
-    if cells and set(cells) <= {"0", *_GISTIC}:
-        yield Token("kind", _GISTIC[cells[0]]) if cells[0] != "0" else Token("measure", "copies", number=2)
+    if cells and set(cells) <= {"0", *GISTIC_CALLS}:
+        yield (
+            Token("kind", GISTIC_CALLS[cells[0]]) if cells[0] != "0" else Token("measure", "copies", number=2)
+        )
         yield from [Token("doubt", "samples")] * (len(cells) > 1)
 
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
 from evitier.laboratory.statements import vocabulary
+from evitier.laboratory.statements.genes import is_well_known
 from evitier.laboratory.statements.tokens import SUBJECTS, Token, tokens_of
 
 DOUBT = Token("doubt", "section")
 _OF_A_SECTION = ("fusion", "amplification", "deletion", "loss", "gain", "copy number", "splice", "mutation")
 _OF_A_RESULT = (*SUBJECTS, "protein", "dna", "exon", "score")
 _NONE = re.compile(r"\W*(?:no|none|nil|keine?|n/a)\b", re.IGNORECASE)
-_LONGEST = 160
+_NOT_OF_GENERAL_TEXT = (*_OF_A_RESULT, "result", "negation", "class", "tier", "kind", "origin")
+_LONGEST, _MOST_WORDS = 160, 5
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ def heading_of(line: str) -> Section | None:
         if mode := _modes().get(part) or _modes().get(part.removesuffix("s")):
             return Section(mode)
     tokens = [token for token in tokens_of(line) if token.kind not in ("bracket", "column", "colon", "joint")]
+    if modes := _modes_by_keyword(line, words.split(), tokens):
+        doubts = _doubts(tokens) or [DOUBT] * ("options" in modes)
+        return Section("methods") if modes == {"methods"} else Section("comments", tuple(doubts))
     if re.fullmatch(r"\s*\[[^\]]+\]\s*", line) and {token.kind for token in tokens} <= {"marker", "label"}:
         return Section()  # TSO500's `[TMB]`
     if any(
@@ -91,6 +96,23 @@ def heading_of(line: str) -> Section | None:
         if is_mostly_known and (is_graded or is_formed or (is_titled and not is_result))
         else None
     )
+
+
+def _modes_by_keyword(line: str, words: list[str], tokens: list[Token]) -> set[str]:
+    """Those of a short heading such as `Technical information`, unless it also speaks of results."""
+    speaks_of_results = re.search("(?i)result|finding|marker", line) or any(
+        is_well_known(token.value) if token.kind == "gene" else token.kind in _NOT_OF_GENERAL_TEXT
+        for token in tokens
+    )
+    if speaks_of_results or len(words) > _MOST_WORDS or re.search(r"\.$|(?::|\t|  )\s*\S", line.strip()):
+        return set()
+    stems = {word.removesuffix("s") for word in words}
+    keywords = vocabulary.table("headings")["keywords"]
+    return {mode for mode, listed in keywords.items() if stems & {*vocabulary.phrases(listed)}}
+
+
+def _doubts(tokens: Sequence[Token]) -> list[Token]:
+    return [Token("doubt", token.value) for token in tokens if token.kind == "doubt"]
 
 
 def says_none(line: str) -> bool:
@@ -127,7 +149,7 @@ def _said(tokens: Sequence[Token]) -> tuple[Token, ...]:
     if len(kinds := kinds - {"variant"}) == 1 and min(kinds) in _OF_A_SECTION:
         said.append(Token("kind", min(kinds)))
     said += [token for token in tokens if token.kind == "method"][:1]
-    said += [DOUBT] * any(token.kind == "doubt" for token in tokens)
+    said += _doubts(tokens)
     return tuple(Token(token.kind, token.value) for token in said)
 
 

@@ -15,12 +15,13 @@ from evitier.laboratory.statements.tokens import SUBJECTS, Token, tokens_of, wit
 
 _CELL = Token("column", "")
 _FUSION = Token("kind", "fusion", "fusion")
-_ANNOVAR = re.compile(r"[^:,;\s]+:([^:,;\s]+):exon\d+:(c\.[^:,;]+)(?::(p\.[^:,;]+))?")
-_ONE_CHANGE = re.compile(r"(?:[\w.()-]+:)?([cnp]\.[^\s,;/]+)")
+_ANNOVAR = re.compile(r"(?:([^:,;\s]+):)?([^:,;\s]+):exon\d+:(c\.[^:,;]+)(?::(p\.[^:,;]+))?")
+# TSO500 wraps a silent change in its DNA's: `c.2361G>A(p.(Gln787=))`.
+_ONE_CHANGE = re.compile(r"\S+\((p\.\(\S+\))\)|(?:[\w.()-]+:)?([cnp]\.[^\s,;/]+)")
 _SYMBOL = re.compile(r"[A-Za-z][\w.-]{1,24}(?:\^\S+)?")
 _EXON = re.compile(r"(?:exon ?)?(\d+(?:-\d+)?)", re.IGNORECASE)
 # Arriba names the nearest genes, with their distance, for a breakpoint between genes.
-_NO_GENE = re.compile(r"\(\d+\)|^(?:none|intergenic)$", re.IGNORECASE)
+_NO_GENE = re.compile(r"\(\d+\)|^(?:none|intergenic|\d+)$", re.IGNORECASE)
 _OF_A_KIND = ("kind", "result", "class", "origin", "method", "degree", "protein", "exon")
 
 
@@ -34,6 +35,13 @@ def statements_in_row(header: Header, row: Sequence[str], in_file: bool = False)
     """
     if fusion := _fusion(header, row):
         tokens = [*fusion, *_description(header, row, is_precise=True)]
+    elif annotations := _ANNOVAR.findall(header.cell(row, "protein") or header.cell(row, "dna")):
+        # Every transcript stands in one cell, and those of overlapping genes too.
+        name, transcript, dna, protein = max(annotations, key=lambda each: mane.is_select(each[1]))
+        name = name or mane.gene_of(transcript) or header.cell(row, "gene")
+        gene = gene_in_column(name) or name
+        changes = [Token(kind, each, each) for kind, each in (("dna", dna), ("protein", protein)) if each]
+        tokens = [Token("gene", gene, gene), _CELL, *changes, *_description(header, row, is_precise=True)]
     else:
         changes = list(_changes(header, row))
         is_precise = any(token.kind in ("protein", "dna") for token in changes)
@@ -53,7 +61,7 @@ def _fusion(header: Header, row: Sequence[str]) -> list[Token]:
     cells = [header.cell(row, "first gene"), header.cell(row, "second gene")]
     if not any(cells) and (partner := header.cell(row, "partner")):
         cells = [partner, header.cell(row, "gene")]
-    names = [re.split(r"[\^(,]", cell)[0] for cell in cells if cell and not _NO_GENE.search(cell)]
+    names = [re.split(r"[\^(,]|(?:\.g)?@", cell)[0] for cell in cells if cell and not _NO_GENE.search(cell)]
     genes = [gene_in_column(name) or name for name in names]
     if len(genes) == 2:
         return [Token("fusion", "::".join(genes))]
@@ -80,12 +88,11 @@ def _gene(header: Header, row: Sequence[str], in_file: bool) -> Sequence[Token]:
 
 def _changes(header: Header, row: Sequence[str]) -> Iterator[Token]:
     protein, dna = unquote(header.cell(row, "protein")), header.cell(row, "dna")
-    if annotations := _ANNOVAR.findall(protein):  # every transcript in one cell
-        _, dna, protein = max(annotations, key=lambda each: mane.is_select(each[0]))
     protein = protein or protein_from_columns(header.cell(row, "amino acids"), header.cell(row, "codon"))
     for cell, kinds in ((dna, ("dna", "protein", "kind", "result", "negation")), (protein, None)):
         if found := _ONE_CHANGE.fullmatch(cell):
-            yield Token("protein" if found[1][0] == "p" else "dna", found[1], found[1])
+            change = found[1] or found[2]
+            yield Token("protein" if change[0] == "p" else "dna", change, change)
         else:
             yield from (token for token in tokens_of(cell) if kinds is None or token.kind in kinds)
 
@@ -106,6 +113,8 @@ def _description(header: Header, row: Sequence[str], is_precise: bool) -> Iterat
     yield from (
         token for cell in header.cells(row, "kind") for token in tokens_of(cell) if token.kind in kinds
     )
+    if not is_precise:
+        yield from (token for token in tokens_of(header.cell(row, "driver")) if token.kind == "kind")
 
 
 def _place(header: Header, row: Sequence[str], tokens: list[Token]) -> Iterator[Token]:
@@ -113,3 +122,5 @@ def _place(header: Header, row: Sequence[str], tokens: list[Token]) -> Iterator[
         yield Token("exon", f"exon {exon[1]}", f"exon {exon[1]}")
     if ">" in (position := header.cell(row, "position")):
         yield Token("genomic", position)
+    elif position.isdigit() and tokens[0].value == "TERT":  # its promoter's changes have only a place
+        yield Token("genomic", f"g.{position}{header.cell(row, 'reference')}>{header.cell(row, 'allele')}")

@@ -125,7 +125,7 @@ class PastedTable:
         )
         for place, cell in enumerate(cells):
             stray = {"protein", "dna", "fusion"} | (
-                set() if place in grading else {"kind", "class", "tier", "result"}
+                set() if place in grading else {"kind", "class", "tier", "result", "marker", "degree"}
             )
             if place not in describing and stray & {token.kind for token in tokens_of(cell)}:
                 return False

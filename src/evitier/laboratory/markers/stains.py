@@ -27,7 +27,7 @@ def is_stain(statement: Statement, gene: str) -> bool:
     # `ESR1: not detected` is a panel's result, and `ER: negative` a stain's.
     stain = vocabulary.table("markers")["stains"].get(gene)
     is_usually_stained = stain is not None and not stain.get("needs_method") and "esr1" not in words
-    return (is_usually_stained or "p16" in words) and not kinds and "sequencing" not in methods
+    return (is_usually_stained or bool(words & {"p16", "p53"})) and not kinds and "sequencing" not in methods
 
 
 def read_stain(statement: Statement, gene: str) -> Interpretation:
@@ -36,6 +36,7 @@ def read_stain(statement: Statement, gene: str) -> Interpretation:
         return _kept_or_lost(statement, gene)
     stain = vocabulary.table("markers")["stains"].get(gene, {})
     is_reached, value, cutoff = _measured(statement, stain)
+    cutoff += f", but {stain['caveat']}" if cutoff and "caveat" in stain else ""
     label = "Overexpression" if "overexpression" in kinds else "Expression"
     if "thresholds" not in stain and degrees[:1] in (["high"], ["low"]):
         label = "Overexpression" if degrees[0] == "high" else "Underexpression"

@@ -11,7 +11,7 @@ from evitier.evidence.alteration import Alteration, Oncogenicity
 from evitier.evidence.claim import Claim, Trust
 from evitier.evidence.hotspot import Hotspot
 from evitier.evidence.profile import read_profile
-from evitier.laboratory.oncogenicity.kind_of_change import Judgement, by_kind, is_misnumbered
+from evitier.laboratory.oncogenicity.kind_of_change import Judgement, by_kind, is_misnumbered, is_out_of_frame
 from evitier.lexicon.variants import Variant, parse
 from evitier.lexicon.variants.fusions import is_reversed
 from evitier.lexicon.variants.genes import is_hereditary, is_suppressor, role_of
@@ -90,7 +90,7 @@ def _judgement(alteration: Alteration, effects: set[ClinicalEffect], hotspots: l
     if variant.name in _polymorphisms():
         return "benign", "common polymorphism"
     kind = by_kind(variant)
-    if variant.alteration == "polymorphism" or form_of(variant) == "synonymous":
+    if variant.alteration == "polymorphism" or form_of(variant) == "synonymous" or is_out_of_frame(variant):
         return kind
     # A source's row on a class, such as a gene's deletions, does not show that each of them drives.
     claimed = effects if variant.change or variant.partner else set()

@@ -58,6 +58,12 @@ def is_misnumbered(variant: Variant) -> bool:
     return residue not in "X*" and not transcript.has(residue, codon) and not transcript.has("X", codon)
 
 
+def is_out_of_frame(variant: Variant) -> bool:
+    """An immunoglobulin's or receptor's locus lends only its enhancer, and needs no frame."""
+    is_enhancer = not {"IGH", "IGK", "IGL", "TRA", "TRB"}.isdisjoint(variant.genes)
+    return variant.alteration == "fusion" and variant.form == "frameshift" and not is_enhancer
+
+
 def _gene_with_role(variant: Variant) -> str | None:
     """A family such as RAS or BRCA has the role of its genes."""
     genes = sorted(members(variant.gene)) if variant.gene and not role_of(variant.gene) else []
@@ -65,6 +71,8 @@ def _gene_with_role(variant: Variant) -> str | None:
 
 
 def _fusion(variant: Variant) -> Judgement:
+    if is_out_of_frame(variant):
+        return "uncertain", "fusion out of frame"
     if is_known_pair(variant):
         return "oncogenic", "known fusion"
     if drives_by_fusion(variant.gene):
@@ -113,7 +121,7 @@ def _class(variant: Variant, gene: str | None) -> Judgement:
     may_truncate = any("truncating" in region.drivers for region in regions_of(gene))
     if is_disabling and not (is_suppressor(gene) or may_truncate):
         return "uncertain", "disables a gene that is no tumour suppressor"
-    if variant.label == "Missense Mutation" and is_suppressor(gene):
+    if variant.label == "Missense Mutation":
         return "uncertain", "change of unknown effect"
     if variant.gene in usual_genes(variant):
         return "oncogenic", "known class of driver"

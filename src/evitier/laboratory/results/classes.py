@@ -12,7 +12,7 @@ from evitier.laboratory.interpretation import (
     verdict_of,
 )
 from evitier.laboratory.results import copy_number, questions
-from evitier.laboratory.results.changes import of_gene
+from evitier.laboratory.results.changes import as_written, of_gene
 from evitier.laboratory.results.presence import observed
 from evitier.laboratory.statements.statement import Statement
 from evitier.lexicon.variants import parse
@@ -30,13 +30,16 @@ def changes_no_protein(statement: Statement) -> bool:
 
 def wild_type(gene: str, region: str) -> Interpretation:
     flags = (f"the result speaks only of {region}",) if region else ()
-    return Interpretation([Alteration(variant=named(f"{gene} Wildtype"), value=region, flags=flags)])
+    variant = of_gene(gene, "wild type") or named(f"{gene} Wildtype")
+    return Interpretation([Alteration(variant=variant, value=region, flags=flags)])
 
 
 def read_class(statement: Statement, gene: str, in_file: bool) -> Interpretation:
     kinds, verdict = set(statement.values("kind")), verdict_of(statement)
     region = " ".join(statement.values("exon", "codon"))
-    is_counted = bool(kinds & copy_number.KINDS or statement.measures(*copy_number.LABELS))
+    is_counted = bool(kinds & copy_number.KINDS) or (
+        bool(statement.measures(*copy_number.LABELS)) and "mutation" not in kinds
+    )
     is_general = kinds <= {"mutation", "variant"} and not statement.of("word") and not is_counted
     if verdict == "wild type" and not kinds & {"fusion", "amplification", "other"}:
         return wild_type(gene, region)
@@ -62,6 +65,8 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Interpretation
         return _copies(statement, gene)
     if in_file and changes_no_protein(statement):
         return Interpretation(note=NO_PROTEIN_CHANGE)
+    if "in frame" in kinds and not (variant and variant.alteration == "mutation"):  # no loss of the gene
+        return observed(statement, as_written(gene, "In-frame Change", "", []))
     if variant:
         return observed(statement.with_words_read(), variant)
     variant = next(filter(None, (of_gene(gene, words) for words in _broader(statement, region))), None)

@@ -80,7 +80,8 @@ def _under(statement: Statement, section: Sequence[Token]) -> Statement:
         "origin": statement.of("origin"),
         "method": statement.of("method", "protein", "dna", "exon") or {*statement.values("kind")} - {"loss"},
     }
-    return replace(statement, tokens=statement.tokens + [token for token in section if not own[token.kind]])
+    said = [token for token in section if token.value == "elsewhere" or not own[token.kind]]
+    return replace(statement, tokens=statement.tokens + said)
 
 
 def _read(statement: Statement, in_file: bool) -> Interpretation:
@@ -90,7 +91,7 @@ def _read(statement: Statement, in_file: bool) -> Interpretation:
     if subject.kind == "marker":
         return read_signature(statement, subject.value)
     if subject.kind == "fusion":
-        return observed(statement, _fusion(subject.value))
+        return observed(statement, _fusion(statement, subject.value))
     if subject.kind == "variant":
         return observed(statement, named(subject.value))
     if subject.kind == "arm":
@@ -119,11 +120,13 @@ def _without_subject(statement: Statement) -> Interpretation:
     return observed(statement.with_words_read(), variant)
 
 
-def _fusion(pair: str) -> Variant:
+def _fusion(statement: Statement, pair: str) -> Variant:
     first, second = pair.split("::")
     if first == second:
-        return named(f"{first} Intragenic Rearrangement")
-    return parse(f"{pair} Fusion") or fusion(first, second)
+        is_itd = any(each.text == "ITD" for each in statement.of("kind"))
+        return named(f"{first} {'ITD' if is_itd else 'Intragenic Rearrangement'}")
+    variant = parse(f"{pair} Fusion") or fusion(first, second)
+    return replace(variant, form="frameshift") if "frameshift" in statement.values("kind") else variant
 
 
 def _change(statement: Statement, gene: str, in_file: bool) -> Interpretation:

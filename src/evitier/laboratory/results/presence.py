@@ -1,5 +1,7 @@
 """Whether a variant that a statement names is there, and at what frequency."""
 
+import re
+
 from evitier.evidence.alteration import Alteration, ResultStatus
 from evitier.laboratory.interpretation import Interpretation, verdict_of
 from evitier.laboratory.results.questions import present_or_absent
@@ -7,6 +9,8 @@ from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import Token
 from evitier.lexicon.variants import Variant
 
+_TRACE = 0.01
+_BELOW = re.compile(r"below|<|lo[dq]", re.IGNORECASE)
 _STATUSES: dict[str, ResultStatus] = {
     "": "present",
     "present": "present",
@@ -23,9 +27,13 @@ def observed(statement: Statement, variant: Variant) -> Interpretation:
     # `<0.1%` is below the limit, unless the laboratory says that it saw the variant.
     nil = [each.number == 0 or (each.text.strip().startswith("<") and not verdict) for each in measures]
     frequency = _fraction(measures[0]) if measures and not any(nil) and "<" not in measures[0].text else None
-    is_denied_by_heading = verdict == "absent" and any(not each.text for each in statement.of("result"))
+    # A frequency beside `not detected` may be another specimen's. Under such a heading, any is in doubt.
+    is_traced = variant.alteration != "mutation" or (frequency or 0) < _TRACE
+    is_denial_in_doubt = verdict == "absent" and any(
+        not (each.text and (is_traced or _BELOW.search(each.text))) for each in statement.of("result")
+    )
     is_contradicted = (any(nil) and (verdict == "present" or not all(nil))) or (
-        is_denied_by_heading and frequency
+        is_denial_in_doubt and frequency
     )
     if verdict == "conflicting" or is_contradicted:
         return present_or_absent(variant.name)

@@ -14,7 +14,8 @@ _MOST_UNKNOWN_WORDS = 2
 
 
 def present_or_absent(name: str) -> Interpretation:
-    return asking(f"Does the tumour have {name}?", [f"{name} detected", f"{name} not detected"])
+    answers = [f"{name} detected", f"{name} not detected"]
+    return Interpretation(question=f"Does the tumour have {name}?", suggestions=answers, about=name)
 
 
 def doubt_about(statement: Statement, reading: Interpretation) -> Interpretation | None:

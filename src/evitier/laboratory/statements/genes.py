@@ -6,11 +6,11 @@ from functools import lru_cache
 from evitier import lexicon
 from evitier.laboratory.statements import mane, vocabulary
 from evitier.lexicon.variants import Variant, parse
-from evitier.lexicon.variants.fusions import may_fuse
+from evitier.lexicon.variants.fusions import drives_by_fusion, fusion, may_fuse
 from evitier.lexicon.variants.genes import is_oncogene, role_of
 from evitier.lexicon.variants.symbols import cached_by_genes, family_members, gene_named
 
-_PARTNER = r"[A-Za-z][A-Za-z\d]*(?:-(?:\d\w?|AS\d)(?![A-Za-z\d])|\.\d+)?"
+_PARTNER = r"[A-Za-z][A-Za-z\d]*(?:-(?:\d\w?|AS\d|\d+[A-Z]\d+\.\d+)(?![A-Za-z\d])|\.\d+)?"
 _EXON = r"(?: ?\((?:exon ?|ex?)?\d\d?\))?"
 _PAIR = re.compile(
     rf"(?P<first>{_PARTNER}){_EXON}(?P<joint> ?:: ?|--|[-_/:]| - )(?P<second>{_PARTNER}){_EXON}"
@@ -52,6 +52,14 @@ def gene_in_column(cell: str) -> str | None:
         if name and (symbol := gene_named(name)):
             return symbol
     return None
+
+
+def unordered_pair(first: str, second: str) -> str:
+    """Two genes as `5'::3'`, where a file gives no order. The one that drives takes its usual side."""
+    driver, partner = (
+        (second, first) if drives_by_fusion(second) > drives_by_fusion(first) else (first, second)
+    )
+    return f"{driver}::{partner}" if fusion(driver).upstream else f"{partner}::{driver}"
 
 
 def fusion_at(text: str, at: int) -> tuple[str, int] | None:

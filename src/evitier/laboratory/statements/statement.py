@@ -37,7 +37,10 @@ class Statement:
     @property
     def description(self) -> str:
         """Its words for the grammar of variants."""
-        return " ".join(each.text or each.value for each in self.of(*CHANGES, "kind", "word"))
+        return " ".join(
+            each.value if each.kind == "protein" else each.text or each.value
+            for each in self.of(*CHANGES, "kind", "word")
+        )
 
     @property
     def is_denied(self) -> bool:

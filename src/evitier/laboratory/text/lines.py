@@ -16,6 +16,8 @@ from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
 
 _BULLET = re.compile(r"^ *(?:[-*•·▪●◦–>]|#+|\(?\d{1,3}[.)]) +")
+_CELLS = re.compile(r" *[\t|] *| {2,}")
+_PLURAL_OR_COLON = re.compile(r"[s:] *$|(?:variant|mutation|alteration|finding)s", re.IGNORECASE)
 _RULE = re.compile(r"[\W_]*")
 _OPEN_END = re.compile(r"\b(?:of|for|in|and|or|nor|the|was|were|is|are|not|no|with|by|an?|following|as) *$")
 _VALUES = (
@@ -57,6 +59,9 @@ def lines_of(text: str) -> Iterator[LogicalLine]:
     current, in_table = None, False
     for at, line in enumerate(physical):
         following = [each.text for each in physical[at + 1 : at + 3]]
+        if current and (turned := _turned(current.text, line.text)):
+            current.text, current.last = turned, line.last
+            continue
         joint = _joint(current, line, following, in_table) if current else ""
         if current and joint in (" ", "\t"):
             current.text, current.last = f"{current.text}{joint}{line.text.strip()}", line.last
@@ -68,6 +73,19 @@ def lines_of(text: str) -> Iterator[LogicalLine]:
         in_table = bool(header_in(line.text)) or (in_table and not heading_of(line.text))
     if current:
         yield current
+
+
+def _turned(names: str, values: str) -> str:
+    """A table of one row, with a gene or marker above each result, as a list."""
+    above, below = (_CELLS.split(line.strip(" \t|")) for line in (names, values))
+    if len(above) != len(below) or len(above) < 2 or _subjects(values):
+        return ""
+    pairs = list(zip(above, below, strict=True))[not _subjects(above[0]) :]
+    is_table = len(pairs) > 1 and all(
+        _subjects(name) and not _kinds(name) & {*_VALUES} and "colon" not in _kinds(value)
+        for name, value in pairs
+    )
+    return "; ".join(f"{name}: {value}" for name, value in pairs) if is_table else ""
 
 
 def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_table: bool) -> Joint:
@@ -87,8 +105,13 @@ def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_tab
     if is_spanned_row or not _subjects(before) or not _kinds(text) & _DETAILS | _subjects(text):
         return ""
     last = statements_of(tokens_of(before))[-1]
+    section = heading_of(before.partition(":")[0])
+    if (section and section.mode != "results") or (len(_subjects(before)) > 2 and not _is_verdict(text)):
+        return ""
     if _subjects(text):
         return "\t" if _is_bare(last) and _names_same(before, text) else ""
+    if sum(token.kind == "result" for token in tokens_of(text)) > 1 < len(_subjects(before)):
+        return "ambiguous"  # which is whose?
     if _is_verdict(text):
         return _verdict_joint(last, text, following, is_adjacent)
     label, colon, value = text.partition(":")
@@ -101,7 +124,7 @@ def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_tab
         return "\t" if _is_field(last, label, value) else ""
     if heading_of(text):
         # `Amplification` or `Pathogenic` alone is a cell where one is missing, and else the next heading.
-        is_cell = is_adjacent and len(text.split()) < 6 and not text.rstrip().lower().endswith((":", "s"))
+        is_cell = is_adjacent and len(text.split()) < 6 and not _PLURAL_OR_COLON.search(text)
         is_one_by_one = current.last > current.first and not last.of(*_kinds(text) & _DETAILS - {"measure"})
         is_missing = _is_bare(last) or is_one_by_one or not following or _kinds(text) == {"measure"}
         return "\t" if (is_cell and is_missing) or (_is_bare(last) and "degree" in _kinds(text)) else ""

@@ -6,15 +6,12 @@ from dataclasses import dataclass, field, replace
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.typed import Typed, TypedStatus
 from evitier.laboratory.interpretation import Interpretation, asking
-from evitier.laboratory.layout.headings import DOUBT, Section, is_heading_word
+from evitier.laboratory.layout.headings import DOUBT, Section
 from evitier.laboratory.results.dispatch import read_statement
-from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.lists import EITHER
 from evitier.laboratory.statements.statement import Statement
-from evitier.laboratory.statements.tokens import tokens_of
 from evitier.laboratory.text.lines import LogicalLine
 from evitier.lexicon.variants.regions import exons_of, form_of
-from evitier.lexicon.variants.symbols import family_members
 
 NOT_READ = {
     "methods": "It describes the test, so it is no result.",
@@ -41,8 +38,10 @@ class Piece:
     reading: Interpretation = field(default_factory=Interpretation)
     span: tuple[int, int] | None = None
     """Its place in the line, unless it is all of it."""
-    names_only: str = ""
-    """The gene or marker of a piece that gives no result for it, and so may be the title of one."""
+    statement: Statement | None = None
+    section: Section = field(default_factory=Section)
+    opens: Section | None = None
+    """The section in doubt below a line that may be a heading."""
 
     def typed(self) -> Typed:
         reading = self.reading
@@ -63,21 +62,9 @@ class Piece:
             status, verdict = "uncertain", f"The laboratory calls it {first.reported_class}."
         else:
             verdict = _place(first)
+        flags = (f"{flag[0].upper()}{flag[1:]}." for flag in first.flags)
         return Typed(
-            self.text,
-            status,
-            name,
-            " ".join(
-                filter(
-                    None,
-                    [
-                        verdict,
-                        measured,
-                        *(f"{flag[0].upper()}{flag[1:]}." for flag in first.flags),
-                        reading.note,
-                    ],
-                )
-            ),
+            self.text, status, name, " ".join(filter(None, [verdict, measured, *flags, reading.note]))
         )
 
 
@@ -93,30 +80,15 @@ def pieces_in(
     is_on_scope = any(each.of("scope") for each in statements) and not any(
         each.of("result", "negation") for each in statements
     )
-    if is_on_scope or (section.mode == "methods" and (is_labelled or not _are_plain_results(statements))):
+    if is_on_scope or (
+        section.mode == "methods" and (is_labelled or not _are_plain_results(line, statements))
+    ):
         return [ignored(line, NOT_READ["methods"], text)]
-    pieces, remarks = [], []
+    pieces = []
     for statement, reading in _readings(line, statements, section):
         span = None if is_row or len(statements) == 1 else (statement.start, statement.end)
-        piece = Piece(line, tidy(text[slice(*span)] if span else text), None, reading, span)
-        if reading.question and _is_remark(statement, text, section):
-            piece.status, piece.reading = "ignored", Interpretation(note=NOT_READ["comments"])
-            remarks.append(piece)
-        elif reading.question and statement.subject and _may_be_title(statement, section):
-            piece.names_only = statement.subject.value
-        pieces.append(piece)
-    return [ignored(line, NOT_READ["comments"], text)] if len(remarks) == len(pieces) else pieces
-
-
-def without_titles(pieces: list[Piece]) -> list[Piece]:
-    """`EGFR mutation analysis` asks nothing where another line has the result, nor does a comment."""
-    found = [each for piece in pieces for each in piece.reading.alterations]
-    reported = {name for each in found for name in (each.name, *each.variant.genes)}
-    repair = {"MSI", *vocabulary.table("markers")["mismatch_repair"]["proteins"]}
-    reported |= {"MMR"} if reported & repair else set()
-    for piece in pieces:
-        if piece.names_only and reported & {piece.names_only, *family_members(piece.names_only)}:
-            piece.status, piece.reading = "ignored", Interpretation(note="Its result stands on another line.")
+        own = tidy(text[slice(*span)] if span else text)
+        pieces.append(Piece(line, own, None, reading, span, statement, section))
     return pieces
 
 
@@ -144,35 +116,22 @@ def _readings(
             )
 
 
-def _is_remark(statement: Statement, text: str, section: Section) -> bool:
-    """Whether a part of a sentence that could not be read gives no reason to ask."""
-    names_change = statement.subject is not None and bool(
-        statement.of("protein", "dna", "exon", "kind", "result")
-    )
-    if section.mode == "comments":
-        is_supposed = any(token.kind == "doubt" and token.text for token in tokens_of(text))
-        return not names_change or (is_supposed and not statement.of("result"))
-    return len(text.split()) > 2 * SENTENCE and not statement.subject and not statement.of("protein", "dna")
-
-
-def _may_be_title(statement: Statement, section: Section) -> bool:
-    if section.mode == "comments":
-        return not statement.of("result")
-    if statement.of("result", "measure", "score", "degree", "protein"):
-        return False
-    is_marker = statement.subject is not None and statement.subject.kind == "marker"
-    is_plain = all(is_heading_word(each.text) for each in statement.of("word"))
-    return bool(statement.of("test", "method")) or (is_marker and is_plain)
-
-
-def _are_plain_results(statements: list[Statement]) -> bool:
+def _are_plain_results(line: LogicalLine, statements: list[Statement]) -> bool:
     """Whether a line below a report's methods is a result that was added there."""
     is_stated = any(each.of("result", "measure", "score", "degree") for each in statements)
     is_one_change = len(statements) == 1 and bool(statements[0].of("protein"))
-    if any(each.of("word", "doubt", "test") for each in statements):
+    is_titled = line.last > line.first  # a test's name, with its result below it
+    is_legend = any(
+        token.kind == "measure" for token in statements[0].tokens[:2] if token.start < _start(statements[0])
+    )
+    if is_legend or any(each.of("word", "doubt", *["test"] * (not is_titled)) for each in statements):
         return False
     statements[0].tokens += [DOUBT] * (is_one_change and not is_stated)
     return is_stated or is_one_change
+
+
+def _start(statement: Statement) -> int:
+    return statement.subject.start if statement.subject else statement.end
 
 
 def _place(result: Alteration) -> str:

@@ -15,11 +15,12 @@ from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements import mane
 from evitier.laboratory.statements.grouping import statements_of
-from evitier.laboratory.statements.statement import Statement
+from evitier.laboratory.statements.statement import SILENT, Statement
 from evitier.laboratory.statements.tokens import Token, tokens_of
 from evitier.laboratory.text.lines import LogicalLine, lines_of
 from evitier.laboratory.text.personal import WITHHELD, without_personal
-from evitier.laboratory.text.pieces import NOT_READ, SENTENCE, Piece, ignored, pieces_in, tidy, without_titles
+from evitier.laboratory.text.pieces import NOT_READ, SENTENCE, Piece, ignored, pieces_in, tidy
+from evitier.laboratory.text.remarks import without_needless_questions
 from evitier.text.display import printable
 
 _IGNORED = re.compile(r"\[ignore: ([^\]]*)\]")
@@ -56,8 +57,8 @@ def as_one_text(texts: Sequence[str]) -> str:
 
 def pieces_of(text: str) -> list[Piece]:
     lines = list(lines_of(text))
-    reader = TextReader(has_lines=len(lines) > 1, in_preamble=len(lines) > 2)
-    return without_titles(
+    reader = TextReader(has_lines=len(lines) > 1, is_long=len(lines) > 2)
+    return without_needless_questions(
         [piece for at, line in enumerate(lines, 1) for piece in reader.read(line, islice(lines, at, None))]
     )
 
@@ -67,8 +68,9 @@ class TextReader:
     """Reads line after line, and remembers the heading and the table's header above them."""
 
     has_lines: bool
-    in_preamble: bool
-    """Whether this is a whole report, and no result has come yet."""
+    is_long: bool
+    """Whether this may be a whole report."""
+    has_results: bool = False
     outline: Outline = field(default_factory=Outline)
     table: PastedTable | None = None
 
@@ -87,7 +89,7 @@ class TextReader:
             self.begin_table(self.table.header)
             yield Piece(line, tidy(text), "heading")
         elif row := self.table.statements_in(text) if self.table else []:
-            self.outline.is_empty = self.in_preamble = False
+            self.outline.is_empty, self.has_results = False, True
             yield from pieces_in(line, text, row, self.outline.section, is_row=True)
         elif (section := heading_of(text)) and self._opens_section(text):
             self.outline.open(replace(section, tokens=(DOUBT,)) if line.is_ambiguous else section)
@@ -98,8 +100,8 @@ class TextReader:
 
     def begin_table(self, header: Header) -> None:
         """A table of results ends a section of general text, but one of the variants tested does not."""
-        has_results = {"result", "detected", "frequency", "class", "copies"} & header.places.keys()
-        is_list = self.outline.section.mode == "methods" and self.outline.is_empty and not has_results
+        has_values = {"result", "detected", "frequency", "class", "copies"} & header.places.keys()
+        is_list = self.outline.section.mode == "methods" and self.outline.is_empty and not has_values
         if self.outline.section.mode != "results" and not is_list:
             self.outline.close()
 
@@ -123,19 +125,23 @@ class TextReader:
             self.outline.close()
             section = self.outline.section
         if is_named and section.mode != "specimen":
-            self.in_preamble = False
+            self.has_results = True
+            for each in statements if self.is_long and not section.tokens else ():
+                each.tokens += [DOUBT] * _is_only_a_region(each)
             yield from pieces_in(line, text, _on_one_transcript(statements), section, is_labelled=bool(start))
         elif note := self._why_no_result(text, tokens, section):
             yield ignored(line, note, text)
         else:
             whole = Statement(tokens=tokens or [Token("word", text, text)])
             reading = read_statement(whole)
+            piece = Piece(line, tidy(text), None, reading, None, whole, section)
             if not reading.question and was_empty and not reading.alterations:
                 self.outline.close()  # `None detected`
             elif reading.question and self.has_lines and _may_be_heading(whole, section):
                 # It may be a heading, and so end or begin a list of what the tumour lacks.
                 self.outline.open(Section(tokens=(DOUBT,)))
-            yield Piece(line, tidy(text), reading=reading)
+                piece.opens = self.outline.section
+            yield piece
 
     def _labelled(self, text: str) -> tuple[Section, int]:
         """A line's section, which a heading before a colon may change, and where the rest starts."""
@@ -168,15 +174,21 @@ class TextReader:
         may_be_result = bool(kinds & {"kind", "class", "score", "result", "negation", "degree", "exon"})
         may_be_result &= "test" not in kinds or bool(kinds & {"result", "negation"})
         is_sentence = (text.rstrip().endswith(".") and length > 2) or length >= 2 * SENTENCE
-        is_remark = not may_be_result and (
-            length > 3 or "colon" in kinds or (self.in_preamble and length > 1)
+        is_remark = not (may_be_result or "doubt" in kinds) and (
+            length > 3 or "colon" in kinds or (self.is_long and not self.has_results and length > 1)
         )
-        is_plain = "doubt" in kinds or (
-            kinds.isdisjoint({"word", "kind", "exon", "score"}) and "colon" in kinds
+        is_plain = "colon" in kinds and (
+            "doubt" in kinds or kinds.isdisjoint({"word", "kind", "exon", "score"})
         )
         opens_list = text.rstrip().endswith(":") or "following" in text
         is_aside = (is_sentence or ((is_remark or is_plain) and not section.verdict)) and not opens_list
         return NOT_READ[section.mode] if section.mode != "results" or is_aside or _PAGE.search(text) else ""
+
+
+def _is_only_a_region(statement: Statement) -> bool:
+    """Typed alone, `KIT exon 11` is a mutation. In a report it may be what was sequenced."""
+    kinds = {token.kind for token in statement.tokens if token.kind not in SILENT}
+    return bool(kinds) and kinds <= {"exon", "codon"}
 
 
 def _without_field_names(tokens: list[Token]) -> list[Token]:
@@ -189,8 +201,10 @@ def _without_field_names(tokens: list[Token]) -> list[Token]:
 
 
 def _may_be_heading(line: Statement, section: Section) -> bool:
+    if any(token.kind == "colon" for token in line.tokens[:-1]) and not section.verdict:
+        return False  # a label with its value
     is_phrase = len(line.tokens) > 1 and not line.of("measure", "score", "exon", "result", "kind")
-    return bool(section.verdict or line.is_denied or line.of("class") or is_phrase)
+    return bool(section.verdict or line.is_denied or line.of("class", "doubt") or is_phrase)
 
 
 def _on_one_transcript(statements: list[Statement]) -> list[Statement]:

@@ -29,6 +29,7 @@ _HABITS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<=\d)(?:Ter|\*)fs(?:Ter|\*)?1?$": "*",  # a frameshift whose first codon is the stop
     r"(?<= )(?:chr)?(?:\d\d?|[XY]):(?=g\.)": "",
     r"\b(\w+)-\1\.[A-Z](\d+)[A-Z](\d+)\b": _skipped_exon,  # Oncomine's MET-MET.M13M15
+    r"(?i)^EGFR ex(?:ons?)? ?2-7 (?:del|skip|splic)[a-z ]*$": "EGFRvIII",
     r"(?<=[A-Z]{3})x(?=\d\d?(?:del|skip))": " ex",  # METx14del
     r"(?<=[A-Z\d]{3})\.[A-Z]\d+[A-Z]\d+(?:\.\w+)*$": "",  # Oncomine's EML4-ALK.E13A20.COSF408
     r"^\w+ reg_e@\[(\w+)\]::": r"\1::",  # CIViC's fusion with an enhancer

@@ -1,0 +1,116 @@
+"""What in a report cannot be read and yet needs no question: letterheads, titles, prose and signatures.
+
+Such a piece is shown as ignored. Nothing here makes a result, so a mistake cannot add one.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from evitier.laboratory.interpretation import Interpretation
+from evitier.laboratory.layout.headings import is_heading_word
+from evitier.laboratory.statements import vocabulary
+from evitier.laboratory.statements.genes import is_well_known
+from evitier.laboratory.statements.statement import CHANGES, Statement
+from evitier.laboratory.statements.tokens import tokens_of
+from evitier.laboratory.text.pieces import NOT_READ, SENTENCE, Piece, ignored
+from evitier.lexicon.variants.symbols import family_members
+
+_ELSEWHERE = "Its result stands on another line."
+_NO_RESULT = "It names a gene, and gives no result for it."
+_VALUES = ("result", "measure", "score", "degree")
+_LINES_OF_A_REPORT = 7
+"""With fewer, and no heading or prose, a text is a typed list, in which every line is meant as a result."""
+_GENES_OF_A_PANEL = 5
+
+
+def without_needless_questions(pieces: list[Piece]) -> list[Piece]:
+    lines = sum({piece.line.first: piece.line.last - piece.line.first + 1 for piece in pieces}.values())
+    has_text = any(piece.status or len(piece.line.text.split()) > 3 * SENTENCE for piece in pieces)
+    is_report = lines >= _LINES_OF_A_REPORT or (lines > 3 and has_text)
+    reported, doubted = _reported(pieces), set[int]()
+    kept: list[Piece] = []
+    # From the end, since a line that may be a heading is asked about only if a result below it is.
+    for _, group in groupby(reversed(pieces), lambda piece: piece.line.first):
+        line = list(group)
+        notes = [
+            "" if id(piece.opens) in doubted else _why_needless(piece, line, reported, is_report)
+            for piece in line
+        ]
+        if all(notes):
+            kept.append(ignored(line[0].line, notes[-1], line[0].line.text))
+            continue
+        for piece, note in zip(line, notes, strict=True):
+            if note:
+                piece.status, piece.reading = "ignored", Interpretation(note=note)
+            elif piece.reading.question and piece.statement and piece.statement.subject:
+                doubted.add(id(piece.section))
+        kept += _once(line)
+    return kept[::-1]
+
+
+def _once(line: list[Piece]) -> Iterator[Piece]:
+    """The statements of a row share its text, and so one question."""
+    first = {piece.text: piece for piece in line if piece.reading.question}
+    return (piece for piece in line if not piece.reading.question or first[piece.text] is piece)
+
+
+def _reported(pieces: list[Piece]) -> set[str]:
+    """The results that were read, their genes and their markers."""
+    found = [each for piece in pieces for each in piece.reading.alterations]
+    names = {name for each in found for name in (each.name, *each.variant.genes, each.name.split()[0])}
+    names |= {f"{each.variant.gene} {each.variant.dna}" for each in found}
+    repair = {"MSI", *vocabulary.table("markers")["mismatch_repair"]["proteins"]}
+    return names | ({"MMR"} if names & repair else set())
+
+
+def _why_needless(piece: Piece, line: list[Piece], reported: set[str], is_report: bool) -> str:
+    statement = piece.statement
+    if not (statement and piece.reading.question):
+        return ""
+    is_comment, length = piece.section.mode == "comments", len(piece.line.text.split())
+    if not (subject := statement.subject):
+        is_prose = is_comment or (length > 2 * SENTENCE and not statement.of("protein", "dna"))
+        is_aside = is_prose or (is_report and not _may_be_result(piece, statement))
+        return NOT_READ[piece.section.mode] if is_aside else ""
+    is_supposed = any(token.kind == "doubt" and token.text for token in tokens_of(piece.line.text))
+    names_change = statement.of(*CHANGES, "kind", "result")
+    if is_comment and (not names_change or (is_supposed and not statement.of("result"))):
+        return NOT_READ["comments"]
+    is_prose = is_comment or (is_report and length > SENTENCE and bool(statement.of("word")))
+    if reported & {subject.value, *family_members(subject.value)} and _is_title(statement, is_prose):
+        return _ELSEWHERE
+    if is_prose and piece.reading.about in reported and not (statement.is_denied or is_supposed):
+        return _ELSEWHERE
+    return _NO_RESULT if is_report and _is_passing_mention(piece, statement, line) else ""
+
+
+def _may_be_result(piece: Piece, statement: Statement) -> bool:
+    """Without a gene: a change, a misspelt gene, or a verdict on the test that a title above it names."""
+    is_verdict = statement.of("result", "score", "degree") and not statement.of("word")
+    is_change = statement.of(*CHANGES, "class") or {*statement.values("kind")} - {"expression"}
+    is_other = statement.is_denied or "elsewhere" in statement.values("doubt")
+    return bool(piece.reading.suggestions or ((is_verdict or is_change) and not is_other))
+
+
+def _is_title(statement: Statement, is_prose: bool) -> bool:
+    """`EGFR mutation analysis`, or a sentence on a gene's mutations at large."""
+    if is_prose:
+        return not statement.of("result", "negation", "protein", "dna", "exon")
+    is_marker = statement.subject is not None and statement.subject.kind == "marker"
+    is_plain = all(is_heading_word(each.text) for each in statement.of("word"))
+    is_test = statement.of("test", "method") or (is_marker and is_plain)
+    return bool(is_test) and not statement.of(*_VALUES, "protein")
+
+
+def _is_passing_mention(piece: Piece, statement: Statement, line: list[Piece]) -> bool:
+    """In an address, a product's name or a panel's list. Many words are symbols too, as KIT is."""
+    subject = statement.subject
+    if not subject or subject.kind != "gene" or statement.of(*CHANGES, "kind", "class", "tier"):
+        return False
+    if not is_well_known(subject.value) and subject.value not in vocabulary.table("markers")["stains"]:
+        return bool(statement.of("word")) or not statement.of("result")
+    if statement.of("result", "score", "degree") or any("%" in each.text for each in statement.of("measure")):
+        return False
+    is_list = sum(bool(each.statement and each.statement.is_bare) for each in line) >= _GENES_OF_A_PANEL
+    follows_word = any(each.end <= subject.start for each in statement.of("word"))
+    return follows_word or (is_list and not piece.section.tokens)
