@@ -17,6 +17,10 @@ OPTIONS = ("Osimertinib", "Lazertinib", "Gefitinib", "Osimertinib,Pemetrexed", "
         ("progressed on FOLFOX/bevacizumab", [("Bevacizumab + FOLFOX", "progressed")]),
         ("carboplatin-paclitaxel x4, not tolerated", [("Carboplatin + paclitaxel", "not tolerated")]),
         ("PD-1 inhibitor since March 2024 (ongoing)", [("PD1 inhibitor", "ongoing")]),
+        ("BRAF/MEK inhibitors: progressing", [("BRAF inhibitor + MEK inhibitor", "progressed")]),
+        ("1. Keytruda 200 mg q3w, stopped due to side effects", [("Pembrolizumab", "not tolerated")]),
+        ("FOLFOX: completed", [("FOLFOX", None)]),
+        ("Treatment-naive", []),
         ("erlotinib, osimertinib: ongoing", [("Erlotinib", None), ("Osimertinib", "ongoing")]),
         (
             "FOLFOX: progressed; FOLFIRI\n\nregorafenib",
@@ -77,6 +81,28 @@ def test_each_outcome_marks_its_rows_which_follow_even_weaker_options(cases, pri
     assert {row["title"]: row["prior_relation"] for row in rows[-len(marked) :]} == marked
     assert not any(row["prior"] for row in rows[: -len(marked)])
     assert marked.keys().isdisjoint(each.title for each in report.selection.options)
+
+
+def test_a_combination_with_a_drug_that_was_not_tolerated_is_not_proposed_nor_one_like_a_failed_drug(cases):
+    curate(cases.library, *(item(L858R, each, level="A") for each in ("Lazertinib,Amivantamab", "Gefitinib")))
+
+    def proposed(*priors):
+        return [each.title for each in cases.report(Case("NSCLC", [L858R], priors=priors)).selection.options]
+
+    assert proposed("lazertinib: not tolerated") == ["Gefitinib"]
+    assert proposed("lazertinib: not tolerated", "erlotinib: progressed") == []
+
+
+def test_a_resistance_is_named_once_for_the_drug_itself_and_stands_on_the_sheet(cases, tmp_path):
+    resisted = ("Aromatase Inhibitor", "Letrozole", "Letrozole,Palbociclib")
+    curate(cases.library, *(item("ESR1 D538G", each, "resistance", "B") for each in resisted))
+    case = cases.add("Ash", "NSCLC", ["ESR1 D538G"], priors=["Femara + Ibrance: progressed"])
+    (found,) = cases.report(case).resistances
+    assert "letrozole" in found.regimen.drugs
+    cases.write(case, sheet := tmp_path / "sheet.txt")
+    assert f"Resistance: {found.regimen.title}: Resistance with ESR1 D538G" in sheet.read_text(
+        encoding="utf-8"
+    )
 
 
 def test_after_progression_resistance_comes_forward_and_a_combination_that_answers_it_leads(cases):

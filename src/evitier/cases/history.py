@@ -1,9 +1,10 @@
 """How a patient's prior therapies bear on the rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from evitier.cases import rules, weighing
 from evitier.domain.significance import ClinicalEffect
+from evitier.evidence.alteration import Alteration
 from evitier.evidence.history import PriorMark, PriorResistance, PriorTherapy
 from evitier.evidence.regimen import Regimen, classes_of, stands_for, targets_of
 from evitier.evidence.verdicts import Row
@@ -32,6 +33,8 @@ def mark_of(regimen: Regimen, priors: Sequence[PriorTherapy]) -> PriorMark | Non
     # A regimen without targeted drugs is new by any drug that it brings.
     active = [drug for drug in regimen.drugs if targets_of(drug)] or regimen.drugs
     new = tuple(drug for drug in active if drug not in spent)
+    if untolerated := next((each for each in shared.values() if each.outcome == "not tolerated"), None):
+        return PriorMark(untolerated, "combination")
     if first := next((drug for drug in regimen.drugs if drug in spent), None):
         return PriorMark(shared.get(first, spent[first]), "combination" if first in shared else "class", new)
     return None
@@ -44,24 +47,30 @@ def answers_another_driver(row: Row) -> bool:
     return len(drivers) > 1 and any(targets_of(drug) & drivers for drug in new)
 
 
-def resistances(rows: Iterable[Row], priors: Sequence[PriorTherapy]) -> list[PriorResistance]:
-    """For each drug on which the disease progressed, the best evidence on each alteration resisting it."""
-    failed = [each for each in priors if each.outcome == "progressed"]
+def resistances(rows: Sequence[Row], priors: Sequence[PriorTherapy]) -> list[PriorResistance]:
+    """For each therapy on which the disease progressed, the best evidence on each alteration resisting it."""
+    failed = (each for each in reversed(priors) if each.outcome == "progressed")
+    found = {each.evidence: each for prior in failed for each in _resisting(rows, prior)}
+    return list(found.values())[:_MOST_RESISTANCES]
+
+
+def _resisting(rows: Sequence[Row], prior: PriorTherapy) -> list[PriorResistance]:
+    given = [row for row in rows if row.regimen and all(_had(prior, drug) for drug in row.regimen.drugs)]
+    # The alteration for which it was given does not explain why it stopped working.
+    targets = {each for row in given if row.is_option for each in row.verdict.on}
     regimens = {
         evidence: row.regimen
-        for row in rows
-        if row.regimen and any(all(_had(each, drug) for drug in row.regimen.drugs) for each in failed)
+        for row in given
         for evidence in rules.vouched_for(row.evidence)
-        if evidence.effect == ClinicalEffect.RESISTANCE and not evidence.match.narrower
+        if row.regimen and evidence.effect == ClinicalEffect.RESISTANCE and not evidence.match.narrower
     }
-    best: list[PriorResistance] = []
-    for each in weighing.strongest_first(regimens):
-        found, own = PriorResistance(regimens[each], each), set(each.match.alterations)
-        # Better evidence on a part of a combination already explains it.
-        same = (other.evidence for other in best if other.regimen == found.regimen)
-        if not any(own.issuperset(other.match.alterations) for other in same):
-            best.append(found)
-    return sorted(best, key=lambda each: len(each.evidence.match.alterations))[:_MOST_RESISTANCES]
+    best: dict[frozenset[Alteration], PriorResistance] = {}
+    for each in sorted(weighing.strongest_first(regimens), key=lambda each: regimens[each].is_class):
+        own = frozenset(each.match.alterations)
+        # Of evidence on a combination and on a part of it, the first says enough.
+        if own - targets and not any(own <= other or own >= other for other in best):
+            best[own] = PriorResistance(regimens[each], each)
+    return [best[own] for own in sorted(best, key=len)]
 
 
 def _had(prior: PriorTherapy, drug: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from evitier.cases.history import answers_another_driver
 from evitier.evidence.regimen import classes_of, targets_of
 from evitier.evidence.verdicts import Choice, Row, Selection
 
@@ -31,12 +32,10 @@ def selection(therapies: Sequence[Row], said: Mapping[str, Choice], picks: Seque
 
 def _proposed(therapies: Sequence[Row]) -> list[Row]:
     """A few leading options: the best for each alteration, and few of one kind. No suggestion is one."""
-    options = [
-        row for row in therapies if row.is_option and not (row.prior and row.prior.relation == "given")
-    ]
-    fresh = [row for row in options if not row.is_set_back] or options
+    fresh = [row for row in therapies if row.is_option and not row.is_set_back]
     named = [row for row in fresh if row.regimen and not row.regimen.is_class] or fresh
-    best = {each: row for row in reversed(named) for each in row.verdict.on}
+    untried = [row for row in named if not row.prior or answers_another_driver(row)]
+    best = {each: row for row in reversed(untried) for each in row.verdict.on}
     leading = [row for row in named if row is named[0] or row in best.values()]
     weaker = [row for row in leading if row.tier != named[0].tier]
     chosen = [row for row in leading if row not in weaker[1:]][:_MOST_OPTIONS]

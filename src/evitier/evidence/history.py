@@ -27,7 +27,7 @@ class PriorMark:
     relation: Literal["given", "combination", "class"]
     """Whether the patient has had all of the row's drugs, some of them, or another drug of their class."""
     new_drugs: tuple[str, ...] = ()
-    """The row's targeted drugs that no prior therapy bears on."""
+    """The row's targeted drugs that no prior therapy bears on; none if any drug was not tolerated."""
 
 
 @dataclass(frozen=True)

@@ -13,21 +13,28 @@ from evitier.text.display import printable
 
 _MOST_LINES, _LONGEST_LINE = 50, 200
 _OUTCOMES: dict[Outcome, str] = {
-    "progressed": r"(?:disease )?progress(?:ed|ion|ive disease)|PD(?!-|\s?L?[12]\b)"
-    r"|refractory|relapsed|failed",
-    "not tolerated": r"not[ _-]tolerated|intoleran(?:t|ce)|(?:stopped for )?toxicity",
+    "progressed": r"(?:disease )?progress(?:ed|ing|ion|ive disease)|PD(?!-|\s?L?[12]\b)"
+    r"|refractory|resistant|relapsed|failed",
+    "not tolerated": r"(?:not|poorly)[ _-]tolerated|intolera(?:nt|nce|ble)|toxicity|side[ -]effects"
+    r"|adverse events?",
     "ongoing": r"on-?going|current(?:ly)?",
 }
-_OUTCOME = re.compile(rf"\b({'|'.join(_OUTCOMES.values())})\b(?: (?:on|after|to|of)\b)?", re.IGNORECASE)
+_STOPPED = r"(?:(?:stopped|discontinued) (?:for|due to|because of|after|on|at) )?"
+_OUTCOME = re.compile(
+    rf"\b{_STOPPED}({'|'.join(_OUTCOMES.values())})\b(?: (?:on|after|to|of)\b)?", re.IGNORECASE
+)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? "
 _DATE = rf"(?:{_MONTH})?(?:\d\d?[./]){{0,2}}(?:19|20)\d\d(?:-\d\d(?!\d)){{0,2}}"
 _DETAIL = re.compile(
     rf"""(?<![\w-])(?: (?:(?:since|from|until|in)\ )? {_DATE.replace(" ", "[ ]")}
             (?:\ ?(?:[-–]|to)\ ?{_DATE.replace(" ", "[ ]")})?
         | (?:for\ |after\ )?[\d.]+\ ?(?:mg|cycles?|weeks?|months?|years?) | x\ ?\d+ | \dL
+        | daily | weekly | bid | q\d[dw] | completed | stable\ disease | (?:partial|complete)\ response
         | (?:first|second|third|fourth|1st|2nd|3rd|\dth)[ -]line | (?:neo)?adjuvant | maintenance )(?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LIST_MARK = re.compile(r"^\d\d?[.)]\s")
+_NONE = re.compile(r"(?:none|no prior therapy|(?:treatment[ -])?na[iï]ve)\.?", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:no|not|never|without)\b", re.IGNORECASE)
 _TOGETHER = re.compile(r"\+|/|&|\s(?:plus|and|with)\s", re.IGNORECASE)
 # Without a space, a comma between digits is part of a name: `CP-724,714`.
@@ -48,7 +55,8 @@ def tidy_history(texts: Iterable[str]) -> tuple[str, ...]:
 
 def read_history(lines: Iterable[str], names: OwnNames = ()) -> list[PriorTherapy]:
     """Words that are no therapy, outcome or date stay in the name, so `no progression` is not misread."""
-    entries = (entry for line in lines for part in line.split(";") for entry in _entries(part))
+    listed = (_LIST_MARK.sub("", line) for line in lines if not _NONE.fullmatch(line))
+    entries = (entry for line in listed for part in line.split(";") for entry in _entries(part))
     return [_prior(entry, names) for entry in entries]
 
 
@@ -99,6 +107,12 @@ def _drugs(text: str) -> tuple[str, ...]:
     if len(parts := [*filter(None, map(str.strip, re.split(r"\+", text)))]) == 1:
         parts = [*filter(None, map(str.strip, _TOGETHER.split(text)))]
     if len(parts) > 1:
+        # `BRAF/MEK inhibitors` names two classes.
+        if re.search(r" inhibitors?$", parts[-1]):
+            parts = [
+                f"{part} inhibitor" if lexicon.load().find(f"{part} inhibitor", "therapy") else part
+                for part in parts
+            ]
         return tuple(drug for part in parts for drug in _drugs(part))
     if len(words := re.split("[ -]", text)) > 1 and all(map(_is_known, words)):
         return tuple(words)
