@@ -70,6 +70,17 @@ def test_a_usual_sheet_is_one_page_of_word(files, tmp_path):
     assert len(re.findall(rb"/Type\s*/Page\b", (tmp_path / "sheet.pdf").read_bytes())) == 1
 
 
+def test_the_sheet_names_all_that_is_to_be_avoided_for_one_reason_in_one_row(cases, tmp_path):
+    curate(cases.library, *(item(T790M, f"Drug{number}inib", "resistance", "A") for number in range(5)))
+    cases.write(
+        cases.add("Ash", "NSCLC", [T790M], priors=["drug3inib: ongoing"]), path := tmp_path / "a.docx"
+    )
+    rows = [[cell.text for cell in row.cells] for row in docx.Document(path).tables[-1].rows[1:]]
+    assert [row[0] for row in rows] == ["Drug3inib", "Drug0inib"]
+    assert rows[0][1].endswith("Ongoing.")
+    assert rows[1][1].endswith("Avoid for the same reason: Drug1inib; Drug2inib; Drug4inib.")
+
+
 def test_a_long_panel_names_every_driver_and_says_when_nothing_is_actionable(cases, tmp_path):
     curate(cases.library, item("BRAF V600E"))
     genes = "APC ARID1A CDKN2A FBXW7 KEAP1 KMT2D RB1 RNF43 SMAD4 STK11 TP53 B2M".split()

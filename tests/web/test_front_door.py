@@ -119,7 +119,7 @@ def test_a_new_user_signs_a_sheet(browser, site, tmp_path, hands):
         user.press(first.get_by_text("Grade or overrule"))
         user.choose(first.get_by_label("Board’s grade"), "AMP I-A")
         user.press(first.get_by_role("button", name="Save the decision"))
-        expect(sheet).to_contain_text("Board’s grade: AMP I-A")
+        expect(sheet.locator("td .as-board")).to_have_text("AMP I-A")
         user.press(page.get_by_text("Add an option"))
         user.type(page.get_by_label("A therapy or trial"), "The SAGA trial")
         press("button", "Add the therapy")

@@ -117,7 +117,7 @@ def rename(
 
 @app.command()
 def delete(name: Name, db: Database = DEFAULT_DB) -> None:
-    """Delete a case and its comments. Its papers stay in the library."""
+    """Delete a case with its comments and signed versions. Its papers stay in the library."""
     open_cases(db).delete(name)
     logger.info("Deleted the case %s.", name)
 

@@ -55,7 +55,7 @@ def prior_mark(row: Row) -> str:
     regimen, outcome = mark.prior.regimen, mark.prior.outcome
     name = " + ".join(regimen.names)
     if mark.relation == "given":
-        return f"{_GIVEN[outcome]}{f', as {name}' * (regimen != row.regimen)}."
+        return f"{_GIVEN[outcome]}{f', as {name}' * (regimen.key != row.key)}."
     fate = "on which the disease progressed" if outcome == "progressed" else "which was not tolerated"
     if mark.relation == "class":
         return f"{'Of' if len(row.names) == 1 else 'Has a drug of'} the same class as {name}, {fate}."
@@ -104,12 +104,8 @@ def decision(decided: Decision, row: Row | None) -> str:
     return f"{label}: {decided.reason}" if decided.reason else f"{label}."
 
 
-def grade(decided: Decision) -> str:
-    return decided.grade and f"Board’s grade: {decided.grade}"
-
-
-def decided(decision_made: Decision, row: Row | None) -> str:
-    return " · ".join(filter(None, [decision(decision_made, row), grade(decision_made)]))
+def decided(made: Decision, row: Row | None) -> str:
+    return " · ".join(filter(None, [decision(made, row), made.grade and f"Board’s grade: {made.grade}"]))
 
 
 def said(choice: Choice) -> str:

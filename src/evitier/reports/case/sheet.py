@@ -1,23 +1,23 @@
 """What the board's sheet says: the rows that were chosen from a report, and what people decided."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.decisions import SignedVersion
-from evitier.evidence.verdicts import Choice
+from evitier.evidence.verdicts import Choice, Row
 from evitier.reports.case import board_words, outline, rulings, words
 from evitier.reports.case.outline import ReportLine
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.sheet_model import Sheet, SheetCell, SheetPart, SheetText, Voice
 from evitier.text.display import counted
 
-_MOST_TO_AVOID, _MOST_CITATIONS, _MOST_CAUTIONS, _MOST_RESISTANCES = 3, 2, 2, 3
-_MOST_ALTERATIONS = 6
-_COLUMNS = {"Therapy": 20, "Why": 44, "Grade": 14, "Citations": 22}
+_MOST_ALTERATIONS, _MOST_TO_AVOID, _MOST_CITATIONS, _MOST_CAUTIONS, _MOST_RESISTANCES = 6, 3, 2, 2, 3
+_COLUMNS = {"Therapy": 18, "Why": 46, "Grade": 13, "Citations": 23}
 _LEGEND = (
-    "Shaded text is what people decided or wrote. All else is proposed by evitier from its "
-    "sources, whose grades are their own. A study’s result is read from its abstract by a program. "
-    "evitier is no medical device."
+    "Shaded text is what people decided or wrote, and a shaded grade is the board’s. All else is proposed by "
+    "evitier from its sources, whose grades are their own. A study’s result is read from its abstract by a "
+    "program. evitier is no medical device."
 )
 
 
@@ -26,17 +26,20 @@ def sheet_of(report: CaseReport) -> Sheet:
 
 
 def draft_of(report: CaseReport) -> Sheet:
-    parts = [_alterations(report), _options(report), _avoid(report), _progression(report)]
+    parts = [_alterations(report), _options(report), _avoid(report), _recommendation(report)]
     sources = "; ".join(f"{each.name} as of {words.day(each.date)}" for each in report.sources if each.date)
+    of_sources = words.source_warnings(report.sources)
     return Sheet(
         title=outline.title(report),
         facts=_facts(report),
-        parts=[*filter(None, parts), _recommendation(report)],
+        parts=[*filter(None, parts)],
         date=words.day(report.date),
         status="Draft",
         signature=SheetText(board_words.state(report.version, is_signed=False), "caution"),
-        warnings=_texts("caution", " ".join(report.warnings)),
-        about=_texts("small", f"Sources: {sources or 'none'}.", _LEGEND),
+        warnings=_texts("caution", *(each for each in report.warnings if each not in of_sources)),
+        about=_texts("small", f"Sources: {sources or 'none'}.")
+        + _texts("caution", " ".join(of_sources))
+        + _texts("small", _LEGEND),
     )
 
 
@@ -51,12 +54,12 @@ def _texts(voice: Voice, *texts: str) -> SheetCell:
 
 def _facts(report: CaseReport) -> list[tuple[str, SheetCell]]:
     typed, taken = report.understood[0].text, words.capitalised(report.disease.name)
-    diagnosis = (
-        taken if typed.casefold() in ("", taken.casefold()) else f"{typed} (matched as {report.disease.name})"
-    )
+    is_same = typed.casefold() in ("", taken.casefold())
+    diagnosis = taken if is_same else f"{typed} (matched as {report.disease.name})"
     facts = [
         ("Diagnosis", _texts("name", diagnosis)),
         ("History", _texts("plain", board_words.history(report.priors) or "No prior therapy is recorded.")),
+        ("Resistance", _texts("plain", *outline.resistances(report)[:_MOST_RESISTANCES])),
         ("Comment", _texts("board", report.comment)),
     ]
     return [(label, cell) for label, cell in facts if cell]
@@ -66,23 +69,29 @@ def _alterations(report: CaseReport) -> SheetPart:
     """A long panel's drivers are only named, unless a row rests on them or there is more to say."""
     resting = {own for each in report.selection.choices if each.row for own in each.row.verdict.on}
     reported = outline.reported_alterations(report)
-    needed = [each for each in reported if each in resting or each.overruled or each.flags or each.germline]
+    needed = [each for each in reported if each in resting or each.overruled or each.germline]
     room = max(_MOST_ALTERATIONS - len(needed), 0)
     shown = needed + [each for each in reported if each not in needed][:room]
     rows = [
         [
             _texts("name", words.variant(each.name)),
             _texts("plain", words.capitalised(words.measured(each))),
-            _texts("board" if each.overruled else "plain", words.meaning(each))
-            + _texts("caution", *map(words.capitalised, each.flags)),
+            _texts("board" if each.overruled else "plain", words.meaning(each)),
         ]
         for each in reported
         if each in shown
     ]
+    flagged = defaultdict(list)
+    for each in reported:
+        for flag in each.flags:
+            flagged[flag].append(words.variant(each.name))
     others = " ".join(f"{label}: {text}." for label, text in outline.other_results(report, shown))
-    after = _texts("plain", others) + _texts("small", *report.file_lines)
-    after += _texts("caution", *words.questions(report.understood))
-    return SheetPart("Alterations", [], {"Alteration": 26, "Measured": 22, "Meaning": 52}, rows, after)
+    after = _texts("plain", others)
+    after += _texts("caution", *(f"{', '.join(names)}: {flag}." for flag, names in flagged.items()))
+    after += _texts("caution", *words.questions(report.understood)) + _texts("small", *report.file_lines)
+    if any(measured for _, measured, _ in rows):
+        return SheetPart("Alterations", [], {"Alteration": 26, "Measured": 22, "Meaning": 52}, rows, after)
+    return SheetPart("Alterations", [], {"Alteration": 26, "Meaning": 74}, [row[::2] for row in rows], after)
 
 
 def _options(report: CaseReport) -> SheetPart:
@@ -116,32 +125,32 @@ def _options(report: CaseReport) -> SheetPart:
 def _avoid(report: CaseReport) -> SheetPart | None:
     if not (avoid := report.selection.avoid):
         return None
-    # Rows that nobody spoke of share a line where they rest on the same evidence.
-    own = [each for each in avoid if each.picked or not each.row or each.row.is_annotated]
-    others = {each.row: each for each in avoid if each.row and each not in own}
-    lines = outline.shared_lines(others)
-    rows = [_cells(each, words.variant(each.title)) for each in own]
-    rows += [_cells(others[line.row], line.title) for line in lines[:_MOST_TO_AVOID]]
-    rest = [words.variant(row.title) for line in lines[_MOST_TO_AVOID:] for row in line.rows]
-    after = _texts("plain", f"Also: {words.some(rest, '; ')}." * bool(rest))
-    return SheetPart("Avoid", [], _COLUMNS, rows, after, is_warning=True)
+    rows = [_cells(each, words.variant(each.title)) for each in avoid if _stands_alone(each)]
+    by_reason: dict[str, list[Choice]] = defaultdict(list)
+    for each in avoid:
+        if each.row and not _stands_alone(each):
+            by_reason[rulings.rule(each.row)].append(each)
+    groups = list(by_reason.values())
+    for first, *alike in groups[:_MOST_TO_AVOID]:
+        name, why, *rest = _cells(first, words.variant(first.title))
+        rows.append([name, why + _named("Avoid for the same reason", alike), *rest])
+    further = [each for group in groups[_MOST_TO_AVOID:] for each in group]
+    return SheetPart("Avoid", [], _COLUMNS, rows, _named("Avoid also", further), is_warning=True)
 
 
-def _progression(report: CaseReport) -> SheetPart | None:
-    if none := board_words.unexplained(report.priors, report.resistances):
-        return SheetPart("Resistance to prior therapy", _texts("plain", none))
-    avoided = {each.key for each in report.selection.avoid}
-    rows = [
-        [
-            _texts("name", each.regimen.title),
-            _texts("plain", board_words.resistance(each)),
-            _texts("plain", words.grade(each.evidence.claim)),
-            _citations([each.evidence], 1),
-        ]
-        for each in report.resistances[:_MOST_RESISTANCES]
-        if each.regimen.key not in avoided
-    ]
-    return SheetPart("Resistance to prior therapy", [], _COLUMNS, rows) if rows else None
+def _stands_alone(choice: Choice) -> bool:
+    """Whether people spoke of it, or the patient is still on it."""
+    row = choice.row
+    return not row or choice.picked or row.is_annotated or _outcome(row) == "ongoing"
+
+
+def _outcome(row: Row) -> str | None:
+    return row.prior.prior.outcome if row.prior and row.prior.relation == "given" else None
+
+
+def _named(label: str, choices: list[Choice]) -> SheetCell:
+    names = words.some([words.variant(each.title) for each in choices], "; ")
+    return _texts("plain", names and f"{label}: {names}.")
 
 
 def _recommendation(report: CaseReport) -> SheetPart:
@@ -154,33 +163,37 @@ def _cells(choice: Choice, title: str) -> list[SheetCell]:
     said = _texts(
         "board", board_words.decision(decision, row), choice.comment and f"Comment: {choice.comment}"
     )
-    grade = _texts("board", board_words.grade(decision))
+    grade = _texts("board", decision.grade)
     if not row:
-        absent = (
-            _texts("caution", board_words.GONE)
-            if choice.is_gone
-            else _texts("small", "No source has it for this case.")
-        )
-        return [_texts("board", title), said + absent, grade, []]
-    line = ReportLine([row])
-    voice: Voice = "suggested" if row.lead.is_suggested else "plain"
-    cautions = rulings.cautions(row)
-    why = _texts(voice, line.rule, f"“{row.lead.quotation}”" * row.lead.is_suggested)
-    best, is_option = line.best_study, choice.verdict == "option"
+        gone = _texts("caution", board_words.GONE * choice.is_gone)
+        return [_texts("board", title), said + gone, grade, []]
+    line, is_option, is_suggested = ReportLine([row]), choice.verdict == "option", row.lead.is_suggested
+    best, cautions = line.best_study, rulings.cautions(row)
+    why = _texts(
+        "suggested" if is_suggested else "plain", line.rule, f"“{row.lead.quotation}”" * is_suggested
+    )
     why += _texts("small", best.study if best and is_option else "")
-    why += _texts("caution", board_words.prior_mark(row), board_words.raised(row))
+    # A drug to avoid needs no reminder that it is like one that failed.
+    mark = board_words.prior_mark(row) if is_option or _outcome(row) else ""
+    why += _texts("caution", mark, board_words.raised(row))
     why += _texts("caution", f"Caution: {words.some(cautions, '; ', _MOST_CAUTIONS)}." * bool(cautions))
-    grade += _texts(voice, *map(words.grade, line.grades))
-    if row.tier not in ("standard", "avoid"):
+    grade += _texts("suggested" if is_suggested else "citation", *map(words.grade, line.grades))
+    if is_option and row.tier != "standard":
         grade += _texts("small", words.capitalised(board_words.standing(row.standing)))
-    close = [each for each in row.deciding if each.level <= max(row.lead.level, "B")]
-    cited = _citations([*filter(None, [best]), *close], _MOST_CITATIONS if is_option else 1)
-    return [_texts("name", title), said + why, grade, cited]
+    return [
+        _texts("name", title),
+        said + why,
+        grade,
+        _citations(row, best)[: _MOST_CITATIONS if is_option else 1],
+    ]
 
 
-def _citations(evidence: list[CaseEvidence], most: int) -> SheetCell:
-    papers = list({paper: None for each in evidence for paper in each.papers if paper.counts})
-    return [SheetText(words.citation(paper), "citation", words.link(paper)) for paper in papers[:most]]
+def _citations(row: Row, best: CaseEvidence | None) -> SheetCell:
+    """That of the study which is described, and then papers before conference abstracts."""
+    close = (each for each in row.deciding if each.level <= max(row.lead.level, "B"))
+    others = sorted((paper for each in close for paper in each.papers), key=lambda paper: not paper.pmid)
+    papers = dict.fromkeys([*(best.papers[:1] if best else ()), *others])
+    return [SheetText(words.citation(each), "citation", words.link(each)) for each in papers if each.counts]
 
 
 def _set_aside(choice: Choice) -> SheetCell:

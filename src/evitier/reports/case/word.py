@@ -31,18 +31,18 @@ _VOICES: dict[Voice, str] = {
 }
 # Each style's size in points, colour, boldness, and space before and after it.
 _STYLES = {
-    "Normal": (8.5, _INK, False, 0, 1),
+    "Normal": (8.5, _INK, False, 1, 1),
     "Subtitle": (9, _MUTED, False, 0, 0),
     "Title": (16, _INK, True, 0, 4),
     "Heading 1": (10.5, _ACCENT, True, 7, 2),
     "Avoid Heading": (10.5, _AGAINST, True, 7, 2),
     "Table Heading": (7.5, _MUTED, False, 0, 1),
-    "Sheet Name": (8.5, _INK, True, 0, 1),
+    "Sheet Name": (8.5, _INK, True, 1, 1),
     "Sheet Small": (7.5, _MUTED, False, 1, 1),
     "Sheet Citation": (7.5, _INK, False, 1, 1),
-    "Sheet Caution": (8.5, _DOUBT, False, 0, 1),
+    "Sheet Caution": (8.5, _DOUBT, False, 1, 1),
     "Model Suggestion": (8.5, _INK, False, 0, 1),
-    "Board Decision": (8.5, _ACCENT, True, 1, 2),
+    "Board Decision": (8.5, "123A61", False, 1, 2),
     "Footer": (7.5, _MUTED, False, 0, 0),
 }
 _SIGNED = "17653A"
@@ -65,19 +65,15 @@ def write_word(sheet: Sheet, file: BinaryIO) -> None:
     masthead.add_run(sheet.status, "Sheet Status")
     masthead.add_run(f" · {sheet.date}")
     document.add_paragraph(printable(sheet.title), "Title")
-    _add_table(document, [12, 88], [[[SheetText(label, "small")], cell] for label, cell in sheet.facts])
+    _add_table(document, [11, 89], [[[SheetText(label, "small")], cell] for label, cell in sheet.facts])
     _add_texts(document, sheet.warnings)
     for part in sheet.parts:
         _add_part(document, part)
     document.add_paragraph("Signature", "Heading 1")
     _add_texts(document, [sheet.signature, *sheet.about])
     about = document.core_properties
-    about.title, about.author, about.last_modified_by, about.comments = (
-        "Molecular tumour board",
-        "evitier",
-        "",
-        "",
-    )
+    about.title, about.author = "Molecular tumour board", "evitier"
+    about.last_modified_by = about.comments = ""
     about.content_status, about.language = sheet.status, "en-GB"
     about.created = about.modified = datetime.now(UTC)
     document.save(file)
