@@ -48,6 +48,16 @@ nasopharyngeal carcinoma | parent | head and neck cancer
 salivary duct carcinoma | other | HNSCC
 melanoma | same | cutaneous melanoma
 uveal melanoma | other | cutaneous melanoma
+colorectal cancer | parent | gastrointestinal cancer; GI malignancies; gastrointestinal carcinoma
+gastric cancer | parent | upper GI cancer
+cholangiocarcinoma | parent | pancreatobiliary cancer; GI cancer
+prostate cancer | parent | genitourinary cancer
+renal cell carcinoma | parent | urological cancer; urinary tract cancer
+ovarian cancer | other | genitourinary cancer
+NSCLC | parent | thoracic malignancy
+breast cancer | other | thoracic cancer
+meningioma | parent | brain tumour; CNS tumour
+meningioma | other | glioma
 osteosarcoma | parent | sarcoma
 osteosarcoma | other | soft tissue sarcoma
 liposarcoma | parent | sarcoma; soft tissue sarcoma
