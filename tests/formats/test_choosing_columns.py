@@ -83,3 +83,10 @@ def test_behind_a_cover_sheet_the_tables_columns_are_named():
     assert [each.abstract for each in read(book, sheet="hits", abstract_column="Body")] == [TEXT]
     with pytest.raises(InputError, match="'Cover', 'Hits'"):
         read(book, sheet="Other")
+
+
+def test_a_pmid_that_has_lost_digits_is_not_dropped_in_silence():
+    table, said = b"PMID,Title,Abstract\nNA,A,Text.\n1.23E+07,B,Text.\n12345678,C,Text.\n", []
+    papers = formats.read(io.BytesIO(table), on_warning=said.append)
+    assert [paper.pmid for paper in papers] == [None, None, "12345678"]
+    assert ["1, from line 3" in warning for warning in said] == [True]

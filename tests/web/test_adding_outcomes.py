@@ -104,6 +104,12 @@ def test_the_api_lists_fetches_and_dismisses_the_rest(client, library, pubmed):
     assert (len(library), client.get("/api/v1/gaps").json()) == (6, [])
 
 
+def test_a_column_of_pmids_under_any_name_can_be_chosen(client, library):
+    page = drop(client, a_csv=f"Ref,Titel,Kurzfassung\n97000001,Ein Versuch,{TEXT}\n")
+    press(client, page, "Label with these columns", abstract_column=2, title_column=1, pmid_column=0)
+    assert library.find("97000001").heading == "Ein Versuch"
+
+
 def test_a_word_that_pubmed_drops_is_named(client, pubmed):
     dropped = "<ErrorList><PhraseNotFound>vemurafinib</PhraseNotFound></ErrorList>"
     pubmed.faults.append(

@@ -87,6 +87,7 @@ def read(
     *,
     abstract_column: str | None = None,
     title_column: str | None = None,
+    pmid_column: str | None = None,
     sheet: str | None = None,
     header: Sequence[str] = (),
     name: str | None = None,
@@ -100,6 +101,7 @@ def read(
         source: A path, a binary stream or "-".
         abstract_column: The column of a table that holds the abstracts. Default: found by its name.
         title_column: Likewise for titles.
+        pmid_column: Likewise for PMIDs, by its exact name.
         sheet: The one sheet of a workbook to read. Default: each that has a column of abstracts.
         header: For a table that has none, the names of its columns, such as `["title", "", "abstract"]`.
         name: What messages call the input.
@@ -107,6 +109,7 @@ def read(
     """
     with open_source(source, name, abstract_column, title_column) as opened:
         opened.on_warning, opened.sheet, opened.header = on_warning, sheet, header
+        opened.pmid_column = pmid_column
         if opened.is_empty:
             raise opened.error("this is empty", "Export or save it again")
         for number, paper in enumerate(reader_of(opened)(opened), 1):

@@ -45,6 +45,7 @@ class Source:
         self.name, self.abstract_column, self.title_column = name, abstract_column, title_column
         self.on_warning: Callable[[str], object] | None = None
         self.sheet: str | None = None
+        self.pmid_column: str | None = None
         self.header: Sequence[str] = ()
         """The names of the columns of a table that has none."""
         self.ends_with_line_break = True

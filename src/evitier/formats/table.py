@@ -1,5 +1,6 @@
 """Papers from the rows of a table, whichever kind of file holds it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
@@ -96,8 +97,13 @@ def read(source: Source, rows: Iterable[Row]) -> Iterator[Paper]:
     left_out = check_columns(source, names, sample)
     kept = tuple(name for name in names if name not in left_out)
     found = recognise(kept, source.abstract_column, source.title_column)
+    if source.pmid_column is not None:
+        if source.pmid_column not in names:
+            raise source.error(f'there is no column "{source.pmid_column[:60]}"', "Give its exact name")
+        found = {**found, "pmid": (source.pmid_column,)}
     if "abstract" in found:
         body = _cut_to_fit(source, body, shifted_rows.Layout(header, names.index(found["abstract"][0])))
+    unread: list[str] = []
     for row in body:
         origin, cells, problem = _entry(row, names, unnamed)
         if problem:
@@ -105,7 +111,14 @@ def read(source: Source, rows: Iterable[Row]) -> Iterator[Paper]:
         else:
             paper = paper_from(cells, found, origin, source.abstract_column)
             paper.columns = cells
+            if not paper.pmid and any(
+                re.search("[1-9]", as_text(cells.get(name))) for name in found.get("pmid", ())
+            ):
+                unread.append(origin.removeprefix(f"{source.name}, "))
             yield finish(paper)
+    if unread:
+        problem = f"rows whose PMID cannot be read, and is left out: {len(unread):,}, from {unread[0]}"
+        source.warn(problem, "Write each in full, as 12345678 and not 1.23E+07")
 
 
 def text_length(rows: Iterable[Row]) -> int:

@@ -20,15 +20,16 @@ class ColumnChoice(BaseModel):
 
     def layout(self, previews: list[TablePreview]) -> dict[str, Any]:
         """The options with which `formats.read` reads the table so."""
-        given = {"abstract": self.abstract_column, "title": self.title_column}
-        given |= {"pmid": self.pmid_column} if self.no_header else {}
+        given = {"abstract": self.abstract_column, "title": self.title_column, "pmid": self.pmid_column}
         fields = {position: field for field, position in given.items() if position}
         if len(fields) < sum(map(bool, given.values())):
             raise UsageError("One column is chosen for two things. Go back and choose again.")
         table = dict(enumerate(previews)).get(self.sheet)
         names = {str(position): name for position, name in enumerate(table.columns if table else ())}
         if not (
-            table and fields.keys() <= names.keys() and (self.abstract_column or "pmid" in fields.values())
+            table
+            and fields.keys() <= names.keys()
+            and (self.abstract_column or (self.no_header and self.pmid_column))
         ):
             raise UsageError("Go back and choose the column that holds the abstracts.")
         if self.no_header:
