@@ -4,7 +4,7 @@ import pytest
 from support.stored import titles
 
 from evitier.domain.paper import Paper
-from evitier.library import Library
+from evitier.library import Library, Query
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +26,8 @@ def identified(tmp_path_factory):
         ("PMID: 90000001", "one"),
         ("pmid:90000002", "two"),
         ("PMID903", "three"),
+        ("PubMed ID 903", "three"),
+        ("90000001 and 90000002", "one two"),
         ("90000001 90000002", "one two"),
         ("PMIDs 90000001, 90000002; 90000009.", "one two"),
         ("PMID: 90000001\nPMID: 903", "one three"),
@@ -40,3 +42,10 @@ def identified(tmp_path_factory):
 )
 def test_identifiers_find_their_papers(identified, words, expected):
     assert set(titles(identified, words)) == set(expected.split())
+
+
+def test_a_series_of_genes_is_their_family_only_if_it_has_them_all(library):
+    library.add(Paper(f"A fictional study of {gene} in mice.", gene) for gene in ("BRCA1", "BRCA2", "NTRK2"))
+    for series, count in {"BRCA1/2": 2, "brca1/BRCA2": 2, "NTRK1-3": 1, "NTRK1/3": 0}.items():
+        assert len(library.ids(Query(gene=series))) == count
+    assert len(library.ids("BRCA1/2 mice")) == 2

@@ -25,6 +25,7 @@ EVERYDAY_WORDS = frozenset(_EVERYDAY.split())
 
 _LONGEST_VARIANT = 200
 _ANY_GENE = "GENE"
+_GENE_SERIES = re.compile(r"(?P<stem>[A-Z]+)(?P<numbers>\d(?:(?:/(?P=stem)?\d)+|-\d))")
 _PLURAL = re.compile(r"(?:[A-Z]{2,}|[a-z]{6,})s")
 _SITE = re.compile(r"[A-Z]\d+")
 _EXON_EDITS = {"deletion": "Deletion", "insertion": "Insertion", "splice": "Skipping Mutation"}
@@ -47,7 +48,23 @@ def of_kind(text: str, kind: str, known: lexicon.Lexicon | None = None) -> Meani
     if kind == "variant":
         variant = _variant(respelt(text, known.own_names, "gene") if known else text)
         return Meaning(kind, variant.name) if variant else None
-    return Meaning.of(concept) if (concept := (known or lexicon.load()).find(text, kind)) else None
+    if concept := (known or lexicon.load()).find(text, kind):
+        return Meaning.of(concept)
+    return _whole_family(text) if kind == "gene" else None
+
+
+def _whole_family(text: str) -> Meaning | None:
+    """`BRCA1/2` and `NTRK1-3` list all of a family's genes."""
+    if not (found := _GENE_SERIES.fullmatch(text.upper())) or not (family := of_kind(found["stem"], "gene")):
+        return None
+    numbers = re.findall(r"\d", found["numbers"])
+    if "-" in found["numbers"]:
+        numbers = list(map(str, range(int(numbers[0]), int(numbers[-1]) + 1)))
+    return (
+        family
+        if {found["stem"] + each for each in numbers} == {each.name for each in members(family)}
+        else None
+    )
 
 
 def among_words(text: str, known: lexicon.Lexicon) -> Meaning | None:
@@ -62,7 +79,9 @@ def among_words(text: str, known: lexicon.Lexicon) -> Meaning | None:
         needs = {needs_capitals(each, meaning, known) for each in spellings}
         if False in needs or (True in needs and singular.isupper()) or text.upper() == meaning.id:
             return meaning
-    return Meaning("variant", variant.name) if variant and (variant.gene or variant.change) else None
+    if variant and (variant.gene or variant.change):
+        return Meaning("variant", variant.name)
+    return _whole_family(text)
 
 
 def needs_capitals(name: str, meaning: Meaning, known: lexicon.Lexicon) -> bool | None:

@@ -45,7 +45,13 @@ def fact_words(facts: StudyFacts | None, name: str) -> str:
 def fact_notes(read: StudyFacts | None, given: FactCorrections, withdrawn: FactCorrections) -> dict[str, str]:
     """For each fact that a reader has touched, what it is not: the one `read`, or one that is `withdrawn`."""
     earlier = with_corrections(read, withdrawn)
-    return {name: f"{CORRECTED} from {fact_words(read, name) or 'none'}" for name in given} | {
+    corrected = with_corrections(read, given)
+    return {
+        name: "confirmed by a reader"
+        if fact_words(read, name) == fact_words(corrected, name)
+        else f"{CORRECTED} from {fact_words(read, name) or 'none'}"
+        for name in given
+    } | {
         name: f"a reader gave {fact_words(earlier, name) or 'none'} before the abstract changed"
         for name in withdrawn
     }

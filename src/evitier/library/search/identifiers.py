@@ -7,14 +7,17 @@ import orjson
 
 from evitier.library.search.paper_sets import Papers, PaperSets
 
-_LABELLED = r"(?:\bPMIDs?\b[\s:#=]*|\bPMID|(?:https?://)?[a-z.]*ncbi\.nlm\.nih\.gov/(?:pubmed/)?)\d{1,9}\b/?"
+_LABELLED = (
+    r"(?:\b(?:PMID|PubMed ?ID)s?\b[\s:#=]*|\bPMID"
+    r"|(?:https?://)?[a-z.]*ncbi\.nlm\.nih\.gov/(?:pubmed/)?)\d{1,9}\b/?"
+)
 _TAGGED = r"\b\d{1,9}\[(?:pmid|uid)\]"
 _BARE = r"(?<![^\s(,;])\d{6,9}(?![^\s),;.])(?!\.\d)"
 _DOI = (
     r"""(?:\bdoi:?\s*|https?://(?:dx\.)?doi\.org/|(?<![^\s(,;]))(10\.\d{4,9}/(?:[^\s"(),]|\([^\s"()]*\))+)"""
 )
 _ONE = re.compile(rf"{_DOI}|{_LABELLED}|{_TAGGED}|{_BARE}", re.IGNORECASE)
-_RUN = re.compile(rf'"[^"]*"|(?:{_ONE.pattern})(?:[\s,;]+(?:{_ONE.pattern}))*', re.IGNORECASE)
+_RUN = re.compile(rf'"[^"]*"|(?:{_ONE.pattern})(?:[\s,;]+(?:and )?(?:{_ONE.pattern}))*', re.IGNORECASE)
 
 
 class Identifiers(str):
