@@ -79,12 +79,16 @@ def _candidates(
 
 
 def _varied(candidates: list[tuple[VariantPassage, bool]], most: int) -> list[tuple[VariantPassage, bool]]:
+    """Passages on the codon never crowd out the best one on the change itself."""
     distinct = list(_without_repeats(candidates))
+    own = next((passage for passage, is_codon in distinct if not is_codon), None)
     seen: Counter[int] = Counter()
     turns = []
     for at, (passage, _) in enumerate(distinct):
         seen[passage.library_id] += 1
-        turns.append((not passage.says_more, seen[passage.library_id] > _MOST_FROM_PAPER, at))
+        turns.append(
+            (passage is not own, not passage.says_more, seen[passage.library_id] > _MOST_FROM_PAPER, at)
+        )
     return [distinct[at] for at in sorted(at for *_, at in sorted(turns)[:most])]
 
 

@@ -3,8 +3,8 @@
 import re
 
 from evitier.domain.full_text import Part, TextBlock, part_named
+from evitier.formats.pdf.bylines import is_about_paper
 from evitier.formats.pdf.columns import Row
-from evitier.formats.pdf.front import is_about_paper
 from evitier.formats.pdf.lines import Style
 from evitier.formats.pdf.paragraphs import CAPTION, Paragraph, Spelling
 from evitier.formats.pdf.tables import table_of
@@ -15,8 +15,10 @@ _BACK_MATTER = re.compile(
 )
 
 
-def blocks_of(paragraphs: list[Paragraph], body: Style, spelling: Spelling) -> list[TextBlock]:
-    reader = _BodyReader(body, spelling)
+def blocks_of(
+    paragraphs: list[Paragraph], body: Style, spelling: Spelling, title_page: int | None
+) -> list[TextBlock]:
+    reader = _BodyReader(body, spelling, title_page)
     with_figures = {each.first.page for each in paragraphs if _caption(each) == "figure"}
     for paragraph in paragraphs:
         reader.take(paragraph, beside_figure=paragraph.first.page in with_figures)
@@ -29,8 +31,8 @@ def _caption(paragraph: Paragraph) -> str | None:
 
 
 class _BodyReader:
-    def __init__(self, body: Style, spelling: Spelling) -> None:
-        self._body, self._spelling = body, spelling
+    def __init__(self, body: Style, spelling: Spelling, title_page: int | None) -> None:
+        self._body, self._spelling, self._title_page = body, spelling, title_page
         self._blocks: list[tuple[TextBlock, Paragraph] | TextBlock] = []
         self._section, self._label = "", ""
         self._part: Part = "other"
@@ -56,7 +58,8 @@ class _BodyReader:
         elif self._rows is not None and not self._ends_table(paragraph):
             self._rows += paragraph.rows
         elif paragraph.has_cells:
-            if not beside_figure:  # whose labels stand in rows too
+            # A figure's labels, and authors' names, stand in rows too.
+            if not (beside_figure or self._is_front_matter(paragraph)):
                 self._label, self._rows = "Table", list(paragraph.rows)
         else:
             self._end_table()
@@ -105,8 +108,7 @@ class _BodyReader:
                 self._section, self._part = text.capitalize() if text.isupper() else text, part or "other"
                 self._main_heading = style if part else self._main_heading
             return
-        is_small_print = paragraph.first.page == 1 and style.size < self._body.size - 1.4
-        if paragraph.first.page == 1 and (is_small_print or is_about_paper(text)):
+        if self._is_front_matter(paragraph):
             return
         is_subheading = style.is_bold > self._body.is_bold and not paragraph.is_finished
         earlier = self._unfinished.get(style.size)
@@ -124,6 +126,10 @@ class _BodyReader:
         is_text = style == self._body or (len(paragraph.rows) > 1 and not is_subheading)
         if is_text and not paragraph.is_finished and paragraph.rows[-1][0].is_prose:
             self._unfinished[style.size] = paragraph
+
+    def _is_front_matter(self, paragraph: Paragraph) -> bool:
+        is_small_print = paragraph.style.size < self._body.size - 1.4 and not paragraph.has_cells
+        return paragraph.first.page == self._title_page and (is_small_print or is_about_paper(paragraph.text))
 
     def _is_heading(self, paragraph: Paragraph) -> bool:
         text, style = paragraph.text, paragraph.style

@@ -48,21 +48,25 @@ def _ordered(lines: list[TextLine], tried: tuple[float, ...]) -> list[Row]:
 
 
 def _gutter(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
-    """Just left of where lines of prose begin that have other prose to their left, and where fewest cross."""
+    """Just left of a column of prose that has another to its left, where fewest cross for its height."""
     prose = [line for line in lines if line.is_prose]
-    ends, places = sorted(line.right for line in prose), list[int]()
+    ends, places = sorted(line.right for line in prose), dict[int, int]()
     for left, count in Counter(round(line.left) for line in prose).most_common(_MOST_CUTS):
         is_new = all(abs(left - other) > _LONGEST_INDENT + 3 for other in tried)
-        if is_new and min(count, bisect_right(ends, left - 3)) >= _FEWEST_IN_COLUMN:
-            places += range(left - 3, left - _LONGEST_INDENT, -2)
+        if is_new and (height := min(count, bisect_right(ends, left - 3))) >= _FEWEST_IN_COLUMN:
+            places = dict.fromkeys(range(left - 3, left - _LONGEST_INDENT, -2), height) | places
     if places:
-        return min(places, key=lambda x: sum(line.left < x < line.right for line in prose))
+        return min(places, key=lambda x: (sum(line.left < x < line.right for line in prose) / places[x], -x))
     # Beside an abstract there may be a column of keywords and dates, which has no prose.
     for line in lines:
-        is_abstract = line.text.replace(" ", "").lower() == "abstract" and line.left - 3 not in tried
+        is_abstract = _heads_abstract(line) and line.left - 3 not in tried
         if is_abstract and any(x.right < line.left and abs(x.baseline - line.baseline) < 2 for x in lines):
             return line.left - 3
     return None
+
+
+def _heads_abstract(line: TextLine) -> bool:
+    return line.text.replace(" ", "").lower() == "abstract"
 
 
 def _crossings(rows: list[Row], gutter: float) -> list[float]:
@@ -73,6 +77,7 @@ def _crossings(rows: list[Row], gutter: float) -> list[float]:
     for row in rows:
         cells = [line for line in row if not (line.is_prose or ends_paragraph(line, recent))]
         is_table = len(row) > 2 and bool(cells) and cells[0].left < gutter <= cells[-1].left
+        is_table &= not _heads_abstract(row[-1])
         if is_table or any(line.left < gutter < line.right for line in row):
             between = between[: _heading_start(between, row, gutter)]
             top = max(line.baseline for line in between[-1]) + 0.1 if between else float("-inf")

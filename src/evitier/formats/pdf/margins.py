@@ -16,10 +16,9 @@ _FEWEST_LINE_NUMBERS = 8
 
 def in_margins(pages: list[list[TextLine]], heights: list[float], body_size: float) -> set[TextLine]:
     """The lines that are no part of the paper's text."""
-    found: set[TextLine] = set()
+    found = _line_numbers(pages)
     repeats: dict[str, list[TextLine]] = defaultdict(list)
     for lines, height in zip(pages, heights, strict=True):
-        found.update(_line_numbers(lines))
         rows = rows_of([line for line in lines if not line.style.turn and line not in found])
         for row in (*_outermost(rows, 0, height), *_outermost(rows[::-1], height, height)):
             if CAPTION.match(row[0].text):
@@ -78,8 +77,15 @@ def _along_edge(lines: list[TextLine]) -> list[TextLine]:
     return [line for line in lines if line.style.turn not in kept]
 
 
-def _line_numbers(lines: list[TextLine]) -> list[TextLine]:
-    """A manuscript's. Unlike a table's first column, they count lines of prose."""
+def _line_numbers(pages: list[list[TextLine]]) -> set[TextLine]:
+    """A manuscript's. A full page shows where they stand on the others."""
+    edges = {round(line.right) for lines in pages for line in _counting(lines)}
+    numbers = (line for lines in pages for line in lines if line.text.isdecimal())
+    return {line for line in numbers if any(abs(line.right - edge) < 2 for edge in edges)}
+
+
+def _counting(lines: list[TextLine]) -> list[TextLine]:
+    """Unlike a table's first column, line numbers stand left of the prose."""
     words = [line for line in lines if not line.text.isdecimal()]
     edge = min((line.left for line in words if line.is_prose), default=0)
     numbers = [line for line in lines if line.text.isdecimal() and len(line.text) < 6 and line.right < edge]
