@@ -1,7 +1,7 @@
 """Articles in JATS, the XML of PubMed Central and of most publishers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html.entities import html5
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,15 @@ MAX_BYTES = 50_000_000
 _MAX_COLUMNS = 100
 _MAX_CELLS = 2_000_000
 _ROOT = re.compile(r"<(?:pmc-articleset[\s>]|!DOCTYPE article\b|article[\s>](?s:.*?)<front[\s>])")
-_FLOATS = ("table-wrap", "fig", "supplementary-material", "boxed-text")
+_FLOATS = (
+    "table-wrap",
+    "fig",
+    "supplementary-material",
+    "boxed-text",
+    "fig-group",
+    "table-wrap-group",
+    "list",
+)
 _NO_TEXT = ("ref-list", "ack", "fn-group", "glossary", "tex-math", "object-id")
 _AGAIN = "Download it again"
 
@@ -101,7 +109,7 @@ def _abstract(meta: "Element") -> str:
 def _blocks(element: "Element", section: str, part: Part, source: Source) -> Iterator[TextBlock]:
     if element.tag in ("table-wrap", "fig", "supplementary-material"):
         label = text_of(element.find("label")).rstrip(".:") or ("Figure" if element.tag == "fig" else "Table")
-        caption = " ".join(map(text_of, element.iterfind("caption/*")))
+        caption = _as_sentences(map(text_of, element.iterfind("caption/*")))
         yield TextBlock("caption", caption, label, part)
         for table in element.iter("{*}table"):
             yield from _rows(table, label, source)
@@ -125,6 +133,12 @@ def _blocks(element: "Element", section: str, part: Part, source: Source) -> Ite
             section = section or heading
         for child in element:
             yield from _blocks(child, section, part, source)
+
+
+def _as_sentences(texts: Iterable[str]) -> str:
+    """A caption's title often lacks its full stop."""
+    *earlier, last = [*filter(None, texts)] or [""]
+    return " ".join([*(text + "." * (text[-1] not in ".?!:") for text in earlier), last])
 
 
 def _rows(table: "Element", label: str, source: Source) -> Iterator[TextBlock]:

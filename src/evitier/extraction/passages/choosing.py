@@ -46,19 +46,12 @@ def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPas
     title, abstract = TextUnit(paper.title), units_of(TextBlock("paragraph", paper.abstract))
     find_names([title, *abstract, *(unit for _, units in blocks for unit in units)], paper.title, finder)
     sure = {name for cell in give_cells_their_genes(blocks, title, finder) for name in cell.named("variant")}
-    sure.update(_with_their_genes([title, *abstract]))
-    for block, units in blocks:
-        sure.update(_with_their_genes(units if block.kind == "row" else [title, *units]))
-    found, captions = list[FoundPassage](), dict[str, str]()
-    for block, units in blocks:
-        if block.kind == "caption":
-            captions.setdefault(
-                block.section,
-                shorten(
-                    block.text.removeprefix(block.section).lstrip(" .:|"), _LONGEST_CAPTION, placeholder=" …"
-                ),
-            )
-        found += _passages(block, units, sure, captions.get(block.section, ""))
+    for units in (abstract, *(units for block, units in blocks if block.kind != "row")):
+        sure.update(_with_their_genes([title, *units]))
+    for units in (units for block, units in blocks if block.kind == "row"):
+        sure.update(_with_their_genes([_as_one(units)]))
+    captions = {block.section: _opening(block) for block in text.blocks[::-1] if block.kind == "caption"}
+    found = [each for block, units in blocks for each in _passages(block, units, sure, captions)]
     counts: dict[str, int] = defaultdict(int)
     for passage in sorted(found, key=lambda passage: passage.rank):
         passage.variants = {
@@ -70,46 +63,50 @@ def passages_in(text: FullText, paper: Paper, lexicon: Lexicon) -> list[FoundPas
 
 
 def _with_their_genes(units: list[TextUnit]) -> Iterator[str]:
-    """A long text names many genes. So a change needs its own in its paragraph or in the title, once."""
-    genes = {gene for unit in units for gene in unit.named("gene")}
-    for name in (name for unit in units for name in unit.named("variant")):
-        if (variant := parse(name)) and variant.gene:
-            is_change = variant.change or variant.codons or variant.exons
-            if not is_change or variant.gene in genes or variant.gene in usual_genes(variant):
-                yield name
+    """A long text names many genes. So a change must once stand with its own, or after no other."""
+    last: list[str] = []
+    for unit in units:
+        own = unit.named("gene")
+        for name in unit.named("variant"):
+            if (variant := parse(name)) and variant.gene:
+                is_change = variant.change or variant.codons or variant.exons
+                if not is_change or variant.gene in (*own, *usual_genes(variant)) or last == [variant.gene]:
+                    yield name
+        last = unit.genes or last
+
+
+def _as_one(cells: list[TextUnit], text: str = "") -> TextUnit:
+    return TextUnit(text, 0, [name for cell in cells for name in cell.names])
+
+
+def _opening(caption: TextBlock) -> str:
+    text = caption.text.removeprefix(caption.section).lstrip(" .:|")
+    return shorten(text[: 2 * _LONGEST_CAPTION], _LONGEST_CAPTION, placeholder=" …")
 
 
 def _passages(
-    block: TextBlock, units: list[TextUnit], sure: set[str], caption: str
+    block: TextBlock, units: list[TextUnit], sure: set[str], captions: dict[str, str]
 ) -> Iterator[FoundPassage]:
-    above = list(dict.fromkeys(unit.under for unit in units if unit.under and unit.named("variant")))
+    columns = caption = ""
     if block.kind == "row":
-        units = [
-            TextUnit(" | ".join([*above, block.text]), 0, [name for unit in units for name in unit.names])
-        ]
+        # A row is quoted after the gene that an earlier row gives it.
+        above = list(dict.fromkeys(unit.under for unit in units if unit.under and unit.named("variant")))
+        headings = [heading for heading, cell in zip(block.headings, block.cells, strict=False) if cell]
+        if any(headings):
+            columns = " | ".join(heading or "–" for heading in [""] * len(above) + headings)
+        units, caption = [_as_one(units, " | ".join([*above, block.text]))], captions.get(block.section, "")
     for unit in units:
-        variants = {
-            each.name: each.text for each in unit.names[::-1] if each.kind == "variant" and each.name in sure
-        }
+        variants = {x.name: x.text for x in unit.names[::-1] if x.kind == "variant" and x.name in sure}
         if variants and len(unit.text) <= _LONGEST:
-            headings = [heading for heading, cell in zip(block.headings, block.cells, strict=False) if cell]
-            columns = (
-                " | ".join(heading or "–" for heading in [*[""] * len(above), *headings])
-                if any(headings)
-                else ""
-            )
-            quotation = Quotation(
-                unit.text,
-                block.section,
-                block.page_at(unit.start + 1),
-                columns,
-                caption * (block.kind == "row"),
-            )
+            quotation = Quotation(unit.text, block.section, block.page_at(unit.start + 1), columns, caption)
             therapies = unit.named("therapy")
-            said = bool(therapies) + bool(_OUTCOME.search(f"{unit.text} {columns}"))
-            place = 0 if block.kind != "paragraph" else _PART_ORDER.index(block.part)
-            is_label = block.kind == "row" and not block.headings
-            rank = (
-                ONLY_NAMED * (is_label or not said) + 10 * place + 2 * (said < 2) + (block.kind == "caption")
-            )
-            yield FoundPassage(quotation, variants, therapies, rank + 5 * is_label)
+            yield FoundPassage(quotation, variants, therapies, _rank(block, quotation, therapies))
+
+
+def _rank(block: TextBlock, quotation: Quotation, therapies: list[str]) -> int:
+    """By whether it names a therapy or an outcome, then by its part, then by whether it names both."""
+    said = bool(therapies) + bool(_OUTCOME.search(f"{quotation.text} {quotation.columns}"))
+    part = _PART_ORDER.index(block.part) if block.kind == "paragraph" else 0
+    is_heading = block.kind == "row" and not block.headings
+    within_part = 5 * is_heading + 2 * (said < 2) + (block.kind == "caption")
+    return ONLY_NAMED * (is_heading or not said) + 10 * part + within_part

@@ -11,6 +11,7 @@ from evitier.lexicon.variants import parse
 from evitier.lexicon.variants.genes import role_of
 from evitier.lexicon.variants.hotspots import FAMOUS, usual_genes
 from evitier.lexicon.variants.symbols import gene_named
+from evitier.lexicon.variants.variant import Variant
 
 _LONGEST_CLASS = 30
 """Characters in a cell such as "Amplification", which is a variant only together with its gene."""
@@ -68,7 +69,7 @@ class _TableGenes:
         named = {at: gene for at in filled if (gene := _gene_in(cells[at], is_expected=at in columns))}
         if named or columns:
             self._of_caption = None
-        if not headings and len(filled) > 1:
+        if not headings and len(filled) > 1 and not _is_data(cells, named):
             self._of_column = named
             return
         beside = {at: gene for at, gene in named.items() if at in columns or not columns}
@@ -92,7 +93,19 @@ def _gene_in(cell: TextUnit, *, is_expected: bool) -> str | None:
     gene = gene_named(cell.text) if len(cell.text) < _LONGEST_CLASS else None
     if gene and (is_expected or (gene == cell.text and role_of(gene))):
         return gene
-    return cell.genes[0] if len(cell.genes) == 1 and len(cell.text) > 2 else None
+    drivers = [variant.gene for variant in _variants_in(cell) if variant.partner]
+    genes = drivers or cell.genes
+    return genes[0] if len(genes) == 1 and len(cell.text) > 2 else None
+
+
+def _variants_in(cell: TextUnit) -> list[Variant]:
+    return [variant for name in cell.named("variant") if (variant := parse(name))]
+
+
+def _is_data(cells: list[TextUnit], genes: dict[int, str]) -> bool:
+    """A first row that gives one gene and then a change: the table has no headings, or goes on from a page."""
+    others = (cell for at, cell in enumerate(cells) if at not in genes)
+    return len(genes) == 1 and any(variant.change for cell in others for variant in _variants_in(cell))
 
 
 def _nearest(genes: dict[int, str], column: int) -> str | None:
@@ -102,7 +115,6 @@ def _nearest(genes: dict[int, str], column: int) -> str | None:
 
 def _may_belong(cell: TextUnit, gene: str) -> bool:
     """The layout decides, except for a change that is so well known that tables leave its gene out."""
-    variants = [variant for name in cell.named("variant") if (variant := parse(name))]
-    if not variants:
+    if not (variants := _variants_in(cell)):
         return len(cell.text) < _LONGEST_CLASS and bool(re.search("[A-Za-z]{3}|[A-Z][0-9]", cell.text))
     return all(each.label not in FAMOUS or gene in usual_genes(each) for each in variants)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from itertools import chain
+from itertools import chain, pairwise
 from operator import attrgetter
 
 from evitier.domain.entities import Entity
@@ -25,6 +25,7 @@ _BEFORE_GENE = lazy_regex(
 )
 _LISTED = lazy_regex(r"[)\]]?(?: \([^()]{1,20}\))?(?:[,;/+]| ?\+|,? (?:and|or|and/or|nor))? ?(?:the )?[(\[]?")
 _SENTENCE_END = lazy_regex(r"\. [A-Z]")
+_RESPECTIVELY = lazy_regex(r"\)?,? respectively")
 _NEAR = 60
 _OF_SEQUENCE = ("mutation", "polymorphism", "wild type")
 _START = attrgetter("start")
@@ -39,6 +40,8 @@ def tie_by_wording(passage: Passage) -> None:
             if not other.gene and _LISTED.fullmatch(passage.folded, last.end, other.start):
                 continue
         listed, first = mentions[first:following], following
+        if _tie_respectively(passage, listed):
+            continue
         gene, touching = _gene_of_list(passage, listed[0], last)
         name = listed[0].gene or (gene.name if gene else None)
         start = min(gene.start, listed[0].start) if gene else listed[0].start
@@ -53,6 +56,19 @@ def tie_by_wording(passage: Passage) -> None:
                 or name in usual_genes(change)
             ):
                 member.gene = member.gene or name
+
+
+def _tie_respectively(passage: Passage, listed: list[VariantMention]) -> bool:
+    """As in "SMO and PTCH1 (R130W and T77I, respectively)"."""
+    if len(listed) < 2 or listed[0].gene or not _RESPECTIVELY.match(passage.folded, listed[-1].end):
+        return False
+    genes = passage.genes[: bisect_left(passage.genes, listed[0].start, key=_START)][-len(listed) :]
+    is_list = all(_LISTED.fullmatch(passage.folded, a.end, b.start) for a, b in pairwise(genes))
+    if len(genes) < len(listed) or not is_list or listed[0].start - genes[-1].end > _NEAR:
+        return False
+    for member, gene in zip(listed, genes, strict=True):
+        member.gene = gene.name
+    return True
 
 
 def _gene_of_list(
