@@ -55,11 +55,11 @@ def _parsed(source: Source) -> "Element":
     # The DTD that names characters such as &alpha; is never read. HTML has the same names.
     for entity in root.iter(etree.Entity):
         entity.tail = html5.get((entity.text or "")[1:], "\ufffd") + (entity.tail or "")
+    for element in root.iter(etree.Element):
+        element.tag = element.tag.rpartition("}")[2]
     etree.strip_elements(root, etree.Entity, *_NO_TEXT, with_tail=False)
     for element in root.iter("break"):
         element.text = " "
-    for element in root.iterfind(".//{*}article"):
-        element.tag = "article"
     return root
 
 
@@ -111,7 +111,7 @@ def _blocks(element: "Element", section: str, part: Part, source: Source) -> Ite
         label = text_of(element.find("label")).rstrip(".:") or ("Figure" if element.tag == "fig" else "Table")
         caption = _as_sentences(map(text_of, element.iterfind("caption/*")))
         yield TextBlock("caption", caption, label, part)
-        for table in element.iter("{*}table"):
+        for table in element.iter("table"):
             yield from _rows(table, label, source)
         yield from (
             TextBlock("caption", text_of(note), label, part) for note in element.iter("table-wrap-foot")
@@ -146,7 +146,7 @@ def _rows(table: "Element", label: str, source: Source) -> Iterator[TextBlock]:
     headings: list[str] = []
     above: dict[int, tuple[str, int]] = {}
     count = 0
-    for number, row in enumerate(table.iter("{*}tr", "{*}row")):
+    for number, row in enumerate(table.iter("tr", "row")):
         parent = row.getparent()
         is_heading = parent is not None and parent.tag.endswith("thead")
         is_heading |= number == 0 and len(row) > 1

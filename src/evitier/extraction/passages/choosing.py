@@ -17,14 +17,14 @@ from evitier.lexicon.variants.hotspots import usual_genes
 
 RULES_VERSION = 1
 """Raised with any change to how passages are found, so that stored ones are found again."""
-MOST_FOR_VARIANT = 3
+MOST_FOR_VARIANT = 5
 _LONGEST = 900
 """Characters. A longer "sentence" is a list, or text whose layout was misread."""
 _LONGEST_CAPTION = 140
 _PART_ORDER = ("results", "other", "discussion", "introduction", "methods")
 _OUTCOME = re.compile(
     r"(?i:\b(?:respon[ds]|resistan|insensitiv|sensiti[sz]|sensitiv\w+ to\b"
-    r"|surviv|progressi|remission|regress|relapse|refractor"
+    r"|surviv|progressi|remission|regress|relapse|refractor|(?:inhibit|block|abolish|abrogat|suppress)ed\b"
     r"|prognos|shrink|stable disease|clinical benefit|outcome|ic ?50))|\b(?:PFS|OS|ORR|DFS|CR|PR|PD)\b"
 )
 

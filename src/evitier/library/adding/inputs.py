@@ -77,14 +77,13 @@ def _full_texts_in(folder: Path) -> list[Path]:
     """The PDFs and JATS articles in a folder and its own folders. Hidden files are other programs'."""
     if not folder.is_dir():
         return []
-    shown = (
-        path
-        for path in folder.rglob("*")
-        if not any(part[0] == "." for part in path.relative_to(folder).parts)
-    )
-    if found := sorted(path for path in shown if path.suffix.lower() in _FULL_TEXTS and path.is_file()):
-        return found
-    raise InputError(folder, "this is a folder without PDFs or JATS articles", "Name the files in it")
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    shown = [path for path in paths if not any(part[0] == "." for part in path.relative_to(folder).parts)]
+    if not (found := [path for path in shown if path.suffix.lower() in _FULL_TEXTS]):
+        raise InputError(folder, "this is a folder without PDFs or JATS articles", "Name the files in it")
+    if others := len(shown) - len(found):
+        logger.info("%s: files that are neither PDF nor XML, and are left out: %d.", folder, others)
+    return found
 
 
 def _report(receipt: Receipt, *, named: bool) -> None:

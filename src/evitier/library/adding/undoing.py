@@ -7,6 +7,7 @@ import orjson
 
 from evitier.errors import UsageError
 from evitier.library.adding.journal import ADDITIONS_KEPT, PaperState, digest
+from evitier.library.full_texts.storing import delete_texts
 from evitier.library.storage import database, records
 from evitier.library.storage.records import Entry
 from evitier.library.storage.writer import Writer
@@ -39,6 +40,8 @@ class Undone:
     """Papers that stay in the library, but leave the addition's collection."""
     kept: int = 0
     """Papers that are left as they are, since they were reviewed, noted, collected or changed since."""
+    full_texts: int = 0
+    """Those taken from papers that were there before."""
 
     def __str__(self) -> str:
         fates = {
@@ -48,6 +51,7 @@ class Undone:
             "kept, for what was done with them since": self.kept,
         }
         told = [f"{counted(count, 'paper')} {fate}" for fate, count in fates.items() if count]
+        told += [f"{counted(self.full_texts, 'full text')} removed"] * bool(self.full_texts)
         return f"The addition is undone: {'; '.join(told) or 'it had changed nothing'}."
 
 
@@ -82,12 +86,13 @@ class Undoing(Store):
                 f"{select} WHERE addition = ?", [id]
             ).fetchall():
                 has_left = bool(tag and joined) and _leave_collection(writer, id, tag, paper)
+                if not is_new:
+                    undone.full_texts += delete_texts(writer, paper, "addition", id)
                 (entry,) = records.load(db, [paper])
                 if is_new and not _is_wanted(writer, id, entry):
                     writer.remove(paper)
                     undone.deleted += 1
                 elif not is_new and earlier and outcome == digest(entry):
-                    db.execute("DELETE FROM full_texts WHERE paper = ? AND addition = ?", (paper, id))
                     _restore(writer, entry, msgspec.json.decode(earlier, type=PaperState))
                     undone.restored += 1
                 elif is_new or earlier is not None:

@@ -12,7 +12,7 @@ from evitier.library.adding.journal import note_fusion
 from evitier.library.adding.twins import find_twins
 from evitier.library.full_texts import passages
 from evitier.library.full_texts.joining import FromPdf
-from evitier.library.full_texts.storing import decode_blocks, rules_of, write_passages
+from evitier.library.full_texts.storing import decode_blocks, delete_texts, rules_of, write_passages
 from evitier.library.storage import database, records
 from evitier.library.storage.records import Entry
 from evitier.library.storage.writer import Writer
@@ -69,10 +69,7 @@ class FullTexts(Store):
         """Delete one of `full_texts(id)`. The paper stays, and so do the findings that quote it."""
         self.full_text(id, text)
         with self._writer() as writer:
-            (digest,) = writer.db.execute("SELECT digest FROM full_texts WHERE id = ?", [text]).fetchone()
-            writer.db.execute("DELETE FROM aliases WHERE alias = ?", [f"file:{digest}"])
-            writer.db.execute("DELETE FROM full_texts WHERE id = ?", [text])
-            writer.names.index(id, only(records.load(writer.db, [id]), id).assessment)
+            delete_texts(writer, id, "id", text)
 
     def correct_title(self, id: int, title: str = "", *, pmid: str = "", doi: str = "") -> Entry:
         """Correct or confirm the title that was read off a PDF.

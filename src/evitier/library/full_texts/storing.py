@@ -4,6 +4,7 @@ import hashlib
 import zlib
 from dataclasses import astuple, dataclass
 from sqlite3 import Connection
+from typing import Literal
 
 import msgspec
 
@@ -13,7 +14,8 @@ from evitier.domain.paper import Paper
 from evitier.extraction.passages.choosing import RULES_VERSION, FoundPassage, passages_in
 from evitier.lexicon import Lexicon
 from evitier.lexicon.variants import parse
-from evitier.library.storage.records import to_json
+from evitier.library.storage.records import load, to_json
+from evitier.library.storage.writer import Writer
 
 
 @dataclass
@@ -73,3 +75,12 @@ def write_passages(db: Connection, full_text: int, passages: list[FoundPassage])
     names = {name for passage in passages for name in passage.variants}
     genes = ((gene, name) for name in names if (variant := parse(name)) for gene in variant.genes)
     db.executemany("INSERT OR IGNORE INTO passage_genes VALUES (?, ?)", genes)
+
+
+def delete_texts(writer: Writer, paper: int, column: Literal["id", "addition"], value: int) -> int:
+    """Delete a paper's texts, with all that they were found by. Returns how many there were."""
+    delete = f"DELETE FROM full_texts WHERE paper = ? AND {column} = ? RETURNING 'file:' || digest"
+    if aliases := writer.db.execute(delete, (paper, value)).fetchall():
+        writer.db.executemany("DELETE FROM aliases WHERE alias = ?", aliases)
+        writer.names.index(paper, load(writer.db, [paper])[0].assessment)
+    return len(aliases)
