@@ -60,6 +60,14 @@ def test_a_codon_is_quoted_for_a_driver_and_marked(library, read):
     assert [each["match"] for each in passages_for(Cases(library), "KRAS G12C")] == ["codon"]
 
 
+def test_passages_on_the_codon_leave_room_for_the_change_itself(library, read):
+    codon = "".join(f"<p>In arm {n}, KRAS codon 12 mutations predicted resistance.</p>" for n in range(6))
+    library.add([read(jats(f"{codon}<p>One tumour had KRAS G12C.</p>"))])
+    assert [each["match"] for each in passages_for(Cases(library), "KRAS G12C")] == ["codon"] * 4 + [
+        "variant"
+    ]
+
+
 def test_a_result_that_was_not_detected_gets_none(cases):
     assert passages_for(cases, "BRAF L597R not detected") == []
 

@@ -98,6 +98,12 @@ def test_therapies_and_outcomes_come_first_and_results_before_an_introduction(re
             "",
             "KRAS G12D, BRAF V600E, BRAF K601E",
         ),
+        ([["SMO", "R130W"], ["ATM", "L259F"]], "", "SMO R130W, ATM L259F"),
+        (
+            [["Fusion", "Change"], ["CD74-ROS1", "S1986Y"]],
+            "Resistance to ALK inhibitors",
+            "CD74::ROS1 Fusion, ROS1 S1986Y",
+        ),
         ([["Gene", "Change"], ["SMO", "R130W"], ["No known gene", "T77I"]], "", "SMO R130W"),
     ],
 )
@@ -113,6 +119,22 @@ def test_a_row_is_quoted_with_its_caption_and_the_gene_that_it_stands_under(read
 
 def test_a_change_whose_gene_is_not_near_is_given_to_none(read):
     assert variants_in(read(jats("<p>The antibody carried the N297A mutation.</p>"))) == {"BRAF L597R"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("SMO was mutated. The SMO change was new. It was R130W.", {"SMO Mutation", "SMO R130W"}),
+        ("We sequenced SMO and ATM. The change L259F was in the latter.", set()),
+        ("We saw changes to SMO and PTCH1 (R130W and T77I, respectively).", {"SMO R130W", "PTCH1 T77I"}),
+    ],
+)
+def test_a_change_gets_a_gene_only_where_the_text_leaves_no_choice(read, text, expected):
+    assert variants_in(read(jats(f"<p>{text}</p>"))) - {"BRAF L597R"} == expected
+
+
+def test_a_namespace_changes_nothing(read):
+    assert read(jats().replace("<article>", '<article xmlns="urn:jats">')).full_text == read(jats()).full_text
 
 
 def test_a_references_number_stays_with_its_sentence(read):

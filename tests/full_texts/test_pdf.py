@@ -5,7 +5,7 @@ import re
 import pytest
 from PIL import Image
 from support import articles
-from support.articles import ABSTRACT, DOI, LEFT, RESULT, TABLE, TITLE, Typesetter, filler, pdf
+from support.articles import ABSTRACT, AUTHORS, DOI, LEFT, RESULT, TABLE, TITLE, Typesetter, filler, pdf
 from support.browser import chromium
 
 from evitier.errors import InputError
@@ -76,7 +76,9 @@ def test_a_manuscripts_line_numbers_and_watermark_are_no_text(read):
     page.canvas.restoreState()
     sentences = [f"The fictional manuscript has a long line, which is number {n}." for n in range(12)]
     for number, sentence in enumerate(sentences):
-        page.line(str(number + 1), 25, 200 + 24 * number, 12)
+        if number == 10:
+            page.turn_page()
+        page.line(str(number + 11), 25, 200 + 24 * number, 12)
         page.line(sentence, 70, 200 + 24 * number, 12)
     assert body_of(read(page.finished())) == " ".join(sentences)
 
@@ -156,6 +158,82 @@ def test_a_browsers_print_with_ligatures_raised_text_and_a_structured_abstract(r
         ("introduction", filler("a", 12)),
         ("results", f"The first tumour had BRAF(L597R).(3,4) It was diffuse. {filler('b', 12)}"),
     ]
+
+
+def opening(page, title_lines=(TITLE,), y=100, below=AUTHORS, leading=20):
+    for line in title_lines:
+        page.line(line, LEFT, y := y + leading, 15, "Helvetica-Bold")
+    return page.text(below, LEFT, y + 24, width=480)
+
+
+@pytest.mark.parametrize("first", ["Case Report:", "Is it resistance?", "BRAF L597R:"])
+def test_a_title_of_widely_spaced_lines_is_whole(read, first):
+    page = Typesetter()
+    page.text(filler("a", 20), LEFT, opening(page, (first, TITLE), leading=28))
+    paper = read(page.finished())
+    assert (paper.title, paper.full_text.title_in_doubt) == (f"{first} {TITLE}", False)
+
+
+def test_a_banner_above_names_is_not_sure_to_be_the_title(read):
+    page = Typesetter()
+    page.line("Society of Invented Oncology", LEFT, 60, 24, "Helvetica-Bold")
+    page.line("Eve Nobody, MD, and Finn Noone, PhD", LEFT, 85)
+    page.text(filler("a", 20), LEFT, opening(page))
+    paper = read(page.finished())
+    assert (paper.title, paper.full_text.title_in_doubt) == (TITLE, True)
+
+
+def test_a_cover_gives_its_doi_and_no_abstract_or_text(read):
+    page = Typesetter()
+    page.text(f"You may copy this paper. {filler('z', 6)} doi:{DOI}", LEFT, opening(page), 10, width=480)
+    page.turn_page()
+    y = page.text(ABSTRACT, LEFT, opening(page), font="Times-Bold", width=480)
+    page.text(filler("a", 20), LEFT, page.heading("Introduction", LEFT, y))
+    paper = read(page.finished())
+    assert (paper.title, paper.abstract, paper.doi, body_of(paper)) == (TITLE, ABSTRACT, DOI, filler("a", 20))
+
+
+def test_a_letter_has_nothing_of_the_letters_that_share_its_pages(read):
+    page, own = Typesetter(), f"TO THE EDITOR: {filler('a', 12)}"
+    y = page.text("DOI: 10.5555/previous.1", LEFT, page.text(filler("y", 10), LEFT, 80, width=480))
+    y = opening(page, y=y + 20, below=own)
+    opening(page, ("Another invented letter on another tumour",), y + 20, f"TO THE EDITOR: {filler('z', 6)}")
+    paper = read(page.finished())
+    assert (paper.title, paper.doi, body_of(paper)) == (TITLE, None, own)
+
+
+@pytest.mark.parametrize(
+    ("note", "ids"),
+    [
+        (f"doi:{DOI} PMID: 90000017", (DOI, "90000017")),
+        ("Comment on: Other A. J Fict 2019. PMID: 90000099; doi:10.5555/other.9", (None, None)),
+        ("The original article can be found at https://doi.org/10.5555/other.9", (None, None)),
+        ("One more case was reported before (PMID: 90000099).", (None, None)),
+    ],
+)
+def test_the_ids_of_a_cited_paper_are_not_the_files_own(read, note, ids):
+    page = Typesetter()
+    page.text(filler("a", 20), LEFT, page.text(note, LEFT, opening(page), 7, width=480))
+    paper = read(page.finished())
+    assert (paper.doi, paper.pmid) == ids
+
+
+def test_a_long_abstract_beside_dates_comes_before_both_columns(read):
+    page = Typesetter()
+    y = opening(page)
+    for x, words in ((LEFT, "a r t i c l e"), (105, "i n f o"), (200, "a b s t r a c t")):
+        page.line(words, x, y)
+    page.text(
+        "Received on the first day of May, and accepted on the last day of June", LEFT, y + 16, 6.5, width=95
+    )
+    y = page.text(filler("s", 30), 200, y + 16, 7.5, width=340) + 20
+    page.text(filler("a", 6), LEFT, page.heading("1. Introduction", LEFT, y))
+    page.text(filler("b", 8), 310, y)
+    page.turn_page()
+    page.text(filler("c", 60), LEFT, 100)
+    paper = read(page.finished())
+    assert paper.abstract == filler("s", 30)
+    assert body_of(paper) == " ".join(map(filler, "abc", (6, 8, 60)))
 
 
 def scan():

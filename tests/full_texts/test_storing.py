@@ -96,9 +96,13 @@ def test_a_correction_joins_the_text_to_the_paper_that_was_there(library, read, 
         library.correct_title(known, "Another title")
 
 
-def test_undoing_takes_the_text_away_and_leaves_the_paper(library, read):
+@pytest.mark.parametrize("is_reviewed", [False, True])
+def test_undoing_takes_the_text_away_and_leaves_the_paper(library, read, is_reviewed):
     id = library.add([record(doi=DOI)]).last_id
-    library.undo_addition(library.add([read(pdf())]).addition)
+    addition = library.add([read(pdf())]).addition
+    if is_reviewed:
+        library.review(id, ["C"])
+    assert "1 full text removed" in str(library.undo_addition(addition))
     assert (library.ids(), library.full_texts(id), library.ids("BRAF L597R")) == ([id], [], [])
     assert library.add([read(pdf())]).full_texts == 1
 
@@ -107,6 +111,12 @@ def test_a_removed_text_finds_the_paper_no_more(library, read):
     id = library.add([read(jats())]).last_id
     library.remove_full_text(id, library.full_texts(id)[0].id)
     assert (library.passages(id), library.ids("BRAF L597R")) == ([], [])
+
+
+def test_a_deleted_paper_leaves_no_passage_in_the_librarys_files(library, read, run):
+    library.add([read(jats())])
+    assert not run("library", "delete", PMID, "--db", library.path).status
+    assert not any(RESULT.encode() in path.read_bytes() for path in library.path.parent.glob("library.*"))
 
 
 def test_relabelling_finds_the_passages_again_when_the_rules_have_changed(library, read, monkeypatch):
@@ -143,7 +153,7 @@ def test_a_folder_goes_in_past_its_bad_files_and_a_title_is_corrected(run, tmp_p
     db = "--db", tmp_path / "library.sqlite"
     added = run("library", "add", inner.parent, *db)
     assert added.status
-    for part in ("b.pdf: this PDF is encrypted", "1 of 3 files", "evitier library title id:1"):
+    for part in ("b.pdf: this PDF is encrypted", "1 of 3 files", "library title id:1", "left out: 1"):
         assert part in added.err
     assert f"Saved as id:1, “{TITLE}”" in run("library", "title", "id:1", TITLE, *db).err
     assert "is in the body of the full text (Table 1" in run("library", "search", "KRAS K117R", *db).out
@@ -178,6 +188,13 @@ def test_fetching_sends_only_pmids_and_says_how_many_had_none(library, eutils): 
     )
     assert [each.form["id"] for each in eutils.requests] == [f"{PMID},2,3", "71,72,73", "71,72,73"]
     assert (len(library), len(library.ids("BRAF L597R"))) == (4, 1)
+
+
+def test_the_command_fetches_for_a_collection(library, eutils, run):  # noqa: F811
+    library.add([record(), Paper("Another fictional abstract.", pmid="2")], collection="Kinases")
+    answer_as_pmc(eutils)
+    told = run("library", "full-texts", "--collection", "Kinases", "--db", library.path).err
+    assert "1 full text came; 1 paper had none that is open access." in told
 
 
 def test_a_failing_service_is_not_taken_for_papers_without_a_text(library, eutils):  # noqa: F811

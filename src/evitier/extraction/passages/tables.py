@@ -103,7 +103,7 @@ def _variants_in(cell: TextUnit) -> list[Variant]:
 
 
 def _is_data(cells: list[TextUnit], genes: dict[int, str]) -> bool:
-    """A first row that gives one gene and then a change: the table has no headings, or goes on from a page."""
+    """A first row that gives one gene and a change: the table has no headings, or goes on from a page."""
     others = (cell for at, cell in enumerate(cells) if at not in genes)
     return len(genes) == 1 and any(variant.change for cell in others for variant in _variants_in(cell))
 

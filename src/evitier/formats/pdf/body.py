@@ -33,7 +33,9 @@ def _caption(paragraph: Paragraph) -> str | None:
 class _BodyReader:
     def __init__(self, body: Style, spelling: Spelling, title_page: int | None) -> None:
         self._body, self._spelling, self._title_page = body, spelling, title_page
-        self._blocks: list[tuple[TextBlock, Paragraph] | TextBlock] = []
+        self._blocks: list[TextBlock] = []
+        self._growing: list[tuple[TextBlock, Paragraph]] = []
+        """A paragraph may go on in a later column, so its block gets its text at the end."""
         self._section, self._label = "", ""
         self._part: Part = "other"
         self._main_heading: Style | None = None
@@ -67,15 +69,13 @@ class _BodyReader:
 
     def finished(self) -> list[TextBlock]:
         self._end_table()
-        blocks = []
-        for each in self._blocks:
-            if isinstance(each, tuple):
-                each[0].text, each[0].pages = each[1].text, each[1].pages
-            blocks.append(each[0] if isinstance(each, tuple) else each)
-        return blocks
+        for block, paragraph in self._growing:
+            block.text, block.pages = paragraph.text, paragraph.pages
+        return self._blocks
 
     def _add(self, block: TextBlock, paragraph: Paragraph) -> None:
-        self._blocks.append((block, paragraph))
+        self._blocks.append(block)
+        self._growing.append((block, paragraph))
 
     def _goes_on(self, caption: Paragraph, paragraph: Paragraph) -> bool:
         last = caption.rows[-1][0]
@@ -91,8 +91,8 @@ class _BodyReader:
             return False
         size = paragraph.style.size
         is_text = paragraph.is_prose and (len(paragraph.rows) > 1 or paragraph.is_finished)
-        is_larger = bool(self._rows) and size > max(line.size for line in (self._rows or [[]])[-1]) + 0.3
-        return (is_text and size > self._body.size - 1.1) or is_larger or bool(part_named(paragraph.text))
+        is_larger = self._rows and size > max(line.size for line in self._rows[-1]) + 0.3
+        return bool((is_text and size > self._body.size - 1.1) or is_larger or part_named(paragraph.text))
 
     def _end_table(self) -> None:
         if self._rows:

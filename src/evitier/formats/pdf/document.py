@@ -12,14 +12,14 @@ from evitier.domain.paper import Paper
 from evitier.formats import fields
 from evitier.formats.pdf.abstract import find_abstract
 from evitier.formats.pdf.body import blocks_of
-from evitier.formats.pdf.columns import in_reading_order
+from evitier.formats.pdf.columns import Row, in_reading_order
 from evitier.formats.pdf.figures import without_figures
 from evitier.formats.pdf.identifiers import find_doi, find_pmid
 from evitier.formats.pdf.lines import UNREADABLE, Style, TextLine, lines_of
 from evitier.formats.pdf.margins import in_margins
 from evitier.formats.pdf.paragraphs import Spelling, paragraphs_of, row_text
 from evitier.formats.pdf.references import without_references
-from evitier.formats.pdf.title import before_next_paper, find_title, with_whole_titles
+from evitier.formats.pdf.title import before_next_paper, find_title, is_signed, with_whole_titles
 from evitier.formats.source import Source
 
 MAX_BYTES = 200_000_000
@@ -83,37 +83,42 @@ def _paper(
 ) -> Paper:
     lines = [line for page in pages for line in page]
     usual = _commonest_style(lines)
-    margins, rows, captions = in_margins(pages, heights, usual.size), [], []
-    for on_page in pages:
-        text_lines, of_figures = without_figures([line for line in on_page if line not in margins], usual)
-        rows += in_reading_order(text_lines)
-        captions += of_figures
-    rows = sorted(without_references(rows) + captions, key=lambda row: row[0].page)
-    kept = [line for row in rows for line in row]
+    margins = in_margins(pages, heights, usual.size)
+    rows = _rows([[line for line in page if line not in margins] for page in pages], usual)
+    kept, heads = [line for row in rows for line in row], [line for line in lines if line in margins]
     body, spelling = _commonest_style(kept or lines), Spelling(kept)
     paragraphs = with_whole_titles(paragraphs_of(rows, spelling), body, spelling)
 
-    heads = [line for line in lines if line in margins]
-    title = find_title(paragraphs, metadata["Title"], " ".join(line.text for line in heads), body)
+    title = find_title(paragraphs, metadata["Title"], row_text(heads), body)
     page = title.paragraphs[-1].first.page if title.paragraphs else 1
     start = paragraphs.index(title.paragraphs[-1]) + 1 if title.paragraphs else 0
+    # Above a paper's title are a banner, a cover, or the end of the paper before it.
     above, own = paragraphs[:start], before_next_paper(paragraphs[start:], title, body)
+    follows_another = any(x.first.page == page and x.style == body and len(x.rows) > 3 for x in above)
     abstract, used = find_abstract([each for each in own if each.first.page <= page + 2], body, spelling)
 
-    # Above a paper's title are a banner, a cover, or the end of the paper before it.
-    follows_another = any(x.first.page == page and x.style == body and len(x.rows) > 3 for x in above)
-    printed = [each for each in own + above * (not follows_another) if each.first.page <= page]
+    printed = [each for each in (own if follows_another else above + own) if each.first.page <= page]
     front = ["\n".join(map(row_text, each.rows)) for each in printed]
     front.append("\n".join(line.text for line in heads if line.page <= page))
     ending = "\n".join(line.text for on_page in pages[-2:] for line in on_page)
     doi = find_doi(front, " ".join(metadata.values()), ending)
     pmid = find_pmid(front) if title.is_sure else None
 
-    rest = [each for each in above * (not title.is_sure) + own if each not in (*title.paragraphs, *used)]
+    opens_paper = title.is_sure or (follows_another and is_signed(title.paragraphs[-1], paragraphs))
+    rest = [each for each in (own if opens_paper else above + own) if each not in title.paragraphs + used]
     blocks = blocks_of(rest, body, spelling, page if title.paragraphs else None)
     text = FullText("PDF", blocks, len(pages), title_in_doubt=not title.is_sure)
-    paper = Paper(abstract, title.text, pmid=pmid, doi=doi, origin=source.name, full_text=text)
-    return fields.finish(paper)
+    return fields.finish(Paper(abstract, title.text, pmid=pmid, doi=doi, origin=source.name, full_text=text))
+
+
+def _rows(pages: list[list[TextLine]], body: Style) -> list[Row]:
+    """In reading order and without the references. Figures' captions follow their page's text."""
+    rows, captions = [], []
+    for page in pages:
+        lines, of_figures = without_figures(page, body)
+        rows += in_reading_order(lines)
+        captions += of_figures
+    return sorted(without_references(rows) + captions, key=lambda row: row[0].page)
 
 
 def _commonest_style(lines: list[TextLine]) -> Style:

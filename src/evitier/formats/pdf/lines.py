@@ -133,12 +133,9 @@ def _style(page: Any, index: int, text_object: Any, fonts: dict[int, str]) -> tu
         name = ctypes.create_string_buffer(256)
         pdfium.FPDFText_GetFontInfo(page, index, name, len(name), None)
         fonts[address] = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.value.decode(errors="replace"))
-    style = _styled(fonts[address], pdfium.FPDFText_GetFontSize(page, index), *_shape(matrix))
+    size = pdfium.FPDFText_GetFontSize(page, index)
+    style = _styled(fonts[address], size, matrix.a, matrix.b, matrix.c, matrix.d)
     return style, matrix.e if style.turn % 2 else matrix.f
-
-
-def _shape(matrix: Any) -> tuple[float, float, float, float]:
-    return matrix.a, matrix.b, matrix.c, matrix.d
 
 
 @lru_cache(maxsize=1024)

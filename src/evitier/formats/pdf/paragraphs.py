@@ -115,6 +115,8 @@ def _continues(paragraph: Paragraph, row: Row, leading: float) -> bool:
         return False
     if CAPTION.match(line.text) and (paragraph.is_finished or above.style != line.style):
         return False
+    if line.text.startswith("• "):
+        return False
     if above.style.font != line.style.font and not CAPTION.match(paragraph.text):
         # A heading in the size of the text, above or below it.
         ends_short = above.right < line.right - 3 * line.size and not line.text[0].islower()

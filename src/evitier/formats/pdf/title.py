@@ -96,7 +96,7 @@ def find_title(paragraphs: list[Paragraph], stated: str, heads: str, body: Style
 def _chosen(
     candidates: list[Paragraph], opening: list[Paragraph], stated: str, heads: str, body: Style
 ) -> Title | None:
-    signed = [each for each in candidates if _is_signed(each, opening)]
+    signed = [each for each in candidates if is_signed(each, opening)]
     own = [each for each in candidates if _letters(each.text) not in heads]
     if agreed := [each for each in signed or own if _letters(each.text) == stated]:
         return Title(agreed[0].text, bool(signed), agreed[:1])
@@ -109,6 +109,10 @@ def _chosen(
         is_agreed = stated in (_letters(whole), _letters(main.text))
         if is_agreed or len(best.text) < len(main.text):
             return Title(whole, is_agreed or bool(_SUBTITLE.match(best.text)), [main, best])
+    if letters := [each for each in rivals if each in signed and each.style == best.style]:
+        # Two letters begin on this page. A file that goes on is that of the second.
+        best = letters[-1] if opening[-1].first.page > best.first.page else best
+        return Title(best.text, False, [best])
     likeliest = max([best, *rivals], key=lambda each: (_is_large(each, body), len(each.text)))
     return Title(likeliest.text, bool(signed) and not rivals, [likeliest])
 
@@ -142,7 +146,8 @@ def _may_be_title(paragraph: Paragraph, body: Style) -> bool:
     )
 
 
-def _is_signed(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
+def is_signed(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
+    """Whether authors, or a letter's salutation, stand below it."""
     below = _below(paragraph, paragraphs)
     return bool(below and _opens_paper(below))
 
