@@ -201,3 +201,12 @@ def test_a_manifest_that_cannot_be_used_is_left_alone(update, files, out, change
     outcome = update()
     assert (outcome.status, (out / "manifest.json").read_text()) == (1, text)
     assert message in outcome.err
+
+
+def test_a_users_file_in_current_is_not_lost(update, files, source, out):
+    update()
+    (mine := out / "current/query.sql").write_text("SELECT 1")
+    write_bulk(source, 4, [5])
+    refused = update()
+    assert (refused.status, "query.sql" in refused.err) == (1, True)
+    assert mine.read_text() == "SELECT 1"

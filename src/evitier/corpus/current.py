@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -19,9 +20,11 @@ from evitier.corpus.manifest import (
 )
 from evitier.corpus.revisions import live_rows
 from evitier.corpus.runners import Runner
+from evitier.errors import InputError
 from evitier.progress import progress
 
 _PREVIOUS = "previous"
+_OWN_FILE = re.compile(r".+-[0-9a-f]{12}\.parquet")
 
 
 def update_current(
@@ -33,6 +36,9 @@ def update_current(
     sizes = {path.name: path.stat().st_size for path in (folder / CURRENT).glob("*.parquet")}
     if old and (old.parts, old.files, old.failed) == (checksums, sizes, failed):
         return old
+    for path in (folder / CURRENT).glob("[!.]*"):
+        if path.name != CURRENT_MANIFEST and not _OWN_FILE.fullmatch(path.name):
+            raise InputError(path, "this would be lost when its folder is replaced", "Move it, and run again")
     intact = dict(old.files.items() & sizes.items()) if old else {}
 
     draft = drafts / CURRENT
