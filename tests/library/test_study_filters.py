@@ -75,3 +75,15 @@ def test_a_report_keeps_the_order_of_its_search(studies, tmp_path):
     page = (tmp_path / "report.html").read_text()
     assert re.findall("<h2>(.*?)</h2>", page) == ["Planned", "Series", "Failed", "Pivotal"]
     assert '<option value="position" selected>' in page
+
+
+def test_papers_that_a_filter_cannot_judge_are_counted(studies, run):
+    studies.add([assessed("Undated", study=StudyFacts("randomised trial", participants=300))])
+    assert studies.count_unknown(Query(min_participants=100)) == {"size": 1}
+    assert studies.count_unknown(Query(min_participants=100, design="RCT")) == {}
+    assert studies.count_unknown(Query(year_to=2030)) == {"year": 1}
+    said = run("library", "search", "--result", "positive", "--db", studies.path).err
+    assert "their result is not known: 1" in said
+    client = TestClient(create_app(studies, Access()), "http://127.0.0.1:8000")
+    assert "1 paper whose year is not known" in client.get("/?year_from=2000").text
+    assert client.get("/api/v1/search?year_from=2000").json()["unknown_facts"] == {"year": 1}

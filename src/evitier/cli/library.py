@@ -52,6 +52,8 @@ def _open_for(query: "Query", db: Path, models: list[Path] | None, names: Path |
         logger.warning("%s", message)
     if unchecked := library.count_unchecked(query):
         logger.info(f"Left out, for lack of a PMID to look for in CIViC: {unchecked:,} (--civic unchecked).")
+    for fact, count in library.count_unknown(query).items():
+        logger.info(f"Left out, since their {fact} is not known: {count:,}.")
     for gap in library.gaps.of(query.collection):
         source = "One of its files or searches" if gap.case_id and not query.collection else gap.source
         remedy = "`evitier library rest` gets the rest." if gap.search_limit else "Add the file again."

@@ -80,6 +80,7 @@ class SearchResponse(BaseModel):
     civic_date: str | None = Field(description="The day of the library's snapshot of CIViC.")
     understood: list[Understood] = Field(description="The names in `q` and the filters, as they were taken.")
     unknown_names: list[str] = Field(description="A message for each filter's value that is not known.")
+    unknown_facts: dict[str, int] = Field(description="Papers left out for an unknown year, size or result.")
     results: list[LibraryResult]  # type: ignore[valid-type]
 
 
@@ -106,6 +107,7 @@ def search(request: Annotated[SearchRequest, fastapi.Query()], library: TheLibra
         "civic_date": library.civic_date,
         "understood": library.understood(query),
         "unknown_names": library.unknown_names(query),
+        "unknown_facts": library.count_unknown(query),
         "results": [entry.record() for entry in results.entries],
     }
 

@@ -72,6 +72,7 @@ def list_papers(
         **place(Cases(library), query.collection),
         **lacking(Cases(library), jobs, query.collection, results.ids.tolist()),
         unchecked=library.count_unchecked(query),
+        unknown_facts=library.count_unknown(query),
         with_own_notes=list(library.notes.own(results.ids.tolist())) if query.collection else [],
     )
 

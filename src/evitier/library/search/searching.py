@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any, cast
 
 from evitier.library.adding.adder import batches
 from evitier.library.full_texts import passages
@@ -11,9 +12,10 @@ from evitier.library.search.matches import Matches, Search
 from evitier.library.search.names import NameFilters, Suggestion
 from evitier.library.search.paper_sets import PaperSets
 from evitier.library.search.query import TAG_KINDS, Query
+from evitier.library.search.study_filters import UNKNOWN_FACTS
 from evitier.library.search.understanding import Understood, WordSearch
 from evitier.library.storage import database, records
-from evitier.library.storage.records import Entry
+from evitier.library.storage.records import Entry, to_json
 from evitier.library.store import Store
 
 Selection = Query | str | Iterable[int]
@@ -99,6 +101,19 @@ class Searching(Store):
         if query.civic != "new" or query.by == "finding":
             return 0
         return self.search(replace(query, civic="unchecked"), limit=0).total
+
+    def count_unknown(self, query: Query) -> dict[str, int]:
+        """How many papers the filters by year, size or result leave out, since theirs is not known."""
+        counts = {}
+        for fact, (filters, condition) in UNKNOWN_FACTS.items():
+            if any(getattr(query, name) for name in filters):
+                others = to_json(self.ids(replace(query, **dict.fromkeys(filters, cast(Any, None)))))
+                select = (
+                    f"SELECT count(*) FROM json_each(?) CROSS JOIN listing ON paper = value WHERE {condition}"
+                )
+                with database.reading(self.path) as db:
+                    (counts[fact],) = db.execute(select, [others]).fetchone()
+        return {fact: count for fact, count in counts.items() if count}
 
     def ids(self, selection: Selection = "") -> list[int]:
         query = Query(selection) if isinstance(selection, str) else selection

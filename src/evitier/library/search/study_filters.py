@@ -7,6 +7,15 @@ from evitier.library.storage.records import bits
 
 # Libraries store these as bits, so new ones go at the end.
 _TERMS = (*RESULTS, *PHASES, *DESIGNS)
+UNKNOWN_FACTS = {
+    "year": (("year_from", "year_to"), "year IS NULL"),
+    "size": (("min_participants",), "participants IS NULL"),
+    "result": (
+        ("result",),
+        f"study & {bits(_TERMS, ['randomised trial'])} AND NOT study & {bits(_TERMS, RESULTS)}",
+    ),
+}
+"""For each fact, the filters that need it, and the papers that may have it although none was read."""
 
 
 def listed(facts: StudyFacts | None) -> tuple[int, int | None]:
