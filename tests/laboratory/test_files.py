@@ -230,10 +230,21 @@ def test_a_fusion_drives_only_if_one_of_its_transcripts_is_in_frame():
     assert found == {"TPM3::NTRK1 Fusion": False, "EML4::ALK Fusion": True, "IGH::CRLF2 Fusion": True}
 
 
+def test_a_spreadsheets_line_break_total_row_and_calls():
+    saved = 'Gene,Comment,Protein,Class\nATM,"seen twice;\nreview",R337C,VUS\nKRAS,,G12C,'
+    assert said(file(saved)) == ["ATM R337C (uncertain)", "KRAS G12C"]
+    assert said(table("gene|cn", "MYC|14", "Total|14")) == ["MYC Amplification"]
+    assert said(table("Cytoband|Gene Symbol|S1", "|MYC|2.0", "|PTEN|−2")) == [
+        "MYC Amplification",
+        "PTEN Deletion",
+    ]
+
+
 def test_copy_numbers_beside_other_columns():
     assert said(table("gene|driver|minCopyNumber", "BRAF|MUTATION|6.2", "MYC|AMP|31")) == [
         *("BRAF Mutation", "MYC Amplification")
     ]
+    assert said(table("gene|log2", "MTAP,CDKN2A,CDKN2A|-4", "-|0")) == ["MTAP Deletion", "CDKN2A Deletion"]
     assert said(table("gene|gene_start|gene_end|tcn", "ERBB2|100|900|14")) == ["ERBB2 Amplification"]
 
 

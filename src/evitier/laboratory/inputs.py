@@ -12,9 +12,9 @@ from evitier.formats import xlsx
 from evitier.formats.source import Readable, Source, check_exists, open_source
 from evitier.formats.table import Row
 from evitier.laboratory.files import vcf
-from evitier.laboratory.files.annovar import with_named_columns
+from evitier.laboratory.files.annovar import with_header
 from evitier.laboratory.files.foundation import read_foundation
-from evitier.laboratory.files.tables import MOST_TEXT_LINES, blocks_of, read_blocks
+from evitier.laboratory.files.tables import MOST_TEXT_LINES, blocks_of, read_blocks, whole_rows
 from evitier.laboratory.joining import joined, settled
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.text.reader import read_lines
@@ -143,7 +143,7 @@ def _read_tables(source: Source, sample: str | None) -> LaboratoryReport:
             ]
     else:
         numbered = ((f"line {at}", line) for at, line in enumerate(source.lines(), 1))
-        blocks = list(blocks_of(with_named_columns(numbered)))
+        blocks = list(blocks_of(with_header(whole_rows(numbered))))
     lines = [line for block in blocks for _, line in block.lines]
     remedy = "Give a table with a header that names its columns, such as Gene and Protein change"
     if len(lines) > MOST_TEXT_LINES or sum(map(len, lines)) > MOST_CHARACTERS:

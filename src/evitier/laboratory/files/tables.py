@@ -8,10 +8,11 @@ from statistics import median
 from unicodedata import normalize
 
 from evitier.errors import InputError
+from evitier.laboratory.files import annovar
 from evitier.laboratory.files.tally import OTHER_SAMPLE, OTHER_TRANSCRIPT, RowTally, chosen_sample
 from evitier.laboratory.interpretation import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Interpretation
 from evitier.laboratory.layout.columns import Header, role_of_column
-from evitier.laboratory.layout.details import GISTIC_CALLS, MOST_COLUMNS_TO_GUESS
+from evitier.laboratory.layout.details import MOST_COLUMNS_TO_GUESS, gistic_call
 from evitier.laboratory.layout.headings import Section
 from evitier.laboratory.layout.rows import statements_in_row
 from evitier.laboratory.layout.tables import cells_of, header_in
@@ -31,6 +32,8 @@ _GENOME = 1_000
 """A table of copy numbers with more rows is taken to list every gene, whether altered or not."""
 _QUOTED = (*SUBJECTS, "protein", "dna", "exon", "kind", "result", "negation", "degree", "score")
 _COMMENT = re.compile(r"##|sep=|#[a-z][\w.]* [^\t,;]*$")
+_OPEN_CELL = re.compile(r'(?:^|[\t,;])"[^"]*$')
+_MOST_BREAKS = 10
 Row = tuple[str, list[str]]
 
 
@@ -43,21 +46,40 @@ class Block:
     rows: list[Row] = field(default_factory=list)
 
 
+def whole_rows(lines: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """A spreadsheet's quoted cell may hold line breaks. A quote that stays open is only a character."""
+    held: list[tuple[str, str]] = []
+    for place, line in lines:
+        is_odd = line.count('"') % 2
+        if held and is_odd:
+            yield held[0][0], " ".join([*(text for _, text in held), line])
+            held = []
+        elif len(held) < _MOST_BREAKS and (held or (is_odd and _OPEN_CELL.search(line))):
+            held.append((place, line))
+        else:
+            yield from (*held, (place, line))
+            held = []
+    yield from held
+
+
 def blocks_of(lines: Iterable[tuple[str, str]]) -> Iterator[Block]:
     """Each of the lines comes with its place, such as `line 12`."""
-    block, delimiter = Block(), ""
+    block, delimiter, call_at = Block(), "", None
     for place, written in lines:
         line = normalize("NFKC", written)
         if not line.strip(" \t,;") or _COMMENT.match(line):
             continue
         cells = cells_of(line, delimiter) if block.header else []
+        if call_at and len(cells) > call_at:
+            cells[call_at:] = annovar.call_in(cells[call_at:])
         width = len(block.header.names) if block.header else 0
         filled = [cell for cell in cells if cell]
         is_row = len(filled) > 1 and not any(cells[width:]) and (len(cells) >= width or len(cells) > 2)
         table = None if is_row and not role_of_column(filled[0]) else header_in(line.rstrip(" \t,;"))
         if table and not table[1].startswith(" "):
             yield block
-            block, delimiter = Block(header=table[0]), table[1]
+            header, call_at = annovar.with_call_columns(table[0])
+            block, delimiter = Block(header=header), table[1]
         elif is_row and block.header:
             if width > MOST_COLUMNS_TO_GUESS and not block.header.is_matrix:
                 for unread in block.header.places.get("", ()):
@@ -100,7 +122,7 @@ def read_blocks(file: str, blocks: list[Block], sample: str | None) -> Laborator
 def _check_calls(file: str, header: Header, rows: list[Row]) -> None:
     """A matrix may also hold log ratios, changes in copies or expression, and does not say which."""
     values = (header.cell(cells, "") for _, cells in rows) if header.is_matrix else ()
-    if any(re.fullmatch(r"-?\d+[.,]\d+", value) and value not in GISTIC_CALLS for value in values):
+    if any(number_in(value) is not None and gistic_call(value) is None for value in values):
         problem = "its values are not copy-number calls from -2 to 2, and it does not say what they measure"
         remedy = "Give GISTIC's all_thresholded.by_genes.txt, or name the column “Copy number” or “log2”"
         raise InputError(file, problem, remedy)
@@ -164,13 +186,12 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
         tally.left_aside["describes the test"] += len(rows)
         return
     header.note_scale([cells for _, cells in rows])
-    is_genome, tokens = (
-        len(rows) > _GENOME and not header.places.keys() & {"protein", "dna", "variant"},
-        section.tokens,
-    )
+    counts_copies = header.is_matrix or bool(header.places.keys() & {"copies", "fold", "log2"})
+    has_changes = header.places.keys() & {"protein", "dna", "variant"}
+    rows = list(_gene_by_gene(header, rows)) if counts_copies and not has_changes else rows
+    is_genome = len(rows) > _GENOME and not has_changes
     copies = [number_in(header.cell(cells, "copies")) or 0 for _, cells in rows] if is_genome else []
     ploidy = max(median(copies), 2) if any(copies) else None
-    counts_copies = header.is_matrix or bool(header.places.keys() & {"copies", "fold", "log2"})
     undescribed = NO_PROTEIN_CHANGE if "protein" in header.places else "without a value" * counts_copies
     for at, (place, cells) in enumerate(rows):
         if ploidy and abs(copies[at] - ploidy) < 0.5:
@@ -185,7 +206,7 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
             continue
         for statement in statements if ploidy else ():
             statement.tokens.append(Token("measure", "ploidy", number=ploidy))
-        readings = [read_statement(statement, tokens, in_file=True) for statement in statements]
+        readings = [read_statement(statement, section.tokens, in_file=True) for statement in statements]
         words = (
             _quoted([token for each in statements for token in (each.subject, *each.tokens) if token])
             if any(each.question for each in readings)
@@ -196,6 +217,14 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
             f"{description}, {place}",
             words,
         )
+
+
+def _gene_by_gene(header: Header, rows: list[Row]) -> Iterator[Row]:
+    """A segment's row lists its genes in one cell."""
+    at = header.places.get("gene", [0])[0]
+    for place, cells in rows:
+        for gene in dict.fromkeys(header.cell(cells, "gene").split(",")):
+            yield place, [*cells[:at], gene.strip(), *cells[at + 1 :]] if gene else cells
 
 
 def _is_undescribed(statement: Statement) -> bool:

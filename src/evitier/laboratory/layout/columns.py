@@ -26,8 +26,8 @@ class Header:
     @cached_property
     def is_matrix(self) -> bool:
         """Whether it is GISTIC's table of copy-number calls, with a column for each sample."""
-        is_named_so = vocabulary.plain(self.names[0]) in ("hugo symbol", "gene symbol")
-        return is_named_so and self.places.keys() - {"other"} == {"gene", ""}
+        is_named_so = not {"hugo symbol", "gene symbol"}.isdisjoint(map(vocabulary.plain, self.names))
+        return is_named_so and self.places.keys() - {"other", "comment"} == {"gene", ""}
 
     def of_sample(self, sample: str | None) -> "Header":
         if not self.is_matrix or sample not in self.names:
@@ -61,7 +61,7 @@ def header_of(cells: Sequence[str]) -> Header | None:
     ranked: dict[str, list[tuple[int, int]]] = defaultdict(list)
     roles = [_role(cell) for cell in cells]
     for place, (role, rank) in enumerate(roles):
-        if cells[place] == "AF":
+        if cells[place].upper() == "AF":
             role, rank = _role_of_af({role for role, _ in roles}), len(_roles())
         ranked[role].append((rank, place))
     unknown = [cells[place] for _, place in ranked.get("", ())]

@@ -12,12 +12,13 @@ MOST_COLUMNS_TO_GUESS = 12
 _MEASURES = ("frequency", "population", "copies", "fold", "log2", "tps", "cps")
 _YES = frozenset(["yes", "y", "true", "1", "+", "ja", "pass", "passed", "ok", "good", "germline", "somatic"])
 _NO = frozenset(["no", "n", "false", "0", "nein"])
-GISTIC_CALLS = {
-    "2": "amplification",
-    "1": "gain",
-    "-1": "shallow deletion",
-    "-1.5": "deep deletion",
-    "-2": "deep deletion",
+_GISTIC = {
+    2: "amplification",
+    1: "gain",
+    0: "",
+    -1: "shallow deletion",
+    -1.5: "deep deletion",
+    -2: "deep deletion",
 }
 _TIER = re.compile(r"(?:[1-4]|I{1,3}|IV)[A-D]?")
 
@@ -98,12 +99,19 @@ def _verdicts(header: Header, row: Sequence[str]) -> Iterator[Token]:
             yield Token("doubt", "comment")
 
 
+def gistic_call(cell: str) -> str | None:
+    """The kind of change that a call from -2 to 2 stands for; None if the cell is no such call."""
+    try:
+        return _GISTIC.get(float(cell.replace("−", "-").replace(",", ".")))
+    except ValueError:
+        return None
+
+
 def _calls(cells: list[str]) -> Iterator[Token]:
-    """GISTIC's, from -2 to 2. Of several samples' calls it is not known which is the patient's."""
-    if cells and set(cells) <= {"0", *GISTIC_CALLS}:
-        yield (
-            Token("kind", GISTIC_CALLS[cells[0]]) if cells[0] != "0" else Token("measure", "copies", number=2)
-        )
+    """Of several samples' calls it is not known which is the patient's."""
+    calls = list(map(gistic_call, cells))
+    if calls and None not in calls:
+        yield Token("kind", calls[0]) if calls[0] else Token("measure", "copies", number=2)
         yield from [Token("doubt", "samples")] * (len(cells) > 1)
 
 

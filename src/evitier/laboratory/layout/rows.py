@@ -21,7 +21,7 @@ _ONE_CHANGE = re.compile(r"\S+\((p\.\(\S+\))\)|(?:[\w.()-]+:)?([cnp]\.[^\s,;/]+)
 _SYMBOL = re.compile(r"[A-Za-z][\w.-]{1,24}(?:\^\S+)?")
 _EXON = re.compile(r"(?:exon ?)?(\d+(?:-\d+)?)", re.IGNORECASE)
 # Arriba names the nearest genes, with their distance, for a breakpoint between genes.
-_NO_GENE = re.compile(r"\(\d+\)|^(?:none|intergenic|\d+)$", re.IGNORECASE)
+_NO_GENE = re.compile(r"\(\d+\)|^(?:none|intergenic)$", re.IGNORECASE)
 _OF_A_KIND = ("kind", "result", "class", "origin", "method", "degree", "protein", "exon")
 
 
@@ -62,10 +62,15 @@ def _fusion(header: Header, row: Sequence[str]) -> list[Token]:
     if not any(cells) and (partner := header.cell(row, "partner")):
         cells = [partner, header.cell(row, "gene")]
     names = [re.split(r"[\^(,]|(?:\.g)?@", cell)[0] for cell in cells if cell and not _NO_GENE.search(cell)]
-    genes = [gene_in_column(name) or name for name in names]
+    genes = [gene for name in names if (gene := gene_in_column(name) or name * _is_symbol(name))]
     if len(genes) == 2:
         return [Token("fusion", "::".join(genes))]
     return [Token("gene", genes[0], genes[0]), _FUSION] if genes else []
+
+
+def _is_symbol(name: str) -> bool:
+    """Whether it may be a gene that the lexicon lacks, and is no word such as `Total`."""
+    return bool(_SYMBOL.fullmatch(name)) and not (name.isalpha() and not name.isupper())
 
 
 def _gene(header: Header, row: Sequence[str], in_file: bool) -> Sequence[Token]:
@@ -81,7 +86,7 @@ def _gene(header: Header, row: Sequence[str], in_file: bool) -> Sequence[Token]:
             return tokens_of(cell)
         if gene:
             return [Token("gene", gene, gene if cell.startswith("ENS") else cell)]
-    if in_file and cells and _SYMBOL.fullmatch(cells[0]):
+    if in_file and cells and _is_symbol(cells[0]):
         return [Token("gene", cells[0], cells[0])]
     return tokens_of(cells[0]) if cells else ()
 
@@ -122,5 +127,6 @@ def _place(header: Header, row: Sequence[str], tokens: list[Token]) -> Iterator[
         yield Token("exon", f"exon {exon[1]}", f"exon {exon[1]}")
     if ">" in (position := header.cell(row, "position")):
         yield Token("genomic", position)
-    elif position.isdigit() and tokens[0].value == "TERT":  # its promoter's changes have only a place
+    elif position and tokens[0].value == "TERT":  # its promoter's changes have only a place
+        position = re.sub(r"[.,]0$|\D", "", position.rpartition(":")[2])
         yield Token("genomic", f"g.{position}{header.cell(row, 'reference')}>{header.cell(row, 'allele')}")
