@@ -139,6 +139,7 @@ def test_what_could_mean_its_opposite_draws_a_question(text, expected):
         ("HRD status: positive (GIS 58)", ["HRD Positive"]),
         ("HR proficient", ["HRD Negative"]),
         ("MET copy number 12", ["MET Amplification"]),
+        ("MET/CEP7 ratio 1.1, not amplified", ["no MET Amplification"]),
         ("MET copy number 4", ["MET Gain"]),
         ("MET copy number 2.1", []),
         ("PTEN heterozygous deletion", ["PTEN Heterozygous Deletion"]),

@@ -9,6 +9,7 @@ from evitier.evidence.typed import Typed
 from evitier.laboratory import LaboratoryReport, read_text
 from evitier.laboratory.diagnosis import read_diagnosis
 from evitier.lexicon.own_names import OwnNames, respelt
+from evitier.lexicon.variants import parse
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,15 @@ def changes_since_text_only(disease: str, judged: Sequence[Alteration]) -> list[
             found.append(f"{each.name} is {each.status}")
         elif not each.matches_classes and not each.reported_class:
             found.append(f"{each.name} is {each.oncogenicity} and no longer matches its gene's evidence")
-        elif each.variant.written or each.cutoff:
+        elif each.variant.written or each.cutoff or not _is_only_its_name(each):
             found.append(f"“{each.line}” is {each.name}")
     return found
+
+
+def _is_only_its_name(alteration: Alteration) -> bool:
+    """That release made results of a line's other words too, such as a gene of `GRCh37`."""
+    typed = parse(alteration.line)
+    return typed is not None and typed.name == alteration.name and typed.alteration != "signature"
 
 
 def _states(alterations: Sequence[Alteration]) -> dict[str, str]:

@@ -90,7 +90,7 @@ def _continues(last: Statement, joint: str, phrase: list[Token]) -> bool:
         return False
     if kinds == {"word"}:
         return last.is_bare or joint == "/"
-    if last.of("score", "method", "degree") and not kinds & {*CHANGES}:
+    if (last.of("score", "method", "degree") or last.measures("ratio")) and not kinds & {*CHANGES}:
         return True
     if last.is_bare or not _speaks_of_same_gene(phrase):
         return "negation" not in kinds or "kind" not in kinds or last.is_bare
