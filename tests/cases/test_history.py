@@ -19,6 +19,7 @@ OPTIONS = ("Osimertinib", "Lazertinib", "Gefitinib", "Osimertinib,Pemetrexed", "
         ("PD-1 inhibitor since March 2024 (ongoing)", [("PD1 inhibitor", "ongoing")]),
         ("BRAF/MEK inhibitors: progressing", [("BRAF inhibitor + MEK inhibitor", "progressed")]),
         ("1. Keytruda 200 mg q3w, stopped due to side effects", [("Pembrolizumab", "not tolerated")]),
+        ("anti-EGFR: progressed", [("Anti-EGFR monoclonal antibody", "progressed")]),
         ("FOLFOX: completed", [("FOLFOX", None)]),
         ("Treatment-naive", []),
         ("erlotinib, osimertinib: ongoing", [("Erlotinib", None), ("Osimertinib", "ongoing")]),
@@ -49,6 +50,7 @@ def test_a_misspelt_name_draws_a_suggestion_and_too_much_is_refused(cases):
     assert (
         "Did you mean osimertinib?" in cases.report(Case("NSCLC", [L858R], priors="osimertnib")).warnings[0]
     )
+    assert "Did you mean nivolumab?" in cases.report(Case("NSCLC", [L858R], priors="nivo")).warnings[0]
     with pytest.raises(UsageError, match="up to 50 prior therapies"):
         Case("NSCLC", [L858R], priors=["FOLFOX"] * 51)
 

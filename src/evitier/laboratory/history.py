@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from evitier import lexicon
 from evitier.errors import UsageError
 from evitier.evidence.history import Outcome, PriorTherapy
-from evitier.evidence.regimen import is_class, regimen_of
+from evitier.evidence.regimen import classes_of, is_class, regimen_of
 from evitier.lexicon.own_names import OwnNames, respelt
 from evitier.text.display import printable
 
@@ -61,9 +61,12 @@ def read_history(lines: Iterable[str], names: OwnNames = ()) -> list[PriorTherap
 
 
 def suggestions(name: str) -> list[str]:
-    """Known therapies that an unknown name may be a misspelling of."""
-    known = {each.name.lower(): each.name for each in lexicon.load().concepts("therapy")}
-    return [known[each] for each in get_close_matches(name.lower(), known, 1, 0.85)]
+    """The known therapy that an unknown name may be short for, or a misspelling of."""
+    typed, known = name.lower(), {each.name.lower(): each.name for each in lexicon.load().concepts("therapy")}
+    longer = [each for each in known if each.startswith(typed) and classes_of(known[each])]
+    return [
+        known[each] for each in (longer if len(longer) == 1 else get_close_matches(typed, known, 1, 0.85))
+    ]
 
 
 def _entries(text: str) -> Iterator[str]:
@@ -114,6 +117,8 @@ def _drugs(text: str) -> tuple[str, ...]:
                 for part in parts
             ]
         return tuple(drug for part in parts for drug in _drugs(part))
+    if text.lower().startswith("anti-") and _is_known(antibodies := f"{text} monoclonal antibody"):
+        return (antibodies,)
     if len(words := re.split("[ -]", text)) > 1 and all(map(_is_known, words)):
         return tuple(words)
     # `osimertinib (Tagrisso)` names one drug twice.
