@@ -87,7 +87,7 @@ def test_from_an_empty_library_to_a_report(browser, library, civic, eutils):
         expect(dabrafenib.locator("> summary")).to_contain_text("Not funded")
         vemurafenib.locator("> summary").press("Enter")
         vemurafenib.get_by_role("button", name="Drop the paper: PMID 90000004").click()
-        expect(vemurafenib.get_by_role("button", name="Restore the paper")).to_be_visible()
+        expect(page.get_by_role("button", name="Restore: PMID 90000004")).to_be_visible()
         vemurafenib.get_by_label("Comment on this row").fill("First choice")
         workbook = downloaded(page, page.get_by_role("link", name="Excel"))
         assert all(text in workbook for text in ("First choice", "Not funded", "dropped: PMID 90000004"))
@@ -108,10 +108,10 @@ def test_a_new_paper_is_confirmed_or_rejected_and_cited_abstracts_are_fetched(br
     eutils.add(Record("99000001", abstract=trial))
     with opened(browser, library) as page:
         page.goto("/cases/1")
-        page.get_by_role("button", name="Confirm: Newtinib").click()
-        expect(row(page, "Newtinib").locator("> summary .grade")).to_have_text("confirmed B")
         page.get_by_role("button", name="Reject: Oddtinib").click()
         expect(page.locator("#report")).not_to_contain_text("Oddtinib")
+        page.get_by_role("button", name="Confirm: Newtinib").click()
+        expect(row(page, "Newtinib").locator("> summary .grade")).to_have_text("confirmed B")
 
         page.get_by_text("Get cited abstracts").click()
         assert not eutils.requests
