@@ -45,8 +45,9 @@ def test_a_version_comes_again_byte_for_byte_whatever_changes(cases, case, monke
     assert cases.sign(case, "Another").number == 2
     monkeypatch.delattr(writing, "rendered")
     assert {format: written(cases, case, format, signed=1) for format in FORMATS} == before
-    with pytest.raises(UsageError, match=r"no version 3\. Its last is version 2"):
-        written(cases, case, "html", signed=3)
+    for number in (0, 3):
+        with pytest.raises(UsageError, match=f"no version {number}. Its last is version 2"):
+            written(cases, case, "html", signed=number)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +65,14 @@ def test_an_unsigned_or_edited_sheet_is_a_draft(cases, case, format, sheet):
     assert cases.report(case).changes[0].text == "The case was edited: recommendation."
     cases.recommend(case, "")
     assert not is_draft()
+
+
+def test_an_edit_is_named_by_what_people_changed_and_not_by_what_an_update_did(cases, case):
+    cases.drop(case, "therapy:betinib")
+    cases.sign(case, "The chair")
+    curate(cases.library, OTHER)
+    cases.comment(case, "therapy:alphinib", "Gone?")
+    assert cases.report(case).changes[-1].text == "The case was edited: comments."
 
 
 def test_nobody_signs_what_they_have_not_seen(cases, case):
@@ -158,6 +167,7 @@ def test_from_history_to_a_signed_sheet_on_the_command_line(cases, case, run, tm
     do("edit", "--no-priors")
     assert "Since then: The case was edited: history." in do("versions").out
     assert "» Refer." in do("report", "--signed", "1").out
+    assert "Refer.</p>" in do("report", "--signed", "1", "--format", "html").out
     assert json.loads(do("report", "--signed", "1", "--json").out)["priors"][0]["outcome"] == "progressed"
     assert do("report", "--signed", "1", "-o", sheet := tmp_path / "sheet.docx").status == 0
     assert (sheet.stat().st_mode & 0o077, "Long QT" in readable(sheet.read_bytes())) == (0, True)

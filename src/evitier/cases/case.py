@@ -116,6 +116,11 @@ class Case:
         """What was not understood; each `note` asks about it."""
         return [each for each in (self.typed_disease, *self.typed_variants) if each.status == "unknown"]
 
+    @property
+    def can_be_reported(self) -> bool:
+        """Whether it has a variant, or else negative results and no open question."""
+        return bool(self.understood_variants or (self.alterations and not self.questions))
+
     @cached_property
     def history(self) -> list[PriorTherapy]:
         return read_history(self.priors, self.names)

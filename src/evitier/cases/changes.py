@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from evitier.cases.case import Case
 from evitier.domain.appraisal import Mark
 from evitier.evidence.decisions import Change, RowStanding
 from evitier.evidence.verdicts import Row
@@ -40,7 +41,7 @@ class SignedReport:
     """Read only while `content` still holds, and so by a release that draws the same sheet."""
 
 
-def snapshot(report: CaseReport, sheet: Sheet) -> bytes:
+def snapshot(case: Case, report: CaseReport, sheet: Sheet) -> bytes:
     shown = [each.row for each in report.selection.choices if each.row]
     weighty = [*shown, *(row for row in report.therapies if row.tier in _FIRST_PAGE)]
     evidence = [each for row in weighty for each in (*row.deciding, *row.cautions)]
@@ -55,18 +56,23 @@ def snapshot(report: CaseReport, sheet: Sheet) -> bytes:
         cited={
             paper.key: words.citation(paper) for each in evidence for paper in each.papers if paper.counts
         },
-        parts=_parts(report),
+        parts=_parts(case),
         content=sheet.digest,
         sheet=msgspec.to_builtins(sheet),
     )
     return msgspec.json.encode(signed)
 
 
-def compare(report: CaseReport, stored: bytes, library: Library, *, is_edited: bool) -> None:
+def compare(case: Case, report: CaseReport, stored: bytes, library: Library, *, is_edited: bool) -> None:
     """Fill in the report's `changes`, or else its `signed_sheet`."""
     signed = msgspec.json.decode(stored, type=SignedReport)
-    found = [*_retractions(signed, library), *_of_rows(report, signed), *_of_papers(report, signed)]
-    edited = [name for name, digest in _parts(report).items() if signed.parts.get(name, digest) != digest]
+    found = [
+        *_retractions(signed, library),
+        *_of_rows(report, signed),
+        *_of_papers(report, signed),
+        *raised(report),
+    ]
+    edited = [name for name, digest in _parts(case).items() if signed.parts.get(name, digest) != digest]
     found += [Change("edit", board_words.edited(edited))] * is_edited
     if not found and draft_of(report).digest != signed.content:
         found.append(Change("detail", board_words.DETAIL_DIFFERS))
@@ -90,7 +96,6 @@ def _retractions(signed: SignedReport, library: Library) -> Iterator[Change]:
 
 def _of_rows(report: CaseReport, signed: SignedReport) -> Iterator[Change]:
     present = {row.key for row in report.rows}
-    yield from raised(report)
     for row in (row for row in report.therapies if not row.raised_from):
         was, now = signed.rows.get(row.key), row.standing
         is_on_sheet = row.key in signed.on_sheet
@@ -125,18 +130,15 @@ def _cautions(row: Row) -> dict[str, str]:
     }
 
 
-def _parts(report: CaseReport) -> dict[str, str]:
-    decided = [
-        (each.key, each.decision) for each in report.selection.choices if each.picked or each.decision.verdict
-    ]
-    graded = [(row.key, row.decision.grade) for row in report.rows if row.decision.grade]
+def _parts(case: Case) -> dict[str, str]:
     parts = {
-        "name": report.name,
-        "diagnosis": report.understood[0].text,
-        "alterations": [(each.name, each.status, each.value, each.overruled) for each in report.alterations],
-        "history": [each.text for each in report.priors],
-        "decisions": [decided, sorted(graded), sorted(row.key for row in report.dropped_rows)],
-        "comments": [report.comment, sorted((row.key, row.comment) for row in report.rows if row.comment)],
-        "recommendation": report.recommendation,
+        "name": case.name,
+        "diagnosis": case.disease,
+        "alterations": [case.variants, [each.name for each in case.alterations], case.overruled],
+        "history": case.priors,
+        "decisions": [case.picks, case.decisions, case.dropped],
+        "comments": [case.comment, case.row_comments],
+        "recommendation": case.recommendation,
     }
-    return {name: hashlib.sha256(msgspec.json.encode(part)).hexdigest() for name, part in parts.items()}
+    encoded = {name: msgspec.json.encode(part, order="sorted") for name, part in parts.items()}
+    return {name: hashlib.sha256(part).hexdigest() for name, part in encoded.items()}

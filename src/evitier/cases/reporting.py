@@ -37,7 +37,7 @@ class Reporting(CaseStore):
             report.fingerprint = f"{len(versions)}-{draft_of(report).digest[:32]}"
         if versions:
             report.version = versions[-1]
-            changes.compare(report, snapshot, self.library, is_edited=is_edited)
+            changes.compare(found, report, snapshot, self.library, is_edited=is_edited)
         return report
 
     def missing_abstracts(self, case: Reference) -> list[str]:

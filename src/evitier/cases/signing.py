@@ -43,7 +43,7 @@ class Signing(Deciding):
             sheet = signed_by(draft_of(report), version)
             signed = replace(report, version=version, changes=[], signed_sheet=sheet)
             files = {format: writing.rendered(signed, format, sheet=True) for format in writing.FORMATS}
-            stored.versions.add(id, version, changes.snapshot(report, sheet), files)
+            stored.versions.add(id, version, changes.snapshot(load(stored, id), report, sheet), files)
             genes = genes_to_look_up(report.alterations)
             stamps = stored.checks.library_stamp(), stored.checks.genes_stamp(genes)
             stored.checks.save(id, stamps, [])
@@ -81,7 +81,8 @@ class Signing(Deciding):
             signed = report.version.number
         with tables.reading(self.library.path) as stored:
             id = load(stored, (case.case_id or 0) if isinstance(case, CaseReport) else case).id or 0
-            if not 1 <= signed <= (last := len(stored.versions.of(id))):
+            last = len(stored.versions.of(id))
+            if not 1 <= signed <= last:
                 known = f"Its last is version {last}." if last else "It has not been signed yet."
                 raise NoSuchVersionError(f"The case has no version {signed}. {known}")
             content = stored.versions.file(id, signed, format)

@@ -48,7 +48,7 @@ def _checked(case: "Case") -> "Case":
     from evitier.reports.case.words import question
 
     questions = [question(each) for each in case.questions]
-    if not case.understood_variants and not (case.alterations and not questions):
+    if not case.can_be_reported:
         none = "The case has no variant to match. Give one, such as --variant 'BRAF V600E'."
         raise UsageError(" ".join([*map(file_line, case.reading.results.files), *questions, none]))
     for each in questions:
@@ -136,6 +136,9 @@ def report(
     output: Annotated[
         Path | None, output_option("FILE", "The report as .html, .xlsx or .json; the sheet as .docx or .txt.")
     ] = None,
+    format: Annotated[
+        str, typer.Option(metavar="NAME", help="In place of the one that FILE's ending names.")
+    ] = "",
     sheet: Annotated[
         bool, typer.Option("--sheet", help="The board's one-page sheet, in place of the full report.")
     ] = False,
@@ -167,9 +170,10 @@ def report(
         raise UsageError("--signed gives a stored case as it was signed. Give its NAME, and no other input.")
     if names and prior:
         raise UsageError("A stored case has its own history. Set it with `evitier case edit NAME --prior`.")
-    to_file = output is not None and str(output) != "-"
-    if output and to_file and choose_format(output, None, FORMATS) != "json" and json:
-        raise UsageError(f"{output} is no JSON file. Give either -o or --json.")
+    path, is_shown = output if str(output) != "-" else None, not (output or json or format)
+    format = "txt" if is_shown else choose_format(path, format, FORMATS)
+    if json and format != "json":
+        raise UsageError(f"{path or format} is no JSON file. Give either -o or --json.")
     cases = open_cases(db)
     case = (
         cases.get(names[0])
@@ -182,16 +186,15 @@ def report(
             priors=prior or (),
         )
     )
-    target = output if output and to_file else sys.stdout.buffer
-    format = "" if output or json else "txt"
+    target = path or sys.stdout.buffer
     if signed is not None:
         cases.write(case, target, format, signed=signed)
         return
     found = cases.report(_checked(case), own_notes=own_notes)
-    if output or json:
+    if not is_shown:
         for warning in found.warnings:
             logger.warning("%s", warning)
-    if output or json or sheet:
+    if sheet or not is_shown:
         cases.write(found, target, format, sheet=sheet)
     else:
         from evitier.reports.case.terminal import print_case

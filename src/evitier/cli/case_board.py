@@ -33,7 +33,7 @@ def list_cases(
     json: Json = False,
 ) -> None:
     """List the cases, the newest first, and say which deserve another look."""
-    from evitier.reports.case.board_words import listed_state
+    from evitier.reports.case.board_words import listed_state, look_again
     from evitier.reports.case.words import some
 
     cases = open_cases(db)
@@ -47,7 +47,8 @@ def list_cases(
         asked = (f"{each['text']}?" for each in case["understood"] if each["status"] == "unknown")
         variants = ", ".join(filter(None, [some(case["variants"]), *asked]))
         cells = [case["name"], case["created"], case["disease"]["name"], variants, listed_state(case)]
-        cells += [f"Look again: {some(case['look_again'], ' ', 2)}"] * bool(case["look_again"])
+        if reasons := case["look_again"]:
+            cells.append(f"Look again: {look_again(reasons)}")
         print(for_terminal("\t".join(cells)))
     if not listed:
         logger.info("There are no cases yet. Start one with `evitier case add`.")

@@ -202,8 +202,7 @@ def _with_variants(form: CaseForm) -> Case:
 
 def _saved(case: Case) -> Response:
     """Without a variant to match there is no report yet, only questions."""
-    has_report = case.understood_variants or (case.alterations and not case.questions)
-    return RedirectResponse(f"/cases/{case.id}{'' if has_report else '/edit'}", 303)
+    return RedirectResponse(f"/cases/{case.id}{'' if case.can_be_reported else '/edit'}", 303)
 
 
 def _answered_page(form: CaseForm, **context: Any) -> Response:

@@ -188,7 +188,7 @@ def fetch_cited_abstracts(id: int, cases: TheCases, jobs: TheJobs) -> JobState:
 
 
 def _matchable(case: Case) -> Case:
-    if not case.understood_variants and not (case.alterations and not case.questions):
+    if not case.can_be_reported:
         none = "The case has no variant to match. Give one, such as 'BRAF V600E'."
         raise UsageError(" ".join([*map(question, case.questions), none]))
     return case

@@ -139,6 +139,10 @@ def listed_state(listed: Mapping[str, Any]) -> str:
     return f"{'Edited since version' if listed['edited'] else 'Signed, version'} {version['number']}"
 
 
+def look_again(reasons: Sequence[str]) -> str:
+    return reasons[0] + f" And {len(reasons) - 1} more." * (len(reasons) > 1)
+
+
 def edited(parts: Sequence[str]) -> str:
     return f"The case was edited{': ' * bool(parts)}{', '.join(parts)}."
 
