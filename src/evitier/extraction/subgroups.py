@@ -6,11 +6,7 @@ from dataclasses import replace
 from evitier.domain.assessment import Assessment
 from evitier.domain.effects import Effect, main_effect
 from evitier.domain.entities import Entity
-from evitier.text.patterns import lazy_regex
-
-_LACKING = lazy_regex(
-    r"(?i)\b(?:without|negative|wild|wt|no|not|non|lack\w*|absen\w+|regardless|irrespective)\b"
-)
+from evitier.extraction.study.rules import find
 
 
 def subgroup_effect(effects: Sequence[Effect], variant: str | None, assessment: Assessment) -> Effect | None:
@@ -31,7 +27,9 @@ def subgroup_effect(effects: Sequence[Effect], variant: str | None, assessment: 
 
 def _is_subgroup_of(effect: Effect, profile: list[Entity], abstract: str) -> bool:
     parts = effect.subgroup.split("; ") if effect.subgroup else ()
-    return any(entities_in(part, effect, profile, abstract) and not _LACKING.search(part) for part in parts)
+    return any(
+        entities_in(part, effect, profile, abstract) and not find("lacking", part.lower()) for part in parts
+    )
 
 
 def entities_in(words: str, effect: Effect, entities: list[Entity], abstract: str) -> list[Entity]:

@@ -11,13 +11,13 @@ from evitier.domain.study import StudyFacts, bears_on_result
 from evitier.evidence.matching import CLOSENESS, match_variant
 from evitier.evidence.regimen import Regimen, is_class
 from evitier.extraction.drug_names import Drugs
+from evitier.extraction.study.rules import find
 from evitier.extraction.subgroups import subgroup_effect
 from evitier.extraction.trial_arms import TrialArms
 from evitier.lexicon.variants import Variant, parse
 
 Patients = Literal["subgroup", "selected", "all"]
 
-_CONTROL = re.compile(r"(?:control|placebo)(?: group| arm)?$")
 _SYMBOL = re.compile(r"[A-Z][A-Z\d]+")
 
 
@@ -116,7 +116,9 @@ def _effect_of_arm(assessment: Assessment, arms: TrialArms, drugs: Drugs) -> Eff
     if len(ratios) == 1 and beside[0] is number and len(beside) <= 3:
         return ratios[0]
     alike = [each for each in alike if (each.unit, each.time) == (number.unit, number.time)]
-    controls = [each for each in alike if _CONTROL.match(each.arm or "") and each is not number]
+    controls = [
+        each for each in alike if find("control arm", (each.arm or "").lower()) and each is not number
+    ]
     return replace(number, versus=controls[0].value if len(controls) == 1 else None)
 
 

@@ -1,5 +1,6 @@
 """The words that name a study's intervention and its comparator."""
 
+import re
 from collections.abc import Iterator
 
 from evitier.extraction.study.comparisons import (
@@ -30,8 +31,17 @@ def randomised_arms(paper: RegimenPhrases, *, is_main_report: bool) -> Pair:
         first = subject_of(paper, known, is_trial=is_main_report, is_randomised=True) or first
     if not second and not (first and first.drugs and paper.text.in_context(0, "comparator")):
         second = _named_control(paper, is_main_report=is_main_report)
-    first, second = (each and paper.plainest(each) for each in paper.with_backbone(first, second))
-    return first, None if first and second and first.words == second.words else second
+    first, second = paper.with_backbone(first, second)
+    first = paper.with_shared_noun(first, second) if first and second else first
+    # Where both arms have the same drugs, the words beside them tell the arms apart.
+    if not (first and second and first.drugs and first.parts == second.parts):
+        first, second = (each and paper.plainest(each) for each in (first, second))
+    if first and second and _adds_nothing(first, second):
+        if first.terms == second.terms and not second.words.endswith(" alone"):
+            return first, None
+        first = subject_of(paper, second.terms, is_trial=is_main_report, is_randomised=True)
+        return None if first and _adds_nothing(first, second) else first, second
+    return first, second
 
 
 def other_arms(paper: RegimenPhrases, *, is_trial: bool, is_main_report: bool) -> Pair:
@@ -56,6 +66,15 @@ def control_group(text: StudyText) -> Treatment | None:
     )
 
 
+def _adds_nothing(first: Treatment, second: Treatment) -> bool:
+    """Whether all that is said of the intervention holds for the comparator too."""
+    is_denied = second.words.startswith(("no", "sham", "without")) or " placebo" in second.words
+    return (
+        set(first.words.split()) - {"and", "plus", "with"} <= set(re.split("[ ,]+", second.words))
+        and not is_denied
+    )
+
+
 def _likeliest_pair(paper: RegimenPhrases, *, in_results: bool) -> Pair:
     """The first whole pair, unless it names only kinds of treatment and a later one names a drug."""
     best: Pair = None, None
@@ -70,7 +89,7 @@ def _likeliest_pair(paper: RegimenPhrases, *, in_results: bool) -> Pair:
                 continue
             if first.drugs or not all(best):
                 best = first, second
-                if first.drugs or second.drugs or not first.parts:
+                if first.drugs or (second.drugs and first.is_treatment) or not (first.parts or second.parts):
                     break
         best = best[0] or first, best[1] or second
         if first and len(arms) > 2:
@@ -81,7 +100,7 @@ def _likeliest_pair(paper: RegimenPhrases, *, in_results: bool) -> Pair:
 def _comparisons(paper: RegimenPhrases, *, in_results: bool) -> Iterator[Arms]:
     """From the plainest source to the least plain: the title, the allocation, the aim, the results."""
     yield compared_in_title(paper)
-    for index in paper.methods("random", "entry"):
+    for index in sorted(paper.methods("random", "entry"), key=lambda at: not is_own(paper.text, at)):
         yield assigned_in(paper, index)
     text, title = paper.text, content_words(paper.text.piece(0))
     for index in filter(None, paper.readable):
@@ -109,7 +128,7 @@ def _main_pair(paper: RegimenPhrases, arms: Arms) -> Pair:
         return None, None
     control = max(named, key=_control_rank)
     if len(named) < len(arms):
-        if _control_rank(control) >= _CONTROL:
+        if _control_rank(control) >= (_STANDARD if len(arms) == 2 else _CONTROL):
             return None, control
         return control if arms[0] is control and len(arms) == 2 else None, None
     if len(named) > 2:
@@ -124,8 +143,13 @@ def _main_pair(paper: RegimenPhrases, arms: Arms) -> Pair:
     one, other = ((each.parts if by_parts else content_words(each.words)) - {PLACEBO} for each in named)
     if (one < other or other < one) and abs(lean) < _CONTROL:
         lean = 1 if one < other else -1
-    elif not lean and first.quote.start >= paper.text.starts[1]:
-        lean = _is_titled(paper, other - one) and not _is_titled(paper, one - other)
+    elif not lean:
+        is_in_title = first.quote.start < paper.text.starts[1]
+        lean = 0 if is_in_title else _is_titled(paper, other - one) - _is_titled(paper, one - other)
+        is_unordered = first.quote.rule != "A versus B"
+        lean = lean or (
+            is_unordered and paper.is_reference(one - other) and not paper.is_reference(other - one)
+        )
     return (second, first) if lean > 0 else (first, second)
 
 
@@ -144,7 +168,8 @@ def _pair_among(paper: RegimenPhrases, arms: list[Treatment], control: Treatment
         if sides and sides[1] and sides[1].terms in rivals:
             return first, rivals[sides[1].terms]
     apart = [each for each in arms if not each.terms & first.terms]
-    return first, apart[0] if len(apart) == 1 else None
+    is_choice = " with " in first.words  # "A with B, C or D"
+    return first, apart[0] if len(apart) == 1 and not is_choice else None
 
 
 def _is_titled(paper: RegimenPhrases, terms: frozenset[str]) -> bool:
@@ -178,7 +203,11 @@ def _named_control(paper: RegimenPhrases, *, is_main_report: bool) -> Treatment 
     control = _control_in(text, *text.span(0)) or _control_in(
         text, text.starts[min(methods)], text.starts[-1]
     )
-    return control if control and (is_main_report or control.parts or "control " in control.words) else None
+    if not control or is_main_report or control.parts or "control " in control.words:
+        return control
+    return (
+        control if "randomi" in text.lower[text.start_of(control.quote.start) : control.quote.start] else None
+    )
 
 
 def _control_in(text: StudyText, start: int, end: int) -> Treatment | None:

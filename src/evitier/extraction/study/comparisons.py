@@ -81,7 +81,8 @@ def assigned_in(paper: RegimenPhrases, index: int) -> Arms:
     if not gaps:
         return []
     # "A, B, or C" lists arms, and "A, B, and C or D" a regimen.
-    commas = [(at, at + 2) for at in range(start, gaps[0][0]) if lower.startswith(", ", at)]
+    commas = [match.span() for match in find_all("comma of a list", lower, start, gaps[0][0])]
+    commas = [each for each in commas if sentence.name_from(rule, each[1], gaps[0][0])]
     is_list = commas and " and " not in lower[commas[-1][0] : gaps[0][0]]
     if is_list and (lower[gaps[0][0]] == "," or paper.has_several_arms):
         gaps = commas + gaps

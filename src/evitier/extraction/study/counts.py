@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -58,9 +59,9 @@ def counts_in(text: StudyText) -> list[Count]:
             continue
         counts.append(count)
         read_to = count.end
-        if other := count.role >= CountRole.GROUP and _other_arm(text, count):
-            count.role, read_to = CountRole.GROUP, other.end
-            counts.append(other)
+        if count.role is not CountRole.SCREENED and (others := [*_other_arms(text, count)]):
+            count.role, count.rule, read_to = CountRole.GROUP, others[0].rule, others[-1].end
+            counts += others
         elif count.of_people and count.role >= CountRole.MENTIONED:
             whole = max(whole or count, count, key=lambda each: (each.role, each.value))
     return counts
@@ -103,6 +104,7 @@ def _count_at(text: StudyText, index: int, start: int) -> Count | None:
     if (inside := find(_BEFORE_NOUN, words, count.match.end("number"), count.match.end())) and (
         not hit
         or hit.rule.category == "studied"
+        or inside.rule.category.startswith("screened")
         or ("%" in inside.match[0] and "random" not in hit.rule.category)
     ):
         hit = inside
@@ -111,13 +113,16 @@ def _count_at(text: StudyText, index: int, start: int) -> Count | None:
     return Count(value, role, of_people, index, start, start + len(number), (hit or count).rule.name)
 
 
-def _other_arm(text: StudyText, count: Count) -> Count | None:
+def _other_arms(text: StudyText, count: Count) -> Iterator[Count]:
+    """The later counts of "60 were assigned to A, 58 to B and 61 to C"."""
     end = min(text.starts[count.piece + 1], count.end + _REACH)
-    if text.piece_has(count.piece, "entry", "treated") and (
-        hit := find("other arm", text.lower, count.end, end)
-    ):
+    hit = (
+        find("one arm", text.lower, count.end, end)
+        if text.piece_has(count.piece, "entry", "treated")
+        else None
+    )
+    while hit and (hit := find("other arm", text.lower, hit.match.end(), end)):
         value = value_of(hit.match["number"])
-        if 1 / _MOST_UNEQUAL_ARMS < value / count.value < _MOST_UNEQUAL_ARMS:
-            count.rule = hit.rule.name
-            return Count(value, CountRole.GROUP, True, count.piece, *hit.match.span("number"), hit.rule.name)
-    return None
+        if not 1 / _MOST_UNEQUAL_ARMS < value / count.value < _MOST_UNEQUAL_ARMS:
+            return
+        yield Count(value, CountRole.GROUP, True, count.piece, *hit.match.span("number"), hit.rule.name)

@@ -42,9 +42,9 @@ def _cases(text: StudyText) -> Count | None:
 
 
 def _size(text: StudyText, counts: list[Count], design: Design) -> Count | None:
-    if not counts:
-        return None
-    lists = _lists_of_groups(text, counts, is_trial=design.endswith("trial"))
+    if is_trial := design.endswith("trial"):
+        counts = [each for each in counts if not _is_of_some(text, each)]
+    lists = _lists_of_groups(text, counts, is_trial=is_trial)
     sums = [_sum(groups) for groups in lists]
     # A protocol has only planned participants, and an observational study's are those that it screened.
     screened = [count for count in counts if count.role is CountRole.SCREENED]
@@ -68,12 +68,6 @@ def _size(text: StudyText, counts: list[Count], design: Design) -> Count | None:
     if best.role >= CountRole.STUDIED:
         is_whole = best.role is CountRole.ENROLLED and design == "trial"
         return largest if largest.value > _FAR_LARGER * best.value and not is_whole else best
-    if (
-        design == "randomised trial"
-        and _is_result(text, best.piece)
-        and " with " in text.lower[best.end : best.end + 20]
-    ):
-        return None
     best = largest if largest.value > 1.1 * best.value else best
     # With no word of enrolment, a count that a group or a subset exceeds is not the whole.
     return None if any(each.value > best.value for each in counts if each not in screened) else best
@@ -83,17 +77,24 @@ def _sum(groups: list[Count]) -> Count:
     return replace(groups[0], value=sum(group.value for group in groups), end=groups[-1].end)
 
 
-def _is_result(text: StudyText, piece: int) -> bool:
-    has_outcome = text.piece_has(piece, "endpoint", "ratio") or "adverse" in text.piece(piece)
-    return has_outcome and not text.piece_has(piece, "entry") and "intent" not in text.piece(piece)
+def _is_of_some(text: StudyText, count: Count) -> bool:
+    """As in "Among the 40 patients with brain metastases, survival was longer"."""
+    return (
+        count.role >= CountRole.MENTIONED
+        and text.piece_has(count.piece, "endpoint", "ratio")
+        and not text.piece_has(count.piece, "entry")
+        and bool(
+            find("some of them", text.lower, count.end, text.starts[count.piece + 1], mention=count.start)
+        )
+    )
 
 
 def _lists_of_groups(text: StudyText, counts: list[Count], *, is_trial: bool) -> list[list[Count]]:
     """The groups of each sentence that lists several."""
     lists = []
     for piece, in_piece in groupby(counts, key=lambda count: count.piece):
-        # The groups of a result are seldom all of a trial's.
-        if is_trial and _is_result(text, piece):
+        # Only the groups that were formed are all of a trial's; those of a result seldom are.
+        if is_trial and not _forms_groups(text, piece):
             continue
         own = [count for count in in_piece if count.role >= CountRole.GROUP]
         groups = [count for count in own if count.role is CountRole.GROUP]
@@ -103,6 +104,15 @@ def _lists_of_groups(text: StudyText, counts: list[Count], *, is_trial: bool) ->
             opens_with_total = len(groups) > 2 and 2 * groups[0].value == _sum(groups).value
             lists.append(groups[:1] if opens_with_total else groups)
     return lists
+
+
+def _forms_groups(text: StudyText, piece: int) -> bool:
+    if text.piece_has(piece, "entry") or "intent" in text.piece(piece):
+        return True
+    is_result = text.piece_has(piece, "endpoint", "ratio") or "%" in text.piece(piece)
+    return not is_result and (
+        text.piece_has(piece, "treated") or text.sections[piece] == "methods" or "group" in text.piece(piece)
+    )
 
 
 def _are_listed(text: StudyText, counts: list[Count]) -> bool:

@@ -1,10 +1,11 @@
 """A paper's phrases for its regimens, and the one that names an arm whole and in the plainest words."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from evitier.extraction.drug_names import DrugNames, Drugs
-from evitier.extraction.study.rules import find, find_all
+from evitier.extraction.study.rules import find, find_all, without_asides
 from evitier.extraction.study.text import Quote, StudyText
 from evitier.extraction.study.treatments import (
     MOST_WORDS,
@@ -54,6 +55,13 @@ class RegimenPhrases:
     def has_several_arms(self) -> bool:
         return bool(find("several arms", self.text.lower, *self.text.whole))
 
+    def is_reference(self, terms: Drugs) -> bool:
+        """Whether the abstract sets something against these, as in "longer than with docetaxel"."""
+        prose = self.text.batch.prose.text
+        marks = (mark for at in self.readable if at for mark in self.text.marks(at, "comparator"))
+        sides = (prose[mark.start : mark.end] for mark in marks)
+        return any(terms & self._names.within(side, classes=True) for side in sides)
+
     def containing(self, parts: Drugs) -> Iterator[Treatment]:
         """The regimens with these parts; for none, those with any of the lexicon's."""
         for index in self.readable:
@@ -86,14 +94,30 @@ class RegimenPhrases:
 
     def plainest(self, name: Treatment) -> Treatment:
         """Other words of the paper for the same drugs, if these hold doses, abbreviations or a choice."""
-        if (
-            name.drugs
-            and not name.has_unknown_part
-            and not name.words.startswith("no")
-            and self._clutter(name)
-        ):
+        quoted = without_asides(self.text.batch.prose.text[name.quote.start : name.quote.end])
+        is_known = not name.has_unknown_part and all(
+            self._names.within(word, classes=True)
+            or word.lower() not in name.words.split()
+            or word == self.text.placebo_abbreviation
+            for word in re.findall(r"\b[A-Z]{2,}\b", quoted)
+        )
+        if name.drugs and is_known and not name.words.startswith("no") and self._clutter(name):
             name = self._naming(name, name.parts) or name
         return self._spelt_out(name)
+
+    def with_shared_noun(self, first: Treatment, second: Treatment) -> Treatment:
+        """Of "open versus laparoscopic surgery", the paper's "open surgery"."""
+        kind, _, noun = second.words.rpartition(" ")
+        words, is_shared = (
+            f"{first.words} {noun}",
+            kind and not first.is_treatment and content_words(noun) and "control" not in noun,
+        )
+        start = -1 if not is_shared else self.text.lower.find(words, *self.text.whole)
+        return (
+            first
+            if start < 0
+            else Treatment(Quote(start, start + len(words), first.quote.rule), words, second.parts)
+        )
 
     def _beside_placebo(self, first: Treatment, second: Treatment) -> Pair:
         """Half of a comparison is left out, or it would read as if only one arm had had the backbone."""
@@ -106,9 +130,17 @@ class RegimenPhrases:
                 return first, Treatment(Quote(*match.span(), rule), match[0], partners | {PLACEBO})
         has_backbone = len(second.parts) > 1 and second.links > 0
         for each in self.containing(first.parts) if has_backbone else self.titled:
-            if first.parts < each.parts and each.links > first.links and PLACEBO not in each.parts:
+            added = {part for part in each.parts - first.parts if not part.endswith("inhibitor")}
+            if first.parts < each.parts and added and each.links > first.links and PLACEBO not in added:
                 return each.by(first.quote.rule), second if has_backbone else None
-        return None if has_backbone else first, second
+        # In "A and B with C or placebo", the placebo stands for C alone.
+        is_half = (
+            not second.links
+            and first.links > 0
+            and len(first.parts) > 1
+            and not re.search("two|double|placebos", second.words)
+        )
+        return None if has_backbone else first, None if is_half else second
 
     def _naming(self, name: Treatment, parts: Drugs) -> Treatment | None:
         """The plainest phrase for just these parts, which may be `name` itself."""

@@ -30,7 +30,9 @@ def subject_of(
         return named if is_more else titled
     if named and is_randomised:
         return named
-    found = _received(paper) or (_only_drug(paper) if is_trial else None) or named
+    found = (
+        (None if is_randomised else _received(paper)) or (_only_drug(paper) if is_trial else None) or named
+    )
     is_side_question = not is_trial and paper.text.has("phase", "random")
     return found or (None if is_side_question else next(iter(regimens), None))
 

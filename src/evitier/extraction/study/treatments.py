@@ -119,7 +119,10 @@ class TreatmentSentence:
             run for run in self._runs if not find("not under study", self.lower, run.end, mention=run.start)
         ]
         prior = self._text.marks(self._index, "prior therapy") if runs else []
-        found = (self.treatment("regimen", run.start, run.end) for run in runs)
+        # In a title, "dose-dense" or "intrathecal" may be all that the trial is about.
+        manners = (not self._index and find("manner", self.lower, 0, run.start) for run in runs)
+        starts = (hit.match.start() if hit else run.start for hit, run in zip(manners, runs, strict=True))
+        found = (self.treatment("regimen", start, run.end) for start, run in zip(starts, runs, strict=True))
         return [
             each for each in found if not any(mark.start <= each.quote.start < mark.end for mark in prior)
         ]
