@@ -1,18 +1,26 @@
-"""Accuracy and speed of the `study` annotator, on the labelled sets under `gold/`.
+"""Accuracy of the `study` annotator, on the labelled sets under `gold/`.
 
     python benchmarks/study.py $EVITIER_DATA
+    python benchmarks/study.py $EVITIER_DATA --draw trials.jsonl --against OLDER_CHECKOUT/src
 
-Each fold is read with a design model that was fitted to the other folds. The rules were written on folds 1
-to 4, so fold 0 is also given alone.
+Each fold is read with a design model that was fitted to the other folds.
+
+`--draw` writes oncology trials for a blind judge, from the papers whose PMID is divisible by 3, which are
+kept out of the writing of rules. Each has this code's facts and the older code's as `a` and `b`, in random
+order; the key goes to a file beside it.
 """
 
 import argparse
+import json
+import os
+import random
 import re
-import time
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 
 from evitier import Labeler, read
@@ -24,6 +32,35 @@ from evitier.training.splitting import each_fold
 AS_LABELLED = {"trial": CLINICAL, "observational": CLINICAL, "guideline": "review"}
 UNTELLING = {"with", "plus", "group", "therapy", "alone", "treatment"}
 RESAMPLES = 500
+
+JUDGED = ("participants", "intervention", "comparator")
+DRAWN, DRAWN_RANDOMISED = 100, 65
+# These were read as examples of faults.
+NOT_HELD_OUT = {
+    "24263064",
+    "22452896",
+    "20573926",
+    "40458541",
+    "40923797",
+    "19692680",
+    "39622410",
+    "25589191",
+}
+CANCER = re.compile(
+    r"(?i)cancer|carcinoma|tumou?r|leuka?emia|lymphoma|myeloma|melanoma|sarcoma|glioma|blastoma|NSCLC"
+)
+OTHER_TITLE = re.compile(
+    r"(?i)meta-?analy|review|protocol|cost|real-world|retrospective|rationale|design|emulat|trials\b"
+)
+RANDOMISED = re.compile(
+    r"(?i)randomly (?:assigned|allocated)|(?:were|we) randomi[sz]ed|underwent randomi"
+    r"|randomi[sz]ed (?:to|\(?\d ?: ?\d)|\b(?:this|conducted an?) (?:[\w,-]+ ){0,5}randomi[sz]ed"
+)
+RANDOMISED_TITLE = re.compile(r"(?i)(?<!non-)\brandomi[sz]ed|placebo")
+NOT_PEOPLE = re.compile(r"(?i)(?:training|validation|test) (?:set|cohort|group)|\b(?:mice|rats)\b|mendelian")
+PHASE = re.compile(
+    r"(?i).*(?:\n.*\b(?:this|we conducted an?) (?:[\w,-]+ ){0,5})?\bphase[ -](?:i+[ab]?|[1-4][ab]?)\b"
+)
 
 
 def out_of_fold(data):
@@ -69,37 +106,55 @@ def measures(fact, is_right):
 
 def report(name, measure, pairs):
     draws = np.random.default_rng(0).integers(len(pairs), size=(RESAMPLES, len(pairs)))
-    low, high = np.percentile([measure([pairs[at] for at in draw]) for draw in draws], [2.5, 97.5])
-    unread = measure([pair for pair in pairs if pair[0]["fold"] == 0])
-    print(f"{name:32} n={len(pairs):<5} {measure(pairs):.3f} ({low:.3f} to {high:.3f})  fold 0: {unread:.3f}")
+    low, high = np.percentile([measure([pairs[at] for at in each]) for each in draws], [2.5, 97.5])
+    print(f"{name:32} n={len(pairs):<5} {measure(pairs):.3f} ({low:.3f} to {high:.3f})")
 
 
-def seconds(work):
-    def once():
-        start = time.process_time()
-        work()
-        return time.process_time() - start
-
-    return min(once() for _ in range(3))
-
-
-def report_speed(data):
-    papers = list(read(data / "civic/abstracts.jsonl")) + list(read(data / "civic/recent.jsonl"))
-    texts = [paper.abstract for paper in papers]
-    vectorizer = TfidfVectorizer(ngram_range=(1, 2)).fit(texts)
-    without, both = Labeler(tasks=["levels"]), Labeler(tasks=["levels", "study"])
-    added = seconds(lambda: list(both.label(papers))) - seconds(lambda: list(without.label(papers)))
-    baseline = seconds(lambda: vectorizer.transform(texts))
-    print(
-        f"CPU time that `study` and its effects add to `levels`: {added / len(papers) * 1e6:.0f} µs a paper"
-    )
-    print(f"scikit-learn's bigram tf-idf of the same papers: {baseline / len(papers) * 1e6:.0f} µs")
+def held_out_trials(data):
+    """The randomised trials and the others, told by their own words and publication types."""
+    randomised, others = {}, {}
+    for name in ("abstracts", "additional", "recent"):
+        for row in map(json.loads, (data / f"civic/{name}.jsonl").read_text("utf-8").splitlines()):
+            pmid, title, abstract = row["pmid"], row["title"], row["abstract"]
+            text, types = f"{title}\n{abstract}", " ".join(row.get("publication_types") or ())
+            if int(pmid) % 3 or pmid in NOT_HELD_OUT or not CANCER.search(text) or OTHER_TITLE.search(title):
+                continue
+            is_stated = RANDOMISED_TITLE.search(title) or "Randomized Controlled Trial" in types
+            if is_stated or (RANDOMISED.search(abstract) and not NOT_PEOPLE.search(abstract)):
+                randomised[pmid] = row
+            elif "Clinical Trial" in types or PHASE.match(text):
+                others[pmid] = row
+    return list(randomised.values()), list(others.values())
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+def judged_facts(rows, source):
+    """What the code in the folder `source` says of each paper."""
+    with tempfile.TemporaryDirectory() as folder:
+        papers, results = Path(folder, "papers.jsonl"), Path(folder, "results.jsonl")
+        papers.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+        command = [sys.executable, "-m", "evitier", "label", papers, "--tasks", "study", "-o", results]
+        subprocess.run(command, env=os.environ | {"PYTHONPATH": str(source)}, check=True)
+        studies = (json.loads(line)["study"] for line in results.read_bytes().splitlines())
+        return [{fact: study[fact] for fact in JUDGED} for study in studies]
+
+
+def draw(data, output, older):
+    chance, (randomised, others) = random.Random(0), held_out_trials(data)
+    rows = chance.sample(randomised, min(DRAWN_RANDOMISED, len(randomised)))
+    print(f"{len(rows)} of {len(randomised)} randomised trials; {DRAWN - len(rows)} of {len(others)} others")
+    rows += chance.sample(others, DRAWN - len(rows))
+    chance.shuffle(rows)
+    facts = {"new": judged_facts(rows, Path(__file__).parents[1] / "src"), "old": judged_facts(rows, older)}
+    key, lines = {}, []
+    for at, row in enumerate(rows):
+        sides = key[row["pmid"]] = dict(zip("ab", chance.sample(list(facts), 2), strict=True))
+        paper = {"id": row["pmid"], "title": row["title"], "abstract": row["abstract"]}
+        lines.append(json.dumps(paper | {side: facts[code][at] for side, code in sides.items()}) + "\n")
+    output.write_text("".join(lines), "utf-8")
+    output.with_suffix(".key.json").write_text(json.dumps(key, indent=1), "utf-8")
+
+
+def report_accuracy(data):
     pairs = out_of_fold(data)
     report("design, macro F1", design_f1, pairs["designs"])
     for source, fact, is_right in (
@@ -110,4 +165,17 @@ if __name__ == "__main__":
     ):
         for name, measure in measures(fact, is_right).items():
             report(f"{fact}, {name}", measure, [pair for pair in pairs[source] if pair[0][fact]])
-    report_speed(data)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--draw", type=Path)
+    parser.add_argument("--against", type=Path)
+    options = parser.parse_args()
+    if bool(options.draw) != bool(options.against):
+        parser.error("--draw and --against go together")
+    if options.draw:
+        draw(options.data, options.draw, options.against)
+    else:
+        report_accuracy(options.data)
