@@ -210,6 +210,13 @@ def test_a_recommended_dose_is_no_phase():
         ("In 2015 patients with stage 4 disease were eligible, if aged 18 to 75 years.", None),
         ("The rate was 42 per 1000 women.", None),
         ("Nausea occurred in 12 (20%) patients.", None),
+        ("In all, 84 patients were assigned to yoga, 80 to massage, and 83 to rest.", 247),
+        ("In all, 90 women were assigned to the yoga group or the rest group (45 women in each group).", 90),
+        ("In all, 40 (50%) patients were assigned to yoga and 41 (50%) to rest.", 81),
+        ("Then 154 patients received yoga, 149 massage, and 152 both.", None),
+        ("At first 59 patients were enrolled in the dose-escalation phase.", None),
+        ("With 1,000 patients randomised, the trial would have 80% power.", None),
+        ("Among the 423 patients with high expression, median overall survival was 9 months.", None),
     ],
 )
 def test_participants_of_a_trial(sentences, size):
@@ -273,6 +280,38 @@ def test_numbers(words, value):
             "guided walking",
             "usual care",
         ),
+        (
+            "Alpelisib for glioma",
+            "We compared alpelisib (300 mg) plus fulvestrant with placebo plus fulvestrant in glioma.",
+            "alpelisib (300 mg) plus fulvestrant",
+            "placebo plus fulvestrant",
+        ),
+        (
+            "Midostaurin plus chemotherapy for glioma",
+            "Patients were randomly assigned to receive chemotherapy plus either midostaurin or placebo.",
+            "Midostaurin plus chemotherapy",
+            None,
+        ),
+        (
+            "Open versus laparoscopic surgery for sarcoma",
+            "Half of the women had open surgery.",
+            "open surgery",
+            "laparoscopic surgery",
+        ),
+        (
+            "",
+            "Women were randomly assigned to receive docetaxel or nab-paclitaxel."
+            " Fewer relapsed than with docetaxel.",
+            "nab-paclitaxel",
+            "docetaxel",
+        ),
+        (
+            "",
+            "Arm A received icotinib alone, while arm B received icotinib plus radiotherapy.",
+            "icotinib plus radiotherapy",
+            "icotinib alone",
+        ),
+        ("Dose-dense temozolomide for glioma", "", "Dose-dense temozolomide", None),
         ("Fatigue in glioma: results of a trial", "Patients were randomised to two groups.", None, None),
     ],
 )
@@ -285,6 +324,12 @@ def test_a_single_arm_trial_has_no_comparator():
     abstract = "There is no standard of care. In this single-arm phase 2 trial, 30 patients took it."
     facts = study(abstract, "A phase 2 study of ZV-1001 in patients with glioma")
     assert (facts.design, facts.intervention, facts.comparator) == ("trial", "ZV-1001", None)
+
+
+def test_each_fact_names_its_rule():
+    rules = {source.fact: source.rule for source in study(TRIAL, TITLE).sources}
+    assert (rules["participants"], rules["comparator"]) == ("were randomised", "A versus B")
+    assert len(rules) == 5 and all(rules.values())
 
 
 def test_a_biomarker_is_no_intervention():

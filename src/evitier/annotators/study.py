@@ -10,7 +10,7 @@ from evitier.domain.tasks import DESIGNS, RATING
 from evitier.extraction.study.facts import study_facts
 from evitier.models.folder import load_bundled
 
-_RULES_VERSION = 3
+_RULES_VERSION = 4
 _FEWEST_STARS = 2
 
 

@@ -24,12 +24,12 @@ _STANDARD, _CONTROL = 1, 2
 
 def randomised_arms(paper: RegimenPhrases, *, is_main_report: bool) -> Pair:
     """The first pair that a sentence names, or else what other words suggest."""
-    first, second = _likeliest_pair(paper, in_results=True)
+    first, second = _likeliest_pair(paper)
     is_untitled = first and not first.drugs and not first.terms & content_words(paper.text.piece(0))
     if not first or (is_untitled and is_main_report):
         known = second.terms if second else frozenset()
         first = subject_of(paper, known, is_trial=is_main_report, is_randomised=True) or first
-    if not second and not (first and first.drugs and paper.text.in_context(0, "comparator")):
+    if not second:
         second = _named_control(paper, is_main_report=is_main_report)
     first, second = paper.with_backbone(first, second)
     first = paper.with_shared_noun(first, second) if first and second else first
@@ -52,12 +52,14 @@ def other_arms(paper: RegimenPhrases, *, is_trial: bool, is_main_report: bool) -
         if first and second and (first.is_treatment or second.is_treatment):
             return first, second
     # A paper on a randomised trial need not say that it was one.
-    if is_trial and not text.has("single arm"):
-        first, second = paper.with_backbone(*_likeliest_pair(paper, in_results=False))
+    if (text.has("random") and not text.has("meta-analysis", "search")) or (
+        is_trial and not text.has("single arm")
+    ):
+        first, second = paper.with_backbone(*_likeliest_pair(paper))
         if first and second and first.drugs and second.parts and first.drugs != second.drugs:
             return paper.plainest(first), paper.plainest(second)
     name = subject_of(paper, frozenset(), is_trial=is_main_report, is_randomised=False)
-    return name and paper.plainest(name), None if text.has("phase") else control_group(text)
+    return name and paper.plainest(name), None if text.has("single arm") else control_group(text)
 
 
 def control_group(text: StudyText) -> Treatment | None:
@@ -75,11 +77,11 @@ def _adds_nothing(first: Treatment, second: Treatment) -> bool:
     )
 
 
-def _likeliest_pair(paper: RegimenPhrases, *, in_results: bool) -> Pair:
+def _likeliest_pair(paper: RegimenPhrases) -> Pair:
     """The first whole pair, unless it names only kinds of treatment and a later one names a drug."""
     best: Pair = None, None
     titled = {drug for each in paper.titled for drug in each.drugs}
-    for arms in _comparisons(paper, in_results=in_results):
+    for arms in _comparisons(paper):
         first, second = _main_pair(paper, arms)
         if first and "with or without" in first.words and paper.has_several_arms:
             continue
@@ -97,8 +99,8 @@ def _likeliest_pair(paper: RegimenPhrases, *, in_results: bool) -> Pair:
     return best
 
 
-def _comparisons(paper: RegimenPhrases, *, in_results: bool) -> Iterator[Arms]:
-    """From the plainest source to the least plain: the title, the allocation, the aim, the results."""
+def _comparisons(paper: RegimenPhrases) -> Iterator[Arms]:
+    """The plainest sources first: the title, the allocation, the aim, the results, and what was given."""
     yield compared_in_title(paper)
     for index in sorted(paper.methods("random", "entry"), key=lambda at: not is_own(paper.text, at)):
         yield assigned_in(paper, index)
@@ -109,16 +111,17 @@ def _comparisons(paper: RegimenPhrases, *, in_results: bool) -> Iterator[Arms]:
             text.piece_has(index, "comparison") or "without" in piece or text.in_context(index, "comparator")
         ):
             continue
-        if index <= _AIM_WITHIN and text.sections[index] != "results" and "%" not in piece:
+        if index <= _AIM_WITHIN and "%" not in piece:
             arms = compared_in(paper.sentence(index)) if is_own(text, index) else []
         else:
-            is_read = in_results and not text.in_context(index, "earlier work")
-            arms = compared_in_results(paper.sentence(index)) if is_read else []
+            arms = compared_in_results(paper.sentence(index))
         titled = [each for each in arms if each and (each.drugs or content_words(each.words) & title)]
         if titled and all(
             each and (each in titled or each.is_treatment or _control_rank(each)) for each in arms
         ):
             yield arms
+    for index in paper.methods("treated") if text.has("random") else ():
+        yield assigned_in(paper, index)
 
 
 def _main_pair(paper: RegimenPhrases, arms: Arms) -> Pair:
@@ -144,8 +147,7 @@ def _main_pair(paper: RegimenPhrases, arms: Arms) -> Pair:
     if (one < other or other < one) and abs(lean) < _CONTROL:
         lean = 1 if one < other else -1
     elif not lean:
-        is_in_title = first.quote.start < paper.text.starts[1]
-        lean = 0 if is_in_title else _is_titled(paper, other - one) - _is_titled(paper, one - other)
+        lean = _is_titled(paper, other - one) - _is_titled(paper, one - other)
         is_unordered = first.quote.rule != "A versus B"
         lean = lean or (
             is_unordered and paper.is_reference(one - other) and not paper.is_reference(other - one)
@@ -185,7 +187,7 @@ def _is_remains(name: Treatment) -> bool:
 
 
 def _control_rank(name: Treatment) -> int:
-    is_control = PLACEBO in name.parts or bool(find("control arm", name.words))
+    is_control = bool(find("control arm", name.words))
     return _CONTROL * is_control + _STANDARD * bool(find("standard arm", name.words))
 
 

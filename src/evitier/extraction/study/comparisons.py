@@ -5,14 +5,13 @@ from itertools import pairwise
 
 from evitier.extraction.study.regimens import RegimenPhrases
 from evitier.extraction.study.rules import Hit, find, find_all
-from evitier.extraction.study.treatments import MOST_WORDS, Treatment, TreatmentSentence
+from evitier.extraction.study.treatments import Treatment, TreatmentSentence
 from evitier.text.sentences import Span
 
 Arms = list[Treatment | None]
 """In the sentence's order; None stands for an arm whose name was not understood."""
 
 _MOST_WORDS_BESIDE = 4
-_NEXT_TO = 45
 
 
 def compared_in(sentence: TreatmentSentence) -> Arms:
@@ -27,10 +26,7 @@ def compared_in(sentence: TreatmentSentence) -> Arms:
     if optional:
         return _added_to(sentence, sentence.name_up_to(optional.rule.name, optional.match.start()), optional)
     if hit := find("comparing", sentence.lower):
-        first, second = _sides(sentence, hit)
-        # In "comparing doses in women treated with X", X is no arm.
-        is_far = first and sentence.origin(hit.match.end("first") - 1) - first.quote.end >= _NEXT_TO
-        return [first, None if is_far else second]
+        return _sides(sentence, hit)
     return []
 
 
@@ -122,7 +118,5 @@ def _added_to(sentence: TreatmentSentence, base: Treatment | None, optional: Hit
     if not base or not (added := sentence.name_from(optional.rule.name, optional.match.end())):
         return [None, None]
     words = f"{base.words} with or without {added.words}"
-    if words.count(" ") > MOST_WORDS:
-        return [added, base]
     quote = added.quote._replace(start=base.quote.start)
     return [Treatment(quote, words, base.parts | added.parts, not (base.parts and added.parts)), base]

@@ -97,8 +97,6 @@ def _count_at(text: StudyText, index: int, start: int) -> Count | None:
     number = count.match["number"]
     if (value := value_of(number)) < _FEWEST or find("no count", words, at):
         return None
-    if find("trial's name", text.batch.prose.text, max(first, start - 10), start):
-        return None
     hit = find(_ROLES, words, count.match.end(), mention=at)
     # As in "40 enrolled patients" and "12 (20%) patients", words before the noun may tell more.
     if (inside := find(_BEFORE_NOUN, words, count.match.end("number"), count.match.end())) and (

@@ -39,12 +39,8 @@ def design_of(text: StudyText, publication_types: Sequence[str], logits: Sequenc
     if typed and typed not in ("trial", "review", "randomised trial"):
         return typed
 
-    if (
-        not typed
-        and text.piece_has(0, "random", "phase")
-        and (hit := find("titled own trial", text.piece(0)))
-    ):
-        typed = "randomised trial" if "randomi" in hit.match[0] and is_randomised(text) else "trial"
+    if not typed and text.piece_has(0, "random", "phase") and find("titled own trial", text.piece(0)):
+        typed = "randomised trial" if is_randomised(text) else "trial"
 
     scores, found = dict(zip(DESIGNS.labels, logits, strict=True)), text.abstract_cues | text.piece_cues[0]
     for label, cues, gain, loss in _EVIDENCE:

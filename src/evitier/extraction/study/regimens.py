@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from evitier.extraction.drug_names import DrugNames, Drugs
-from evitier.extraction.study.rules import find, find_all, without_asides
+from evitier.extraction.study.rules import find, find_all
 from evitier.extraction.study.text import Quote, StudyText
 from evitier.extraction.study.treatments import (
-    MOST_WORDS,
     PLACEBO,
     Treatment,
     TreatmentSentence,
@@ -65,14 +64,8 @@ class RegimenPhrases:
     def containing(self, parts: Drugs) -> Iterator[Treatment]:
         """The regimens with these parts; for none, those with any of the lexicon's."""
         for index in self.readable:
-            if (
-                PLACEBO in parts
-                and not self.text.placebo_abbreviation
-                and PLACEBO not in self.text.piece(index)
-            ):
-                continue
             named = self._names.within(self.text.cased(index), classes=True)
-            if parts - {PLACEBO} <= named or not parts <= self._names.known | {PLACEBO}:
+            if parts & self._names.known <= named:
                 yield from (each for each in self.sentence(index).regimens if parts <= each.parts)
 
     def with_backbone(self, first: Treatment | None, second: Treatment | None) -> Pair:
@@ -80,8 +73,6 @@ class RegimenPhrases:
         if not (first and second and first.parts and second.parts) or first.parts & second.parts:
             return first, second
         is_placebo = PLACEBO in second.parts
-        if not is_placebo and " plus " not in self.text.lower[slice(*self.text.whole)]:
-            return first, second
         larger = [each for each in self.containing(second.parts) if is_placebo or "plus" in each.words]
         for backbone in (
             each.parts - ({PLACEBO} if is_placebo else second.parts) for each in (*larger, second)
@@ -94,14 +85,12 @@ class RegimenPhrases:
 
     def plainest(self, name: Treatment) -> Treatment:
         """Other words of the paper for the same drugs, if these hold doses, abbreviations or a choice."""
-        quoted = without_asides(self.text.batch.prose.text[name.quote.start : name.quote.end])
+        quoted = self.text.batch.prose.text[name.quote.start : name.quote.end]
+        capitals = [word for word in quoted.split() if word.isupper() and word.lower() in name.words.split()]
         is_known = not name.has_unknown_part and all(
-            self._names.within(word, classes=True)
-            or word.lower() not in name.words.split()
-            or word == self.text.placebo_abbreviation
-            for word in re.findall(r"\b[A-Z]{2,}\b", quoted)
+            self._names.within(word, classes=True) for word in capitals
         )
-        if name.drugs and is_known and not name.words.startswith("no") and self._clutter(name):
+        if name.drugs and is_known and self._clutter(name):
             name = self._naming(name, name.parts) or name
         return self._spelt_out(name)
 
@@ -128,17 +117,14 @@ class RegimenPhrases:
         ):
             if frozenset() < (partners := self._names.within(prose[slice(*match.span())])) < first.drugs:
                 return first, Treatment(Quote(*match.span(), rule), match[0], partners | {PLACEBO})
-        has_backbone = len(second.parts) > 1 and second.links > 0
+        has_backbone = len(second.parts) > 1
         for each in self.containing(first.parts) if has_backbone else self.titled:
             added = {part for part in each.parts - first.parts if not part.endswith("inhibitor")}
-            if first.parts < each.parts and added and each.links > first.links and PLACEBO not in added:
+            if first.parts < each.parts and added and PLACEBO not in added:
                 return each.by(first.quote.rule), second if has_backbone else None
         # In "A and B with C or placebo", the placebo stands for C alone.
         is_half = (
-            not second.links
-            and first.links > 0
-            and len(first.parts) > 1
-            and not re.search("two|double|placebos", second.words)
+            not second.links and len(first.parts) > 1 and not re.search("two|double|placebos", second.words)
         )
         return None if has_backbone else first, None if is_half else second
 
@@ -157,7 +143,7 @@ class RegimenPhrases:
         """The characters of doses and asides in a phrase, and more for an abbreviation or a choice."""
         quoted = self.text.batch.prose.text[name.quote.start : name.quote.end]
         abbreviations = sum(word.isupper() and len(word) <= _LONGEST_ABBREVIATION for word in quoted.split())
-        is_unwieldy = quoted.count(" ") >= MOST_WORDS or "without" in name.words or "either" in name.words
+        is_unwieldy = "without" in name.words or "either" in name.words
         return abs(len(quoted) - len(name.words)) + 10 * abbreviations + 100 * is_unwieldy
 
     def _spelt_out(self, name: Treatment) -> Treatment:

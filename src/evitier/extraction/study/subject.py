@@ -20,8 +20,6 @@ def subject_of(
     """
     regimens = [each.by("regimen in the title") for each in paper.titled if each.parts - known - {PLACEBO}]
     titled = next((each for each in regimens if each.drugs), None)
-    if titled and not is_trial:
-        return titled
     named = _named_in_title(paper, known, is_trial=is_trial, is_randomised=is_randomised)
     if titled and named and is_randomised and not named.parts:  # "Effect of walking during paclitaxel"
         return named if named.quote.end < titled.quote.start else titled
@@ -53,12 +51,11 @@ def _named_in_title(
                 continue
             share = len(words & content_words(methods)) / len(words)
             is_of_trial = match[0] == "trial of " or (match[0] == "study of " and text.piece_has(0, "phase"))
-            is_allocated = is_randomised and weight == _EXAMINED and share == 1
             is_treatment = name.is_treatment
             score = weight + share + 0.6 * is_treatment - 0.002 * match.end()
             if weight < _EXAMINED and not (is_treatment or share):
                 score -= bool(find("outcome in a title", text.lower, name.quote.end))
-            if score > best and (takes_any or is_treatment or is_of_trial or is_allocated):
+            if score > best and (takes_any or is_treatment or is_of_trial):
                 likeliest, best = name, score
     return likeliest
 
@@ -67,7 +64,7 @@ def _received(paper: RegimenPhrases) -> Treatment | None:
     """What the methods say was given. A case report tells of every treatment that the patient ever had."""
     text = paper.text
     for index in () if text.has("reports a case") else paper.methods("treated"):
-        is_method = text.sections[index] not in ("results", "background") and "%" not in text.piece(index)
+        is_method = text.sections[index] not in ("results", "background")
         if is_method and (hit := find("given", paper.sentence(index).lower)):
             start = paper.sentence(index).origin(hit.match.end())
             given = [each for each in paper.sentence(index).regimens if each.quote.start >= start]

@@ -1,6 +1,5 @@
 """One paper's plain sentences, each with the cues that it holds."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +15,6 @@ from evitier.extraction.study.rules import CUES, cue
 from evitier.text.sentences import Span
 from evitier.text.tokens import DECIMAL, Keys
 
-_PLACEBO_DEFINED = re.compile(r"lacebo \((P[A-Z]{1,3})\)")
 _NOUN_REACH = 14
 _VERB_REACH = 8
 
@@ -55,11 +53,6 @@ class StudyText:
     @property
     def whole(self) -> Span:
         return self.starts[0], self.starts[-1]
-
-    @property
-    def placebo_abbreviation(self) -> str | None:
-        defined = _PLACEBO_DEFINED.search(self.batch.prose.text, *self.whole)
-        return defined[1] if defined else None
 
     def start_of(self, place: int) -> int:
         """Where the piece begins that holds this offset."""

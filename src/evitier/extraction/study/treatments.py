@@ -145,12 +145,11 @@ class TreatmentSentence:
         found = [
             DrugRun(start, end, frozenset(drugs)) for start, end, drugs in self._names.spans(self._cased)
         ]
-        others = [(match.span(), match[0]) for match in find_all("procedure", self.lower)]
-        if short := self._text.placebo_abbreviation:
-            others += [(match.span(), PLACEBO) for match in re.finditer(rf"\b{short}\b", self._cased)]
-        for (start, end), words in others:
-            if not any(each.start < end and start < each.end for each in found):
-                found.append(DrugRun(start, end, frozenset([PLACEBO if PLACEBO in words else words])))
+        for match in find_all("procedure", self.lower):
+            if not any(each.start < match.end() and match.start() < each.end for each in found):
+                found.append(
+                    DrugRun(*match.span(), frozenset([PLACEBO if PLACEBO in match[0] else match[0]]))
+                )
         return sorted(found, key=lambda each: each.start)
 
 

@@ -46,10 +46,10 @@ def phase_of(text: StudyText, publication_types: Sequence[str] = (), *, pooled: 
 
 def analysis_of(text: StudyText) -> Literal["secondary", "pooled"] | None:
     """None for a trial's own report. Exploratory results that follow the main ones do not count."""
-    if any(_tells_the_aim(text, index) for index in text.having("pooled")):
+    if any(text.sections[index] != "results" for index in text.having("pooled")):
         return "pooled"
     is_stated = any(
-        index <= _AIM_WITHIN and _tells_the_aim(text, index) for index in text.having("reanalysis")
+        index <= _AIM_WITHIN and text.sections[index] != "results" for index in text.having("reanalysis")
     )
     if is_stated or find("marker study", text.piece(0)):
         return "secondary"
@@ -60,10 +60,6 @@ def analysis_of(text: StudyText) -> Literal["secondary", "pooled"] | None:
         "trial" in opening and find("uses a trial", opening)
     )
     return "secondary" if is_secondary else None
-
-
-def _tells_the_aim(text: StudyText, index: int) -> bool:
-    return text.sections[index] not in ("results", "conclusion") and "%" not in text.piece(index)
 
 
 def _joined(numerals: list[str]) -> str | None:

@@ -71,4 +71,6 @@ def _is_everyone(text: StudyText, subgroup: Span) -> bool:
     if not find("whole disease", text.batch.prose.text, *subgroup):
         return False
     words, opening = text.lower[slice(*subgroup)], text.lower[text.starts[0] : text.starts[2]]
-    return not has_trait(words) and specific_words(words) <= specific_words(opening) - {"not", "without"}
+    if has_trait(words):  # Only a trial's title tells that all its patients had the trait.
+        opening = text.piece(0) if text.has("phase") else ""
+    return specific_words(words) <= specific_words(opening) - {"not", "without"}

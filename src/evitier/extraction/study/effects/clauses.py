@@ -44,7 +44,7 @@ class ClauseReader:
         lead = [
             each for each in self.between(self.read_to, position) if each not in self.opening + self.topic
         ]
-        if any(each.is_rival for each in lead) or self.is_respective(position):
+        if any(each.is_rival for each in lead):
             return lead
         # Outside a comparison or a list, a trait without people counts only as the subject or after "in".
         traits = [each for each in lead if each.is_subgroup and not each.is_people]
@@ -93,8 +93,7 @@ class ClauseReader:
             return []
         # Only a phrase such as "However," may come first.
         before = self.lower[start : group.opens_at]
-        is_linked = before.find(",") == len(before) - len(", ") and " was " not in before
-        if before and (not is_linked or any(start <= each < group.start for each in self._values)):
+        if before and before.find(",") != len(before) - len(", "):
             return []
         is_one_side = any(
             each.is_rival and each.start - group.end < _RIVAL_WITHIN for each in later[at + 1 :][:1]

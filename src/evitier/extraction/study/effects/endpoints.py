@@ -84,9 +84,7 @@ def _spelt_out(before: str, head: str) -> tuple[int, str | None]:
             start = word.start()
             break
     name: str | None = _named(words[start:])
-    if head == "survival" and (kind := find("kind before its time", before)):
-        name = _named(kind.match["kind"])
-    elif hit := find(_EXCEPTIONS, words, len(words), mention=start):
+    if hit := find(_EXCEPTIONS, words, len(words), mention=start):
         name = OTHER if hit.rule.category == "no endpoint" else None if is_response(name or "") else name
     elif words[start:] in ("response", "responses", "death", "mortality"):
         # "Cardiac death" and "spleen response" are not what the bare words mean.
@@ -127,15 +125,11 @@ def _abbreviated(text: StudyText, short: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _defined(before: str, short: str, usual: str | None) -> str | None:
-    if usual and usual in before[-len(usual) - 7 :] and short.removeprefix("m") in ("OS", "PFS", "ORR"):
-        return usual
     long = re.sub(r"(?: rates?| times?)? ?$", "", before)
     for head in find_all("endpoint head", long):
         if head.end() == len(long):
             return _spelt_out(long[: head.start()], head[0])[1] or usual
-    if before.endswith(("survival ", "rate ", "free ", "overall ")):
-        return usual or OTHER
-    return OTHER if short[:2] == "TT" else None
+    return (usual or OTHER) if before.endswith(("survival ", "rate ", "free ", "overall ")) else None
 
 
 @lru_cache(maxsize=1024)
@@ -144,8 +138,5 @@ def _narrowed(before: str, name: str) -> str:
     if (hit := find(_EXCEPTIONS, before, len(before))) and hit.rule.category == "no endpoint":
         return OTHER
     site = hit.match["site"] if (hit := find("narrowed endpoint", before)) else ""
-    return (
-        _named(f"{'intracranial' if site == 'ic' else site} {name.lower()}")
-        if site not in name.lower() or site == "ic"
-        else name
-    )
+    site = "intracranial" if site == "ic" else site
+    return name if site in name.lower() else _named(f"{site} {name.lower()}")

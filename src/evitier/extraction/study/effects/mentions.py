@@ -84,8 +84,7 @@ def _read_interval(mention: EffectPart, lower: str, start: int, end: int) -> int
     label: re.Match[str] | None = match
     is_closed = bool(match["open"]) and lower[match.end()] in ")]"
     if not (match["confidence"] or match["spread"]):
-        is_set_off = match["open"] or mention.kind == "ratio" or (mention.name and match[0][0] in ",;")
-        if not is_set_off or (match["to"][0] == "," and not is_closed):
+        if match["to"][0] == "," and not is_closed:
             return mention.end
         # The Lancet names only a sentence's first interval, which may be a range.
         label = next(reversed([*find_all("interval label", lower, start, mention.start)]), None)

@@ -106,11 +106,7 @@ class Ownership(ClauseReader):
             if not own and not any(each.is_people for each in named) and self._is_comparative():
                 return None
             bare = next((each for each in own if each.kind == "name"), None)
-            return (
-                self._owner(named, subgroup=bare)
-                if bare and bare.preposition == "in"
-                else self._owner(named, arm=bare)
-            )
+            return self._owner(named, arm=bare)
         # Words about some patients that could not be placed may be about these.
         unplaced = [
             each for each in self.between(self.read_to, self.limit(number))[:1] if each.kind != "name"
@@ -129,10 +125,8 @@ class Ownership(ClauseReader):
         """As in "5 months in arm A and 4 in arm B"; "among women" after the last limits both."""
         named = [groups for groups in own if groups]
         self.compares_subgroups = self._are_subgroups([groups[0] for groups in named])
-        if self.compares_subgroups:
-            outer = [] if any(each.is_rival for each in lead) else [each for each in lead if each.preposition]
-        else:
-            outer = [each for each in lead if each.is_subgroup and each not in sides_of(lead)]
+        outer = [each for each in lead if (each.preposition if self.compares_subgroups else each.is_subgroup)]
+        outer = [] if self.compares_subgroups and any(each.is_rival for each in lead) else outer
         shared = named[-1][1:] if len(own[0]) == 1 else []
         return [self._side(groups[0], outer + (groups[1:] or shared)) if groups else None for groups in own]
 
@@ -141,7 +135,7 @@ class Ownership(ClauseReader):
     ) -> list[Group]:
         """The groups of "for A and B, respectively" or "with A than with B", in the numbers' order."""
         is_versus = all(statement.versus[1:size])
-        sides = listed(self.lower, trailing, size) or (sides_of(trailing) if size == 2 else [])
+        sides = listed(self.lower, trailing, size)
         if not sides and size == 2 and is_versus:
             sides = sides_of(lead)
             last = statement.numbers[-1]

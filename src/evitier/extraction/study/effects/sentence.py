@@ -66,7 +66,7 @@ def effects_of_sentence(text: StudyText, index: int) -> list[OwnedEffect]:
     # What two statements say of the same thing is said of groups that were not understood.
     sources = Counter(subject for subject, _ in {(each.subject(lower), each.statement) for each in found})
     is_partial = text.piece_has(index, "partial analysis") and "across" not in text.piece(index)
-    if found and (last := found[-1]).owner.subgroup and not last.effect.compared:
+    if (last := found[-1]).owner.subgroup and not last.effect.compared:
         # A subgroup that is named last may be that of every number before it.
         is_partial |= last.owner.subgroup[-1][0] > last.effect.start and not _EVERYONE.search(
             lower, start, end
@@ -96,10 +96,8 @@ def _slots(statement: Measured, lower: str, start: int) -> list[tuple[str, str |
             and _is_median(statement, lower, start)
         )
     slots = [(name, time) for name in names for time in times or [None]]
-    if len(names) > 1 and len(times) > 1:
-        slots = list(zip(names, times, strict=True)) if len(names) == len(times) else []
     in_order = len(slots) == 1 or statement.versus in ([False] * len(slots), [False, True] * len(slots))
-    return slots if fits and in_order else []
+    return slots if fits and in_order and 1 in (len(names), len(times) or 1) else []
 
 
 def _is_median(statement: Measured, lower: str, start: int) -> bool:

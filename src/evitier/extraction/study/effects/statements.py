@@ -97,12 +97,10 @@ def _extend(statement: Measured, endpoint: EffectPart, lower: str) -> bool:
         return True
     if not last.name or not endpoint.name:
         return not last.name and between in (" for ", " of ", " time for ", " in ")
-    if "(" in between and ")" not in between:
-        # "Response (complete or partial response) was", or "overall survival was longer (median survival, ".
-        aside = lower[last.end : lower.find(")", endpoint.end) + 1]
-        is_gloss = between.startswith((" (", " rate (")) and aside and not any(map(str.isdigit, aside))
-        if is_gloss or (lower[endpoint.start : endpoint.end] in _VAGUE and last.name.endswith("survival")):
-            return True
+    # "Response (complete or partial response) was", or "overall survival was longer (median survival, ".
+    is_gloss = not any(map(str.isdigit, lower[last.end : lower.find(")", endpoint.end)]))
+    if "(" in between and ")" not in between and (is_gloss or lower[endpoint.start : endpoint.end] in _VAGUE):
+        return True
     if is_qualified := bool(find("qualifies endpoint", between)):
         statement.endpoints = [EffectPart("endpoint", last.start, endpoint.end, OTHER)]
     return is_qualified
@@ -114,16 +112,13 @@ def _governing(statements: list[Measured], ratio: EffectPart, lower: str) -> Mea
         last = statement.endpoints[-1]
         if not lower.startswith(("difference", "follow"), last.start):
             between = _between(lower, last, ratio)
-            if ")" not in between and "]" not in between:
+            if ")" not in between:
                 return statement
-            if statement.ratios:
-                break
     return statements[0]
 
 
 def _add_number(statement: Measured, number: EffectPart, lower: str) -> bool:
-    is_named = not statement.numbers and lower.endswith(("(median ", "(median, "), 0, number.start)
-    if not statement.endpoints or (statement.closed and not is_named):
+    if not statement.endpoints or statement.closed:
         return False
     link = find("next value", _between(lower, statement.numbers[-1], number)) if statement.numbers else None
     if not (link if statement.numbers else _introduces(statement, number, lower)):
@@ -148,15 +143,13 @@ def _introduces(statement: Measured, number: EffectPart, lower: str) -> bool:
         or find("not its value", lower, number.end)
     ):
         return False
-    if statement.ratios and ")" in lower[statement.ratios[-1][0].end : number.start]:
-        return False
     is_rate = between.startswith(" rate") or lower.endswith(("rr", "dcr", "cbr"), 0, endpoint.end)
     if (
         is_response(endpoint.name)
         and not is_rate
         and not lower.endswith(("rate of ", "rates of "), 0, endpoint.start)
     ):
-        return between.strip() in _SHORT_LINKS and not lower.endswith("as ", 0, endpoint.start)
+        return between.strip() in _SHORT_LINKS
     # Far from its endpoint, a share alone in brackets counts patients.
     is_count = number.name == "%" and between.endswith("(") and lower[number.end] == ")"
     return not (is_count and len(between) > _FARTHEST_SHARE) and bool(find("first value", between[-45:]))
