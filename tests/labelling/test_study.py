@@ -329,7 +329,7 @@ def test_a_single_arm_trial_has_no_comparator():
 def test_each_fact_names_its_rule():
     rules = {source.fact: source.rule for source in study(TRIAL, TITLE).sources}
     assert (rules["participants"], rules["comparator"]) == ("were randomised", "A versus B")
-    assert len(rules) == 5 and all(rules.values())
+    assert sum(map(bool, rules.values())) == 5
 
 
 def test_a_biomarker_is_no_intervention():

@@ -63,9 +63,10 @@ class RegimenPhrases:
 
     def containing(self, parts: Drugs) -> Iterator[Treatment]:
         """The regimens with these parts; for none, those with any of the lexicon's."""
+        wanted = parts & self._names.known
         for index in self.readable:
-            named = self._names.within(self.text.cased(index), classes=True)
-            if parts & self._names.known <= named:
+            may_have = PLACEBO not in parts or PLACEBO in self.text.piece(index)
+            if may_have and wanted <= self._names.within(self.text.cased(index), classes=True):
                 yield from (each for each in self.sentence(index).regimens if parts <= each.parts)
 
     def with_backbone(self, first: Treatment | None, second: Treatment | None) -> Pair:
@@ -73,6 +74,8 @@ class RegimenPhrases:
         if not (first and second and first.parts and second.parts) or first.parts & second.parts:
             return first, second
         is_placebo = PLACEBO in second.parts
+        if not is_placebo and " plus " not in self.text.lower[slice(*self.text.whole)]:
+            return first, second
         larger = [each for each in self.containing(second.parts) if is_placebo or "plus" in each.words]
         for backbone in (
             each.parts - ({PLACEBO} if is_placebo else second.parts) for each in (*larger, second)

@@ -20,6 +20,8 @@ def subject_of(
     """
     regimens = [each.by("regimen in the title") for each in paper.titled if each.parts - known - {PLACEBO}]
     titled = next((each for each in regimens if each.drugs), None)
+    if titled and not is_trial:
+        return titled
     named = _named_in_title(paper, known, is_trial=is_trial, is_randomised=is_randomised)
     if titled and named and is_randomised and not named.parts:  # "Effect of walking during paclitaxel"
         return named if named.quote.end < titled.quote.start else titled
