@@ -87,7 +87,7 @@ def _mutation(variant: Variant, gene: str | None) -> Judgement:
         return "oncogenic", f"skips exon {exon}"
     subclass = subclass_of(variant) if kind != "truncating" and form != "splice" else None
     if subclass and not subclass.is_remainder and (form or not variant.change):
-        return "oncogenic", f"known kind of driver: {subclass.name}"
+        return "oncogenic", f"a known class of driver ({subclass.name})"
     if not variant.change and not codons:
         return _class(variant, gene)
     if variant.gene in usual_genes(variant) and not codons:

@@ -123,7 +123,7 @@ def no_option(report: CaseReport) -> str:
     if report.options:
         is_spent = all(row.is_set_back for row in report.options)
         return "Every option has been given before, or is like a therapy that was." * is_spent
-    if not any(each.claims for each in report.sources):
+    if not any(each.claims for each in report.sources if each.unit == "claims"):
         return "No knowledge base is loaded, so no option can be shown."
     return f"Nothing is actionable: no source has an option for these results. {words.NO_EVIDENCE}"
 
