@@ -49,7 +49,7 @@ def read(source: Source) -> Iterator[Paper]:
     return table.read(source, all_rows(source))
 
 
-def all_rows(source: Source) -> Iterator[table.Row]:
+def all_rows(source: Source) -> Iterator[table.CellRow]:
     delimiter, first, position = _layout(source)
     return rows(source, delimiter, len(first[position]))
 
@@ -70,7 +70,7 @@ def _layout(source: Source) -> tuple[str, list[list[str]], int]:
     return max(layouts, key=lambda layout: layout[0])[1]
 
 
-def rows(source: Source, delimiter: str, width: int) -> Iterator[table.Row]:
+def rows(source: Source, delimiter: str, width: int) -> Iterator[table.CellRow]:
     """Each row. After a quote that is never closed, reading starts again on the row's second line."""
     lines = (entry for entry in enumerate(source.lines(), 1) if entry[1] != "```")
     taken: list[tuple[int, str]] = []
@@ -92,7 +92,7 @@ def rows(source: Source, delimiter: str, width: int) -> Iterator[table.Row]:
                     cells = [taken[0][1]]
                 if len(taken) > 1 and delimiter == "\t" and _are_whole_rows(taken, width):
                     raise csv.Error
-                yield table.Row(source.origin(taken[0][0]), cells)
+                yield table.CellRow(source.origin(taken[0][0]), cells)
                 taken.clear()
             return
         except csv.Error:
@@ -111,7 +111,7 @@ def _are_whole_rows(lines: list[tuple[int, str]], width: int) -> bool:
     return width > 1 and all(line.count("\t") == width - 1 for _, line in lines)
 
 
-def _loosely_quoted(origin: str, line: str, delimiter: str, width: int) -> table.Row:
+def _loosely_quoted(origin: str, line: str, delimiter: str, width: int) -> table.CellRow:
     """A line whose quotes break the rules, if there is still one way to fill the columns from it."""
     paired = line.count('"') % 2 == 0
     readings = [line.split(delimiter)] if paired or delimiter == "\t" else []
@@ -122,8 +122,8 @@ def _loosely_quoted(origin: str, line: str, delimiter: str, width: int) -> table
             readings.append(next(csv.reader([line], delimiter=delimiter)))
     for cells in readings:
         if len(cells) == width:
-            return table.Row(origin, cells)
-    return table.Row(origin, line.split(delimiter), "a quote in this row is not closed")
+            return table.CellRow(origin, cells)
+    return table.CellRow(origin, line.split(delimiter), "a quote in this row is not closed")
 
 
 def write_csv(assessments: Iterable[Assessment], file: BinaryIO, delimiter: str = ",") -> None:

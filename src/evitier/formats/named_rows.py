@@ -9,7 +9,7 @@ from itertools import islice
 from evitier.errors import InputError
 from evitier.formats import delimited, xlsx
 from evitier.formats.source import Source
-from evitier.formats.table import HEADER_ROWS, Row
+from evitier.formats.table import HEADER_ROWS, CellRow
 
 Required = Callable[[list[str]], Collection[str] | None]
 """Given a row as column names: None unless it is the header, and else the columns that no row may lack."""
@@ -44,7 +44,7 @@ def column_name(cell: object) -> str:
 
 
 def _table(
-    source: Source, rows: Iterator[Row], required: Required, is_text: bool = False
+    source: Source, rows: Iterator[CellRow], required: Required, is_text: bool = False
 ) -> NamedRows | None:
     for header in islice(rows, HEADER_ROWS):
         if (needed := required(names := [column_name(cell) for cell in header.cells])) is not None:

@@ -28,7 +28,7 @@ class TablePreview:
 def preview(file: Readable, name: str | None = None) -> list[TablePreview]:
     """Each visible sheet of a workbook, the fullest first; or a text file's table, if it is one."""
     with open_source(file, name) as source:
-        sheets: dict[str, list[table.Row]] = {}
+        sheets: dict[str, list[table.CellRow]] = {}
         if (reader := reader_of(source)) is xlsx.read:
             sheets = xlsx.first_rows(source)
         elif reader is delimited.read:

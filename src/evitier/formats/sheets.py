@@ -53,7 +53,7 @@ def new_workbook(file: BinaryIO) -> Iterator[Any]:
     file.write(packed.getbuffer())
 
 
-class Sheet:
+class PrintedSheet:
     def __init__(
         self,
         workbook: Any,

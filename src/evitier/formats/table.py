@@ -19,7 +19,7 @@ MAX_COLUMNS = 16_384
 _LONGEST_NAME = 200
 
 
-class Row(NamedTuple):
+class CellRow(NamedTuple):
     origin: str
     cells: Sequence[Any]
     problem: str | None = None
@@ -71,7 +71,7 @@ def find_header(source: Source, rows: Sequence[Sequence[Any]]) -> int:
     return next(position for position, count in enumerate(filled) if count >= usual)
 
 
-def read(source: Source, rows: Iterable[Row]) -> Iterator[Paper]:
+def read(source: Source, rows: Iterable[CellRow]) -> Iterator[Paper]:
     rows = (row for row in rows if row.problem or any(as_text(cell) for cell in row.cells))
     first = list(islice(rows, HEADER_ROWS))
     if not first:
@@ -89,7 +89,7 @@ def read(source: Source, rows: Iterable[Row]) -> Iterator[Paper]:
     names = distinct_names(header)
     unnamed = [name for name, cell in zip(names, header, strict=True) if not as_text(cell)]
     # Exports that were joined end to end repeat their header.
-    body: Iterator[Row] = (row for row in chain(first[position + 1 :], rows) if row.cells != header)
+    body: Iterator[CellRow] = (row for row in chain(first[position + 1 :], rows) if row.cells != header)
     if alta.is_header(names):
         yield from alta.read(names, (_entry(row, names, unnamed) for row in body))
         return
@@ -121,18 +121,18 @@ def read(source: Source, rows: Iterable[Row]) -> Iterator[Paper]:
         source.warn(problem, "Write each in full, as 12345678 and not 1.23E+07")
 
 
-def text_length(rows: Iterable[Row]) -> int:
+def text_length(rows: Iterable[CellRow]) -> int:
     return sum(len(as_text(cell)) for row in rows for cell in row.cells)
 
 
-def _under_given_header(source: Source, rows: list[Row]) -> list[Row]:
+def _under_given_header(source: Source, rows: list[CellRow]) -> list[CellRow]:
     """Without the lines above the table, which fill one cell where its rows fill several."""
     body = list(dropwhile(lambda row: sum(as_text(cell) != "" for cell in row.cells) == 1, rows)) or rows
     unnamed = [""] * (max(len(row.cells) for row in body) - len(source.header))
-    return [Row(source.name, [*source.header, *unnamed]), *body]
+    return [CellRow(source.name, [*source.header, *unnamed]), *body]
 
 
-def _cut_to_fit(source: Source, rows: Iterable[Row], layout: shifted_rows.Layout) -> Iterator[Row]:
+def _cut_to_fit(source: Source, rows: Iterable[CellRow], layout: shifted_rows.Layout) -> Iterator[CellRow]:
     count, first = 0, ""
     for row in rows:
         if not row.problem and (kept := layout.cells_in_place(row.cells)):
@@ -144,7 +144,7 @@ def _cut_to_fit(source: Source, rows: Iterable[Row], layout: shifted_rows.Layout
         source.warn(f"{problem}. Their abstracts were read, but not the cells that may have shifted")
 
 
-def _entry(row: Row, names: Sequence[str], unnamed: Sequence[str]) -> alta.Entry:
+def _entry(row: CellRow, names: Sequence[str], unnamed: Sequence[str]) -> alta.Entry:
     cells = dict(zip(names, chain(row.cells, [""] * (len(names) - len(row.cells))), strict=False))
     for name in unnamed:
         if cells[name] == "":

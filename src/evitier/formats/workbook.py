@@ -7,7 +7,7 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.tasks import LEVEL_MEANINGS, LEVEL_NAMES
 from evitier.errors import EvitierError
 from evitier.formats import results, summary_sheet, table, xlsx
-from evitier.formats.sheets import LINE_HEIGHT, Sheet, cell_style, new_workbook, set_up_printing
+from evitier.formats.sheets import LINE_HEIGHT, PrintedSheet, cell_style, new_workbook, set_up_printing
 
 _CAUTION = "A model read each abstract. A level tells how strong a study is, not that a therapy works."
 _ALL_COLUMNS = "Evidence"
@@ -48,7 +48,7 @@ _MOST_LINES, _PRINTED_COLUMNS = 8, 16
 class _LongSheet:
     """A sheet that goes on in further ones past Excel's last row."""
 
-    def __init__(self, name: str, start: Callable[[str], Sheet]) -> None:
+    def __init__(self, name: str, start: Callable[[str], PrintedSheet]) -> None:
         self._name, self._start, self.parts = name, start, [start(name)]
 
     def add(self, row: list[Any]) -> None:
@@ -61,7 +61,8 @@ def write(assessments: Iterable[Assessment], file: BinaryIO) -> None:
     """A summary to hand round, the same papers with all columns, and a guide to both."""
     with new_workbook(file) as workbook:
         summary = _LongSheet(
-            xlsx.SUMMARY_SHEET, lambda name: Sheet(workbook, name, [*summary_sheet.WIDTHS], _SUMMARY_WIDTHS)
+            xlsx.SUMMARY_SHEET,
+            lambda name: PrintedSheet(workbook, name, [*summary_sheet.WIDTHS], _SUMMARY_WIDTHS),
         )
 
         def summarised() -> Iterator[Assessment]:
@@ -73,7 +74,9 @@ def write(assessments: Iterable[Assessment], file: BinaryIO) -> None:
         header = next(rows)
         if len(header) > table.MAX_COLUMNS:
             raise EvitierError(f"Excel holds {table.MAX_COLUMNS:,} columns at most. Write .csv or .jsonl.")
-        whole = _LongSheet(_ALL_COLUMNS, lambda name: Sheet(workbook, name, header, _WIDTHS, _MOST_LINES))
+        whole = _LongSheet(
+            _ALL_COLUMNS, lambda name: PrintedSheet(workbook, name, header, _WIDTHS, _MOST_LINES)
+        )
         for row in rows:
             whole.add(row)
         for sheet in (*summary.parts, *whole.parts):
@@ -100,7 +103,7 @@ def write_sheets(
     """
     with new_workbook(file) as workbook:
         for name, (header, *rows) in sheets.items():
-            sheet = Sheet(workbook, name, header, widths)
+            sheet = PrintedSheet(workbook, name, header, widths)
             for row in rows:
                 sheet.add(row)
             sheet.finish(title)

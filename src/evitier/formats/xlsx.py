@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Paper]:
             yield from _read_sheets(source, sheets)
 
 
-def first_rows(source: Source) -> dict[str, list[table.Row]]:
+def first_rows(source: Source) -> dict[str, list[table.CellRow]]:
     """Those of each visible sheet, by its name."""
     with _sheets(source) as sheets:
         visible = (sheet for sheet in sheets if sheet.sheet_state == "visible")
@@ -60,7 +60,7 @@ def _sheet_named(source: Source, names: list[str]) -> str:
     raise source.error(problem, "Name one of those")
 
 
-def visible_sheets(source: Source) -> Generator[Iterator[table.Row], None, None]:
+def visible_sheets(source: Source) -> Generator[Iterator[table.CellRow], None, None]:
     """The rows of each."""
     with _sheets(source) as sheets:
         yield from (_rows(source, sheet, "") for sheet in sheets if sheet.sheet_state == "visible")
@@ -81,7 +81,7 @@ def _read_sheets(source: Source, sheets: list[Any]) -> Iterator[Paper]:
     if any(sheet.title == GUIDE_SHEET for sheet in sheets):
         sheets = [sheet for sheet in sheets if not _BESIDE_RESULTS.fullmatch(sheet.title)] or sheets
     several = sum(sheet.sheet_state == "visible" for sheet in sheets) > 1
-    tables: dict[str, Iterator[table.Row]] = {}
+    tables: dict[str, Iterator[table.CellRow]] = {}
     scores: dict[str, tuple[bool, int]] = {}
     skipped: dict[str, str] = {}
     for sheet in sheets:
@@ -146,7 +146,7 @@ def _reading(source: Source) -> Iterator[None]:
         raise source.error(problem, "Open it in Excel and save it again") from error
 
 
-def _rows(source: Source, sheet: Any, place: str) -> Iterator[table.Row]:
+def _rows(source: Source, sheet: Any, place: str) -> Iterator[table.CellRow]:
     # Some programs state the sheet's size wrongly, and openpyxl would stop there.
     sheet.reset_dimensions()
     rows = enumerate(sheet.iter_rows(values_only=True), 1)
@@ -161,7 +161,7 @@ def _rows(source: Source, sheet: Any, place: str) -> Iterator[table.Row]:
             if values.count(None) < len(values):
                 cells = [_value(value) for value in values]
                 source.check_length(sum(len(cell) for cell in cells if isinstance(cell, str)), number)
-                yield table.Row(f"{source.name}, {place}row {number}", cells)
+                yield table.CellRow(f"{source.name}, {place}row {number}", cells)
 
 
 def _value(value: Any) -> str | int | float:

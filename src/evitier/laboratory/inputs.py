@@ -10,7 +10,7 @@ from pathlib import Path
 from evitier.errors import InputError, UsageError
 from evitier.formats import xlsx
 from evitier.formats.source import Readable, Source, check_exists, open_source
-from evitier.formats.table import Row
+from evitier.formats.table import CellRow
 from evitier.laboratory.files import vcf
 from evitier.laboratory.files.annovar import with_header
 from evitier.laboratory.files.foundation import read_foundation
@@ -154,7 +154,7 @@ def _read_tables(source: Source, sample: str | None) -> LaboratoryReport:
     return report
 
 
-def _sheet_lines(source: Source, sheet: int, rows: Iterator[Row]) -> Iterator[tuple[str, str]]:
+def _sheet_lines(source: Source, sheet: int, rows: Iterator[CellRow]) -> Iterator[tuple[str, str]]:
     for count, row in enumerate(rows):
         if count > MOST_ROWS:
             raise _too_large(source)

@@ -7,13 +7,13 @@ from typing import cast
 from evitier.domain.opinions import Reviewer
 from evitier.domain.study_corrections import FACTS, FactCorrections
 from evitier.domain.typed_study import checked_facts, fact_name, read_facts
-from evitier.library.readers.deciding import BOTH_KEPT, Deciding
+from evitier.library.readers.deciding import BOTH_KEPT, ReaderTurns
 from evitier.library.storage import records, study_reviews
 from evitier.library.storage.records import Entry
 from evitier.wording.study_line import fact_words
 
 
-class Correcting(Deciding):
+class Correcting(ReaderTurns):
     def correct_study(
         self,
         id: int,

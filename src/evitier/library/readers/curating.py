@@ -12,7 +12,7 @@ from evitier.domain.opinions import Reviewer
 from evitier.errors import UsageError
 from evitier.evidence.finding_fields import FindingFields, FindingReader, fields_of
 from evitier.library.full_texts import passages
-from evitier.library.readers.deciding import BOTH_KEPT, Deciding
+from evitier.library.readers.deciding import BOTH_KEPT, ReaderTurns
 from evitier.library.storage import database
 from evitier.library.storage.records import Entry
 
@@ -21,7 +21,7 @@ class NoSuchFindingError(UsageError):
     pass
 
 
-class Curating(Deciding):
+class Curating(ReaderTurns):
     """`id` is a paper's in the library, `key` that of one of its `findings`, and `was` its `version`."""
 
     def accept_finding(

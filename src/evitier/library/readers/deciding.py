@@ -60,7 +60,7 @@ class Turn:
         return stored, before, opinions.votes(self.entry).get(subject)
 
 
-class Deciding(Store):
+class ReaderTurns(Store):
     """A decision's `reader` is a name. What another reader decided stays in `Entry.disagreements`.
 
     `was` is what the reader saw. If someone has changed that since, theirs stays in use, the new decision is

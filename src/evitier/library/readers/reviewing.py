@@ -7,14 +7,14 @@ from sqlite3 import Connection
 from evitier.domain.opinions import Reviewer
 from evitier.domain.tasks import checked_levels
 from evitier.errors import UsageError
-from evitier.library.readers.deciding import BOTH_KEPT, ConflictError, Deciding, Turn
+from evitier.library.readers.deciding import BOTH_KEPT, ConflictError, ReaderTurns, Turn
 from evitier.library.readers.notes import reconciled, tidy_note
 from evitier.library.storage import database
 from evitier.library.storage.opinions import LEVELS
 from evitier.library.storage.records import Entry
 
 
-class Reviewing(Deciding):
+class Reviewing(ReaderTurns):
     def confirm(self, id: int, *, was: str | None = None, reader: Reviewer | str = "") -> Entry:
         """Record that what is shown is right: CIViC's levels, or else what the model said."""
         with self._turn(id, reader) as turn:
