@@ -1,6 +1,7 @@
 """Full texts: how fast they are added, what their bodies add to their abstracts, and a report among 2,000.
 
-Times are CPU time, so a busy machine gives nearly the same. Needs `fulltext/` and `civic/` in EVITIER_DATA.
+Times are CPU time. The same files are added in each round, which fills caches.
+Needs `fulltext/` and `civic/` in EVITIER_DATA.
 """
 
 import argparse

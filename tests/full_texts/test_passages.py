@@ -98,6 +98,7 @@ def test_therapies_and_outcomes_come_first_and_results_before_an_introduction(re
             "",
             "KRAS G12D, BRAF V600E, BRAF K601E",
         ),
+        ([["Sample", "Gene", "Change"], ["T878", "NF1", "A509T"]], "", "NF1 A509T"),
         ([["SMO", "R130W"], ["ATM", "L259F"]], "", "SMO R130W, ATM L259F"),
         (
             [["Fusion", "Change"], ["CD74-ROS1", "S1986Y"]],

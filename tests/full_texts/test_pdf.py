@@ -93,6 +93,16 @@ def test_a_table_on_its_side_keeps_its_rows(read):
     assert [block.cells for block in read(page.finished()).full_text.blocks if block.cells] == TABLE
 
 
+def test_a_table_that_is_continued_keeps_its_headings(read):
+    page = Typesetter()
+    page.text(filler("a", 20), LEFT, 100)
+    page.table(TABLE[:2], page.line("Table 2. Changes", LEFT, 400) + 4)
+    page.turn_page()
+    page.table(TABLE[2:], page.line("Table 2 (continued)", LEFT, 200) + 4)
+    rows = [block for block in read(page.finished()).full_text.blocks if block.headings == TABLE[0]]
+    assert [row.cells for row in rows] == TABLE[1:]
+
+
 def test_a_cell_at_the_middle_of_its_rows_is_repeated_and_a_wrapped_one_is_joined(read):
     page = Typesetter()
     page.text(filler("a", 20), LEFT, 100)
@@ -172,6 +182,19 @@ def test_a_title_of_widely_spaced_lines_is_whole(read, first):
     page.text(filler("a", 20), LEFT, opening(page, (first, TITLE), leading=28))
     paper = read(page.finished())
     assert (paper.title, paper.full_text.title_in_doubt) == (f"{first} {TITLE}", False)
+
+
+@pytest.mark.parametrize("notes", [2, 1])
+def test_notes_beside_a_title_never_leave_a_part_of_it_as_sure(read, notes):
+    page, lines = (
+        Typesetter(),
+        ("Examplinib in fictional gliomas", "and in other tumours that", "Carry a Rare Change"),
+    )
+    for y in (120, 140)[-notes:]:
+        page.line("Reprints and permissions", 450, y, 7)
+    page.text(filler("a", 20), LEFT, opening(page, lines), width=480)
+    paper = read(page.finished())
+    assert paper.title == " ".join(lines) or (notes == 1 and paper.full_text.title_in_doubt)
 
 
 def test_a_banner_above_names_is_not_sure_to_be_the_title(read):

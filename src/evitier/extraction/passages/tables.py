@@ -34,7 +34,9 @@ def give_cells_their_genes(
     texts = list(dict.fromkeys(f"{gene} {cell.text}" for cell, gene in owned))
     found = dict(zip(texts, entities_in([Paper(title=text) for text in texts], finder), strict=True))
     for cell, gene in owned:
-        variants = [each for each in found[f"{gene} {cell.text}"] if each.kind == "variant"]
+        variants = [
+            x for x in found[f"{gene} {cell.text}"] if x.kind == "variant" and not _may_be_code(x.name)
+        ]
         cell.names = [each for each in cell.names if each.kind != "variant"] + variants
     return [cell for cell, _ in owned]
 
@@ -100,6 +102,14 @@ def _gene_in(cell: TextUnit, *, is_expected: bool) -> str | None:
 
 def _variants_in(cell: TextUnit) -> list[Variant]:
     return [variant for name in cell.named("variant") if (variant := parse(name))]
+
+
+def _may_be_code(name: str) -> bool:
+    """In a cell, T878 is more often a sample than a residue."""
+    variant = parse(name)
+    return bool(
+        variant and variant.codons and not variant.change and variant.gene not in usual_genes(variant)
+    )
 
 
 def _is_data(cells: list[TextUnit], genes: dict[int, str]) -> bool:

@@ -10,14 +10,15 @@ from evitier.text.back_matter import without_appended_notice
 from evitier.text.headings import opening_heading, section_named
 
 _ABSTRACT = re.compile(r"(?i:a ?b ?s ?t ?r ?a ?c ?t|s ?u ?m ?m ?a ?r ?y)(?:$|\s*[.:|—–]\s*|\s+(?=[A-Z]))")
-_RUN_IN = re.compile(r"^[A-Z]{4}[A-Z ,&]*[A-Z]{2}(?= [A-Z][a-z ])")
+_RUN_IN = re.compile(r"^(?:[A-Z]{4}[A-Z ,&]*[A-Z]{2}|[A-Z][a-z]+)(?= [A-Z][a-z ])")
+_KEYWORDS = re.compile(r"(?<=\.) Key ?words?:.*", re.IGNORECASE)
 _CONCLUSION = re.compile(r"\b(?=[A-Z])(?i:conclusion|interpretation|discussion)[\w /]{0,20}[:.]")
 _SHORTEST_ABSTRACT, _SHORTEST_WITHOUT_HEADING, _LONGEST_ABSTRACT = 15, 40, 700
 """In words."""
 
 
 def find_abstract(
-    paragraphs: list[Paragraph], body: Style, spelling: Spelling
+    paragraphs: list[Paragraph], body: Style, spelling: Spelling, *, is_title_sure: bool
 ) -> tuple[str, list[Paragraph]]:
     """Its text and paragraphs, among those after the title. A letter has none, and gets none."""
     start = next((at for at, each in enumerate(paragraphs) if _ABSTRACT.match(each.text)), None)
@@ -32,13 +33,16 @@ def find_abstract(
             return (text, used) if _CONCLUSION.search(text) else ("", [])
         if len(each.text.split()) >= _SHORTEST_WITHOUT_HEADING and not is_about_paper(each.text):
             text, used = _abstract_from(paragraphs[at:], spelling)
-            is_set_apart = each.style != body or (intro is not None and 0 < intro - at < 5)
+            # With no heading at all, an abstract is known only by its place after the title.
+            is_set_apart = is_title_sure and (
+                each.style != body or (intro is not None and 0 < intro - at < 5)
+            )
             return (text, used) if is_set_apart and not re.match(r"\W|[a-z]+ ", text) else ("", [])
     return "", []
 
 
 def _with_colon(text: str) -> str:
-    """A heading that only its capitals set off gets the colon that it has in PubMed."""
+    """A heading that only its print sets off gets the colon that it has in PubMed."""
     return _RUN_IN.sub(lambda match: match[0] + ":" * bool(section_named(match[0])), text)
 
 
@@ -74,7 +78,7 @@ def _abstract_from(paragraphs: list[Paragraph], spelling: Spelling) -> tuple[str
     is_abstract = _SHORTEST_ABSTRACT <= len(text.split()) <= _LONGEST_ABSTRACT and (
         "conclusion" in sections or not text.startswith("INTRODUCTION")
     )
-    return (without_appended_notice(text), used) if is_abstract else ("", [])
+    return (without_appended_notice(_KEYWORDS.sub("", text)), used) if is_abstract else ("", [])
 
 
 def _is_heading_next(paragraphs: list[Paragraph], size: float) -> bool:

@@ -49,6 +49,8 @@ class _BodyReader:
     def take(self, paragraph: Paragraph, *, beside_figure: bool) -> None:
         caption, self._caption = self._caption, None
         if match := CAPTION.match(paragraph.text):
+            if self._rows and match["label"] == self._label:
+                return  # "Table 2 (continued)", which may not repeat its headings
             self._end_table()
             self._label, self._caption = match["label"], paragraph
             self._section = "" if _BACK_MATTER.match(self._section) else self._section

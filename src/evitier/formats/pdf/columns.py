@@ -62,7 +62,14 @@ def _gutter(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
         is_abstract = _heads_abstract(line) and line.left - 3 not in tried
         if is_abstract and any(x.right < line.left and abs(x.baseline - line.baseline) < 2 for x in lines):
             return line.left - 3
-    return None
+    return _before_side_notes(lines, tried)
+
+
+def _before_side_notes(lines: list[TextLine], tried: tuple[float, ...]) -> float | None:
+    """Beside a title or an abstract there may be notes in smaller print. A table's cells are of one size."""
+    rows = (row for row in rows_of(lines) if len(row) > 1 and row[0].text.count(" ") > 2)
+    edges = [row[1].left - 1 for row in rows if row[0].size > max(line.size for line in row[1:]) + 0.9]
+    return min(edges) if len(edges) > 1 and min(edges) not in tried else None
 
 
 def _heads_abstract(line: TextLine) -> bool:

@@ -1,8 +1,10 @@
 """From a PDF's bytes to a paper with its full text."""
 
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
 from contextlib import closing
 from threading import Lock
+from typing import Any
 
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
@@ -55,20 +57,30 @@ def _stated(document: pypdfium2.PdfDocument, key: str) -> str:
         return ""
 
 
-def _pages(document: pypdfium2.PdfDocument, source: Source) -> tuple[list[list[TextLine]], list[float]]:
+def _text_pages(document: pypdfium2.PdfDocument, source: Source) -> Iterator[tuple[Any, Any]]:
+    """PDFium's pages, each with its text, as far as the limits allow."""
     if len(document) > MAX_PAGES:
         raise source.error(f"this PDF has {len(document):,} pages, and the limit is {MAX_PAGES:,}", _SPLIT)
-    pages, heights, total, pictures = [], [], 0, 0
-    for number in range(1, len(document) + 1):
-        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
-            total += (count := text.count_chars())
-            if total > MAX_CHARACTERS or count > MAX_ON_PAGE:
+    total = 0
+    for page in document:
+        with closing(page), closing(page.get_textpage()) as text:
+            total += text.count_chars()
+            if total > MAX_CHARACTERS or text.count_chars() > MAX_ON_PAGE:
                 limits = f"{MAX_CHARACTERS:,} characters, or {MAX_ON_PAGE:,} on a page"
                 raise source.error(f"this PDF has more than the limit of {limits}", _SPLIT)
-            pictures += count < _FEWEST_ON_PAGE and any(page.get_objects([FPDF_PAGEOBJ_IMAGE]))
-            _, bottom, _, top = page.get_bbox()
-            pages.append(lines_of(text.raw, number, top))
-            heights.append(top - bottom)
+            yield page, text
+
+
+def _pages(document: pypdfium2.PdfDocument, source: Source) -> tuple[list[list[TextLine]], list[float]]:
+    if len(document) * MAX_ON_PAGE > MAX_CHARACTERS:
+        deque(_text_pages(document, source), 0)  # counting is far quicker than reading, so refuse first
+    pages, heights, total, pictures = [], [], 0, 0
+    for number, (page, text) in enumerate(_text_pages(document, source), 1):
+        total += text.count_chars()
+        pictures += text.count_chars() < _FEWEST_ON_PAGE and any(page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+        _, bottom, _, top = page.get_bbox()
+        pages.append(lines_of(text.raw, number, top))
+        heights.append(top - bottom)
     if pictures == len(pages) or not any(pages):
         raise source.error("this PDF has no text, as in a scan", _RECOGNISE)
     if sum(line.text.count(UNREADABLE) for lines in pages for line in lines) > total / 5:
@@ -95,7 +107,8 @@ def _paper(
     # Above a paper's title are a banner, a cover, or the end of the paper before it.
     above, own = paragraphs[:start], before_next_paper(paragraphs[start:], title, body)
     follows_another = any(x.first.page == page and x.style == body and len(x.rows) > 3 for x in above)
-    abstract, used = find_abstract([each for each in own if each.first.page <= page + 2], body, spelling)
+    following = [each for each in own if each.first.page <= page + 2]
+    abstract, used = find_abstract(following, body, spelling, is_title_sure=title.is_sure)
 
     printed = [each for each in (own if follows_another else above + own) if each.first.page <= page]
     front = ["\n".join(map(row_text, each.rows)) for each in printed]

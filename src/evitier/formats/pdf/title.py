@@ -51,6 +51,7 @@ def _goes_on(upper: Paragraph, lower: Paragraph, body: Style) -> bool:
     last, text = upper.rows[-1][0], f"{upper.text} {lower.text}"
     return (
         _is_large(upper, body)
+        and not lower.has_cells
         and abs(last.size - lower.style.size) < 0.3
         and last.page == lower.first.page
         and last.is_above(lower.first, 2.5)
@@ -88,9 +89,16 @@ def find_title(paragraphs: list[Paragraph], stated: str, heads: str, body: Style
     again = [each for each in candidates if each.first.page > page and _letters(each.text) == letters]
     text = stated if UNREADABLE in title.text and letters == _letters(stated) else title.text
     is_confirmed = (again or letters == _letters(stated)) and _word_count(text) > _LONGEST_BANNER
-    is_whole = UNREADABLE not in text and not re.match(r"[a-z]+ ", text)
+    is_whole = not (UNREADABLE in text or re.match(r"[a-z]+ ", text) or _begins_higher(title, opening))
     text = _FOOTNOTE_MARK.sub("", re.sub(r"(?i)^title ?: ", "", text))
     return Title(text, bool(title.is_sure or is_confirmed) and is_whole, title.paragraphs + again)
+
+
+def _begins_higher(title: Title, opening: list[Paragraph]) -> bool:
+    """Whether a line in the title's own print was left out above it."""
+    first = title.paragraphs[0].first
+    lines = (line for each in opening for row in each.rows for line in row if line.page == first.page)
+    return any(x.style == first.style and x.is_above(first, 1.7) and not _is_other(x.text) for x in lines)
 
 
 def _chosen(
@@ -113,8 +121,9 @@ def _chosen(
         # Two letters begin on this page. A file that goes on is that of the second.
         best = letters[-1] if opening[-1].first.page > best.first.page else best
         return Title(best.text, False, [best])
-    likeliest = max([best, *rivals], key=lambda each: (_is_large(each, body), len(each.text)))
-    return Title(likeliest.text, bool(signed) and not rivals, [likeliest])
+    if signed and rivals:
+        best = max([best, *rivals], key=lambda each: (_is_large(each, body), len(each.text)))
+    return Title(best.text, bool(signed) and not rivals, [best])
 
 
 def _is_rival(other: Paragraph, best: Paragraph, body: Style) -> bool:
@@ -147,8 +156,11 @@ def _may_be_title(paragraph: Paragraph, body: Style) -> bool:
 
 
 def is_signed(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
-    """Whether authors, or a letter's salutation, stand below it."""
-    below = _below(paragraph, paragraphs)
+    """Whether authors or a letter's salutation stand below it, or authors in much smaller print above."""
+    below, at = _below(paragraph, paragraphs), paragraphs.index(paragraph)
+    above = paragraphs[at - 1] if at and _below(paragraphs[at - 1], paragraphs) is paragraph else None
+    if above and above.style.size < paragraph.style.size - 4 and is_byline(above.text):
+        return True
     return bool(below and _opens_paper(below))
 
 
