@@ -6,6 +6,7 @@ Needs `fulltext/` and `civic/` in EVITIER_DATA.
 
 import argparse
 import io
+import json
 import os
 import random
 import statistics
@@ -98,11 +99,36 @@ def report(folder: Path, labeler: evitier.Labeler, texts: int) -> None:
         )
 
 
+def draw(folder: Path, labeler: evitier.Labeler, file: Path) -> None:
+    """100 of the passages that reports show, with one patient for each alteration that the papers name."""
+    library = Library(folder / "d.sqlite", labeler)
+    for source in ("civic/evidence.tsv", "knowledge/hotspots.tsv"):
+        library.knowledge.add(DATA / source)
+    library.add(paper for each in FILES for paper in evitier.read(each))
+    cases, shown = Cases(library), []
+    for name in sorted({each.variant for id in library.ids() for each in library.passages(id)}):
+        shown += cases.report(cases.add(name, "multiple myeloma", [name]).id).record()["passages"]
+    with file.open("w", encoding="utf-8") as out:
+        for number, each in enumerate(random.Random(0).sample(shown, 100), 1):
+            passage = library.passage(each["library_id"], each["passage_id"])
+            blocks = library.full_text(passage.library_id, passage.full_text).blocks
+            at = next(n for n, x in enumerate(blocks) if x.holds(passage.quotation.text))
+            before = blocks[max(at - (8 if blocks[at].cells else 1), 0) : at + 1]
+            keys = ("text", "words", "match", "title", "section", "caption", "columns")
+            row = {"id": number, "alteration": each["variant"], **{key: each[key] for key in keys}}
+            print(json.dumps(row | {"context": "\n".join(x.text for x in before)}), file=out)
+    print(f"Drew 100 of {len(shown)} passages.")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--texts", type=int, default=2000, help="How many the report's library has.")
-    texts, labeler = parser.parse_args().texts, evitier.Labeler()
+    parser.add_argument("--draw", type=Path, metavar="FILE", help="Only write passages to be judged.")
+    options, labeler = parser.parse_args(), evitier.Labeler()
     with TemporaryDirectory() as folder:
-        speed(Path(folder), labeler)
-        curated_changes(Path(folder), labeler)
-        report(Path(folder), labeler, texts)
+        if options.draw:
+            draw(Path(folder), labeler, options.draw)
+        else:
+            speed(Path(folder), labeler)
+            curated_changes(Path(folder), labeler)
+            report(Path(folder), labeler, options.texts)

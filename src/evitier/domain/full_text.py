@@ -47,6 +47,10 @@ class TextBlock:
         text = " | ".join(filter(None, cells))
         return cls("row", text, label, pages=[(0, page)] if page else [], cells=cells, headings=headings)
 
+    def holds(self, quoted: str) -> bool:
+        """A quoted row may open with the gene that an earlier row gives it."""
+        return f" | {quoted}".endswith(f" | {self.text}") if self.cells else quoted in self.text
+
     def page_at(self, offset: int) -> int | None:
         return next((page for start, page in reversed(self.pages) if start <= offset), None)
 

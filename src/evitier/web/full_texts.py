@@ -47,13 +47,7 @@ def show_passage(id: int, passage: int, library: TheLibrary, collection: str = "
 
 def _text_page(library: Library, id: int, text_id: int, collection: str, sentence: str = "") -> Response:
     entry, text = library.get(id), library.full_text(id, text_id)
-    # A quoted row may open with the gene that an earlier row gives it.
-    holding = (
-        x
-        for x in text.blocks
-        if (f" | {sentence}".endswith(f" | {x.text}") if x.cells else sentence in x.text)
-    )
-    quoted = next(holding, None) if sentence else None
+    quoted = next((block for block in text.blocks if sentence and block.holds(sentence)), None)
     context = {"text": text, "quoted": quoted, "sentence": sentence, "headed": list[str]()}
     return page("full_text.html", entry=entry, collection=collection, **context)
 
