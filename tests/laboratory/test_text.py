@@ -35,6 +35,7 @@ NOT_HER2 = ["no ERBB2 Overexpression", "no ERBB2 Amplification"]
         ("VUS: ATM R337C; CHEK2 I157T", ["ATM R337C (uncertain)", "CHEK2 I157T (uncertain)"]),
         ("IDH1\tG>A\tCAT\t+\tR132H", ["IDH1 R132H"]),
         ("NTRK3\tETV6\tin-frame fusion", ["ETV6::NTRK3 Fusion"]),
+        ("LMNA(NM_170707.4):exon 2::NTRK1(NM_002529.4):exon 11", ["LMNA::NTRK1 Fusion"]),
         ("XPO1 amplification", ["XPO1 Amplification"]),
     ],
 )
@@ -65,6 +66,18 @@ def test_variants_are_read_as_people_type_them(text, expected):
             (f"EGFR C797S\t{nil}", ["no EGFR C797S"])
             for nil in ("0,0 %", "0", "<0.1%", "ND", "< LoD", "0/1520 reads")
         ),
+        ("BRCA1, BRCA2, ATM: no alterations detected", ["BRCA1 Wildtype", "BRCA2 Wildtype", "ATM Wildtype"]),
+        (
+            "Negative for MYC amplification and for rearrangement of ALK",
+            ["no MYC Amplification", "no v::ALK Fusion"],
+        ),
+        (
+            "BCR::ABL1, PML::RARA and CBFB::MYH11: negative",
+            ["no BCR::ABL1 Fusion", "no PML::RARA Fusion", "no CBFB::MYH11 Fusion"],
+        ),
+        ("KRAS G12C  -\nKRAS G12D  +", ["no KRAS G12C", "KRAS G12D"]),
+        ("KIT mutation assay\nExon 17 N822K\tNot detected", ["no KIT N822K"]),
+        ("KRAS G12C, which NRAS mutations exclude, was not found", ["no KRAS G12C", "no NRAS Mutation"]),
         ("MET amplification: failed", ["unassessed MET Amplification"]),
         ("MYC amplification - equivocal", ["unassessed MYC Amplification"]),
         ("EGFR L858R\nEGFR: no other mutations", ["EGFR L858R"]),
@@ -93,6 +106,9 @@ def test_what_is_negative_is_never_present(text, expected):
         ("KRAS G12C, EGRF L858R", ["KRAS G12C", "?"]),
         ("KRAS G12C XYZ9 amplification", ["KRAS G12C", "?"]),
         ("EGFR\tC797S\t-", ["?"]),
+        ("EGFR  C797S  -", ["?"]),
+        ("EGFR T790M n/a", ["?"]),
+        ("ALK FISH: 4% of nuclei with rearrangement", ["?"]),
         ("MLL4 R100*", ["?"]),
         ("KRAS G12C\nSought in vain\nALK fusion", ["KRAS G12C", "?", "?"]),
         ("KRAS G12C\nNot detected\nALK fusion", ["?", "?"]),
@@ -131,6 +147,10 @@ def test_what_could_mean_its_opposite_draws_a_question(text, expected):
         ),
         ("No loss of nuclear expression of MMR proteins", ["MSI Stable"]),
         ("Microsatellite instability: stable", ["MSI Stable"]),
+        (
+            "MMR proficient (no loss of MLH1 or PMS2)",
+            ["MSI Stable", "no MLH1 Loss", "no PMS2 Loss"],
+        ),
         ("MSI-High not detected", ["no MSI High"]),
         ("MSI: indeterminate", ["unassessed MSI High"]),
         ("MSI", ["?"]),

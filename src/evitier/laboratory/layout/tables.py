@@ -25,7 +25,7 @@ _DESCRIBING = (
     "second gene",
     "partner",
 )
-_GRADING = ("kind", "class", "tier", "detected", "comment", "")
+_GRADING = ("kind", "class", "tier", "detected", "expected", "comment", "")
 _NUMERIC = frozenset(["frequency", "copies", "fold"])
 
 

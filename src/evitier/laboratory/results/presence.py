@@ -9,7 +9,7 @@ from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import Token
 from evitier.lexicon.variants import Variant
 
-_TRACE = 0.01
+_TRACE, _FEW_NUCLEI = 0.01, 0.15
 _BELOW = re.compile(r"below|<|lo[dq]", re.IGNORECASE)
 _STATUSES: dict[str, ResultStatus] = {
     "": "present",
@@ -35,6 +35,10 @@ def observed(statement: Statement, variant: Variant) -> Interpretation:
     is_contradicted = (any(nil) and (verdict == "present" or not all(nil))) or (
         is_denial_in_doubt and frequency
     )
+    if "ish" in statement.values("method") or any(each.text == "nuclei" for each in statement.tokens):
+        # The percentage is of nuclei, and a few always seem abnormal.
+        is_contradicted = is_contradicted or (not verdict and frequency and frequency < _FEW_NUCLEI)
+        frequency = None
     if verdict == "conflicting" or is_contradicted:
         return present_or_absent(variant.name)
     flags = [f"the laboratory wrote {variant.written}"] if variant.written else []

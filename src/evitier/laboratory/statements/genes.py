@@ -11,9 +11,9 @@ from evitier.lexicon.variants.genes import is_oncogene, role_of
 from evitier.lexicon.variants.symbols import cached_by_genes, family_members, gene_named
 
 _PARTNER = r"[A-Za-z][A-Za-z\d]*(?:-(?:\d\w?|AS\d|\d+[A-Z]\d+\.\d+)(?![A-Za-z\d])|\.\d+)?"
-_EXON = r"(?: ?\((?:exon ?|ex?)?\d\d?\))?"
+_PLACE = r"(?: ?\((?:(?:exon ?|ex?)?\d\d?|NM_[\d.]+)\))?(?::(?:exon ?|ex?)\d\d?)?"
 _PAIR = re.compile(
-    rf"(?P<first>{_PARTNER}){_EXON}(?P<joint> ?:: ?|--|[-_/:]| - )(?P<second>{_PARTNER}){_EXON}"
+    rf"(?P<first>{_PARTNER}){_PLACE}(?P<joint> ?:: ?|--|[-_/:]| - )(?P<second>{_PARTNER}){_PLACE}"
     r"(?:\.[A-Z]\d+[A-Z]\d+[\w.]*)?(?![A-Za-z\d])"
 )
 _FUSION = re.compile("fusion|rearrang|transloc", re.IGNORECASE)
@@ -36,6 +36,8 @@ def gene_in_text(name: str) -> str | None:
     if name == symbol or (name.upper() == symbol.upper() and is_well_known(symbol)):
         return symbol
     if "-" in name and vocabulary.plain(name.rpartition("-")[2]) in vocabulary.words():
+        return None
+    if lexicon.load().find(name, "disease") and any(map(str.isdigit, name)):  # MEN2A is a name of RET too
         return None
     has_digit = any(map(str.isdigit, name))
     if is_well_known(symbol):

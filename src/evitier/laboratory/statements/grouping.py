@@ -8,6 +8,7 @@ from evitier.laboratory.statements.statement import CHANGES, SILENT, Statement
 from evitier.laboratory.statements.tokens import SUBJECTS, Token
 
 _STRUCTURAL = frozenset(["fusion", "amplification", "gain", "deep deletion", "shallow deletion", "loss"])
+_VERBS = frozenset(["was", "were", "is", "are", "has", "could"])
 _NEAR_CODONS = 20
 
 
@@ -15,6 +16,8 @@ def statements_of(tokens: Sequence[Token]) -> list[Statement]:
     statements: list[Statement] = []
     for joint, phrase in _phrases(tokens):
         last = statements[-1] if statements else None
+        if joint == "," and phrase and phrase[0].text in _VERBS:
+            _end_sentence(statements, phrase)
         if not last or not _continues(last, joint, phrase):
             statements.append(Statement(joint=joint))
             if last and last.subject and _speaks_of_same_gene(phrase):
@@ -30,6 +33,14 @@ def statements_of(tokens: Sequence[Token]) -> list[Statement]:
     for start, end in zip(starts, [*starts[1:], len(statements)], strict=False):
         share_words(statements[start:end])
     return [each for each in statements if each.end]
+
+
+def _end_sentence(statements: list[Statement], predicate: list[Token]) -> None:
+    """In `A, which causes B, was not found` the verdict is the first statement's."""
+    verdict = [token for token in predicate if token.kind in ("result", "negation")]
+    first = next((each for each in reversed(statements) if each.joint in ("", ";", ".", "but")), None)
+    if first and first is not statements[-1] and not first.of("result", "negation"):
+        first.tokens += verdict
 
 
 def _phrases(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Token]]]:
@@ -88,6 +99,9 @@ def _continues(last: Statement, joint: str, phrase: list[Token]) -> bool:
         return True  # `HER2 ISH: ratio 3.4, HER2 copies 8.1`
     if kinds & {*SUBJECTS, "further"} or (joint == "." and not kinds & {"method", "measure", "class"}):
         return False
+    is_new_thought = joint == ";" and sum(token.kind == "word" for token in phrase) > 1
+    if is_new_thought and last.of("result") and not kinds & {"result", "negation", "doubt", "class"}:
+        return False
     if kinds == {"word"}:
         return last.is_bare or joint == "/"
     if (last.of("score", "method", "degree") or last.measures("ratio")) and not kinds & {*CHANGES}:
@@ -116,16 +130,30 @@ def _add(statements: list[Statement], token: Token) -> None:
         if subject := _one_subject(last, last.subject, token):
             token = subject._replace(start=last.subject.start, end=token.end)
         else:
-            statements.append(Statement(joint=" "))
+            _split(statements, _open_bracket(last))
     elif last.subject and _is_another_change(last, token) and _has_unknown_gene([*last.tokens[-3:], token]):
-        statements.append(Statement(joint=" "))
-        at = max(at for at, each in enumerate(last.tokens) if each.kind == "word")
-        for moved in last.tokens[at:]:
-            statements[-1].add(moved)
-        last.tokens, last.end = last.tokens[:at], statements[-1].start
+        _split(statements, max(at for at, each in enumerate(last.tokens) if each.kind == "word"))
     elif last.subject and _is_another_change(last, token):
         statements.append(Statement(_gene_of(last.subject), joint=" ", inherits_subject=True))
     statements[-1].add(token)
+
+
+def _open_bracket(statement: Statement) -> int:
+    """Where the words on the next gene begin, as in `MMR proficient (no loss of MLH1)`; else the end."""
+    for at, token in reversed(list(enumerate(statement.tokens))):
+        if token.kind in ("bracket", "joint", "stop"):
+            is_open = token.value == "(" and statement.subject and token.start >= statement.subject.end
+            return at if is_open else len(statement.tokens)
+    return len(statement.tokens)
+
+
+def _split(statements: list[Statement], at: int) -> None:
+    """Begin a statement with the last one's tokens from a place on."""
+    last, new = statements[-1], Statement(joint=" ")
+    for moved in last.tokens[at:]:
+        new.add(moved)
+    last.tokens, last.end = last.tokens[:at], new.start or last.end
+    statements.append(new)
 
 
 def _one_subject(last: Statement, first: Token, second: Token) -> Token | None:

@@ -41,7 +41,8 @@ def _opening(statement: Statement) -> list[Token]:
     """The tokens before its gene."""
     start = statement.subject.start if statement.subject else 0
     before = [token for token in statement.tokens if 0 < token.end <= start]
-    return before or [token for token in statement.tokens[:1] if token.kind == "negation"]
+    is_unnamed = statement.inherits_subject or not statement.subject
+    return before or [token for token in statement.tokens[:1] if token.kind == "negation" and is_unnamed]
 
 
 def _is_only_a_name(statement: Statement) -> bool:
@@ -62,7 +63,14 @@ def _share_opening(clause: list[Statement], is_name: list[bool]) -> None:
     last_or = max((at for at, each in enumerate(clause) if each.joint == "or"), default=0)
     for at, each in enumerate(clause):
         opening = _opening(each)
-        if own := [token for token in opening if token.kind in _SHARED]:
+        own = [token for token in opening if token.kind in _SHARED]
+        denials = [token for token in shared if token.kind == "negation"]
+        if own and denials and all(token.kind in ("kind", "method") for token in own):
+            # `negative for A and for rearrangement of B`
+            carried = denials if is_sure and each.joint in ("and", "or") else [_DOUBT]
+            shared = own + carried
+            each.tokens += carried * (not each.of(*_OWN_VERDICT))
+        elif own:
             shared = own
             is_sure = at < last_or or any(
                 token.kind in ("colon", "plural") or token.value == "list" for token in opening
@@ -93,6 +101,9 @@ def _share_closing(first: Statement, second: Statement, is_name: bool) -> None:
             is_joined = second.joint in ("/", "or") or (second.joint == "and" and second.of("colon"))
             if second.of("plural") or (second.is_denied and (is_joined or _closes_bracket(second))):
                 first.tokens += [token for token in closing if token.kind != "kind"]
+                first.tokens += [Token("plural", "")] * (
+                    second.joint in ("and", "or") and bool(second.of("colon"))
+                )
             elif second.is_denied and _may_share_verdict(first, second):
                 first.tokens.append(_DOUBT)
         elif _DOUBT in second.tokens and not first.of(*_OWN_VERDICT) and _may_share_verdict(first, second):

@@ -18,6 +18,7 @@ from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
 _BULLET = re.compile(r"^ *(?:[-*•·▪●◦–>]|#+|\(?\d{1,3}[.)]) +")
 _CELLS = re.compile(r" *[\t|] *| {2,}")
 _PLURAL_OR_COLON = re.compile(r"[s:] *$|(?:variant|mutation|alteration|finding)s", re.IGNORECASE)
+_LAST_PLUS, _LAST_DASH = (re.compile(rf"(?m)(?:(?<=\t)|(?<=  )){sign} *$") for sign in (r"\+", "[-–−]"))
 _RULE = re.compile(r"[\W_]*")
 _OPEN_END = re.compile(r"\b(?:of|for|in|and|or|nor|the|was|were|is|are|not|no|with|by|an?|following|as) *$")
 _VALUES = (
@@ -51,6 +52,8 @@ class LogicalLine:
 
 
 def lines_of(text: str) -> Iterator[LogicalLine]:
+    if _LAST_PLUS.search(text):  # beside plus signs, a dash is no empty cell
+        text = _LAST_DASH.sub("negative", _LAST_PLUS.sub("positive", text))
     physical = [
         LogicalLine(_BULLET.sub("", line).replace("**", "").rstrip(" "), at, at)
         for at, line in enumerate(text.split("\n"))
@@ -97,6 +100,7 @@ def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_tab
         or header_in(before)
         or header_in(text)
         or "[" in before[:1] + text[:1]
+        or _is_legend(text)
     ):
         return ""
     if is_adjacent and _is_wrapped(before, text, in_table):
@@ -136,6 +140,11 @@ def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_tab
         if is_other_gene or is_remark or is_other_result or last.of(*_kinds(text) & {"protein", "dna"})
         else "\t"
     )
+
+
+def _is_legend(text: str) -> bool:
+    """`(+ detected, - not detected)`."""
+    return text.lstrip().startswith("(") and {"present", "absent"} <= {each.value for each in tokens_of(text)}
 
 
 def _is_wrapped(before: str, text: str, in_table: bool) -> bool:

@@ -15,7 +15,7 @@ from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements import mane
 from evitier.laboratory.statements.grouping import statements_of
-from evitier.laboratory.statements.statement import SILENT, Statement
+from evitier.laboratory.statements.statement import CHANGES, SILENT, Statement
 from evitier.laboratory.statements.tokens import Token, tokens_of
 from evitier.laboratory.text.lines import LogicalLine, lines_of
 from evitier.laboratory.text.personal import WITHHELD, without_personal
@@ -73,6 +73,8 @@ class TextReader:
     has_results: bool = False
     outline: Outline = field(default_factory=Outline)
     table: PastedTable | None = None
+    tested: Token | None = None
+    """The gene of a test of one gene, whose rows may name only their change."""
 
     def read(self, line: LogicalLine, following: Iterable[LogicalLine] = ()) -> Iterator[Piece]:
         for found in _IGNORED.finditer(line.text):
@@ -115,6 +117,7 @@ class TextReader:
         tokens = [each for each in tokens_of(text) if each.start >= start and f"[{each.text}]" != WITHHELD]
         tokens = _without_field_names(tokens)
         statements = statements_of(self.table.hinted(tokens) if self.table else tokens)
+        self._name_tested_gene(statements)
         is_named = any(each.subject or each.of("protein", "dna") for each in statements)
         was_empty, self.outline.is_empty = self.outline.is_empty, False
         if (
@@ -142,6 +145,21 @@ class TextReader:
                 self.outline.open(Section(tokens=(DOUBT,)))
                 piece.opens = self.outline.section
             yield piece
+
+    def _name_tested_gene(self, statements: list[Statement]) -> None:
+        subjects = [each.subject for each in statements if each.subject]
+        if len(subjects) == 1 and subjects[0].kind == "gene" and statements[0].of("test"):
+            self.tested = Token("gene", subjects[0].value)
+        elif any(not self.tested or each.value != self.tested.value for each in subjects):
+            self.tested = None
+        for each in statements if self.tested and not subjects else ():
+            if (
+                each.of(*CHANGES)
+                and each.of("result")
+                and not each.of("word")
+                and read_statement(each).question
+            ):
+                each.subject = self.tested
 
     def _labelled(self, text: str) -> tuple[Section, int]:
         """A line's section, which a heading before a colon may change, and where the rest starts."""

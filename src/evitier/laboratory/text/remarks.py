@@ -4,14 +4,14 @@ Such a piece is shown as ignored. Nothing here makes a result, so a mistake cann
 """
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from evitier.laboratory.interpretation import Interpretation
 from evitier.laboratory.layout.headings import is_heading_word
 from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.genes import is_well_known
-from evitier.laboratory.statements.statement import CHANGES, Statement
-from evitier.laboratory.statements.tokens import tokens_of
+from evitier.laboratory.statements.statement import CHANGES, SILENT, Statement
+from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
 from evitier.laboratory.text.pieces import NOT_READ, SENTENCE, Piece, ignored
 from evitier.lexicon.variants.symbols import family_members
 
@@ -29,6 +29,11 @@ def without_needless_questions(pieces: list[Piece]) -> list[Piece]:
     is_report = lines >= _LINES_OF_A_REPORT or (lines > 3 and has_text)
     reported, doubted = _reported(pieces), set[int]()
     kept: list[Piece] = []
+    for piece in (
+        takewhile(lambda piece: not _names_anything(piece), pieces) if reported and is_report else ()
+    ):
+        if piece.statement and {token.kind for token in piece.statement.tokens} <= {"result", *SILENT}:
+            piece.status, piece.reading = "ignored", Interpretation(note="It sums up the results below.")
     # From the end, since a line that may be a heading is asked about only if a result below it is.
     for _, group in groupby(reversed(pieces), lambda piece: piece.line.first):
         line = list(group)
@@ -48,6 +53,10 @@ def without_needless_questions(pieces: list[Piece]) -> list[Piece]:
     return kept[::-1]
 
 
+def _names_anything(piece: Piece) -> bool:
+    return any(token.kind in SUBJECTS for token in tokens_of(piece.text))
+
+
 def _once(line: list[Piece]) -> Iterator[Piece]:
     """The statements of a row share its text, and so one question."""
     first = {piece.text: piece for piece in line if piece.reading.question}
@@ -55,10 +64,11 @@ def _once(line: list[Piece]) -> Iterator[Piece]:
 
 
 def _reported(pieces: list[Piece]) -> set[str]:
-    """The results that were read, their genes and their markers."""
+    """The results that were read, their genes and their markers, and `no …` for each that is absent."""
     found = [each for piece in pieces for each in piece.reading.alterations]
     names = {name for each in found for name in (each.name, *each.variant.genes, each.name.split()[0])}
     names |= {f"{each.variant.gene} {each.variant.dna}" for each in found}
+    names |= {f"no {each.name}" for each in found if each.status == "absent"}
     repair = {"MSI", *vocabulary.table("markers")["mismatch_repair"]["proteins"]}
     return names | ({"MMR"} if names & repair else set())
 
@@ -68,18 +78,22 @@ def _why_needless(piece: Piece, line: list[Piece], reported: set[str], is_report
     if not (statement and piece.reading.question):
         return ""
     is_comment, length = piece.section.mode == "comments", len(piece.line.text.split())
-    if not (subject := statement.subject):
-        is_prose = is_comment or (length > 2 * SENTENCE and not statement.of("protein", "dna"))
-        is_aside = is_prose or (is_report and not _may_be_result(piece, statement))
-        return NOT_READ[piece.section.mode] if is_aside else ""
-    is_supposed = any(token.kind == "doubt" and token.text for token in tokens_of(piece.line.text))
-    names_change = statement.of(*CHANGES, "kind", "result")
-    if is_comment and (not names_change or (is_supposed and not statement.of("result"))):
-        return NOT_READ["comments"]
     is_prose = is_comment or (is_report and length > SENTENCE and bool(statement.of("word")))
-    if reported & {subject.value, *family_members(subject.value)} and _is_title(statement, is_prose):
+    is_supposed = any(token.kind == "doubt" and token.text for token in tokens_of(piece.line.text))
+    is_elsewhere = any(token.value == "elsewhere" for token in (*statement.tokens, *piece.section.tokens))
+    about, subject = piece.reading.about, statement.subject
+    if about in reported and (is_elsewhere or (is_prose and not (statement.is_denied or is_supposed))):
         return _ELSEWHERE
-    if is_prose and piece.reading.about in reported and not (statement.is_denied or is_supposed):
+    if f"no {about}" in reported and is_supposed and not statement.of("measure"):
+        return _ELSEWHERE
+    if not subject:
+        is_sentence = is_comment or (length > 2 * SENTENCE and not statement.of("protein", "dna"))
+        is_aside = is_sentence or (is_report and not _may_be_result(piece, statement))
+        return NOT_READ[piece.section.mode] if is_aside else ""
+    is_claim = statement.of("result") if is_supposed else statement.of(*CHANGES, "kind", "result")
+    if is_comment and (is_elsewhere or not is_claim):
+        return NOT_READ["comments"]
+    if reported & {subject.value, *family_members(subject.value)} and _is_title(statement, is_prose):
         return _ELSEWHERE
     return _NO_RESULT if is_report and _is_passing_mention(piece, statement, line) else ""
 
@@ -87,9 +101,12 @@ def _why_needless(piece: Piece, line: list[Piece], reported: set[str], is_report
 def _may_be_result(piece: Piece, statement: Statement) -> bool:
     """Without a gene: a change, a misspelt gene, or a verdict on the test that a title above it names."""
     is_verdict = statement.of("result", "score", "degree") and not statement.of("word")
-    is_change = statement.of(*CHANGES, "class") or {*statement.values("kind")} - {"expression"}
+    words = statement.values("word")
+    may_name_gene = not words or any(word[1:] != word[1:].lower() or not word.isalpha() for word in words)
+    is_kind = {*statement.values("kind")} - {"expression"} and (may_name_gene or statement.of("result"))
+    is_change = statement.of(*CHANGES, "class") or is_kind
     is_other = statement.is_denied or "elsewhere" in statement.values("doubt")
-    return bool(piece.reading.suggestions or ((is_verdict or is_change) and not is_other))
+    return bool((piece.reading.suggestions and may_name_gene) or ((is_verdict or is_change) and not is_other))
 
 
 def _is_title(statement: Statement, is_prose: bool) -> bool:
