@@ -143,6 +143,8 @@ def _by_hotspot(variant: Variant, hotspots: list[Hotspot]) -> Judgement | None:
 
 def _is_at(variant: Variant, hotspot: Hotspot) -> bool:
     """A source may number a gene otherwise than we do, so its residue is read as a typed one is."""
+    if not variant.label.startswith(hotspot.reference):
+        return False
     residue = parse(f"{hotspot.gene} {hotspot.reference}{hotspot.first}")
     return residue is not None and variant.label[:-1] == residue.label
 

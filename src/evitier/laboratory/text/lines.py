@@ -65,7 +65,8 @@ def lines_of(text: str) -> Iterator[LogicalLine]:
         if current and (turned := _turned(current.text, line.text)):
             current.text, current.last = turned, line.last
             continue
-        joint = _joint(current, line, following, in_table) if current else ""
+        is_next_row = in_table and current and current.text.count("\t") == line.text.count("\t") > 0
+        joint = _joint(current, line, following, in_table) if current and not is_next_row else ""
         if current and joint in (" ", "\t"):
             current.text, current.last = f"{current.text}{joint}{line.text.strip()}", line.last
             continue
