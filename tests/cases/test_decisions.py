@@ -4,7 +4,7 @@ import pytest
 from support.cases import curate, item, suggesting
 
 from evitier.errors import UsageError
-from evitier.evidence.decisions import Decision
+from evitier.evidence.decisions import BoardDecision
 from evitier.library.readers.reviewing import ConflictError
 
 T790M = "EGFR T790M"
@@ -70,7 +70,7 @@ def test_overruling_needs_a_reason_and_leaves_evitiers_verdict_in_view(cases, ca
     with pytest.raises(UsageError, match="Give a reason"):
         cases.decide(case, "alphinib", verdict="neither")
     with pytest.raises(ConflictError):
-        cases.decide(case, "alphinib", grade="AMP I", was=Decision())
+        cases.decide(case, "alphinib", grade="AMP I", was=BoardDecision())
     assert "therapy:alphinib" not in cases.decide(case, "alphinib", verdict="", reason="").decisions
 
 

@@ -39,7 +39,7 @@ def test_dropping_a_file_ignoring_a_line_and_overruling_on_the_page(library, tmp
     with chromium() as browser, served(library.path) as address, new_page(browser, base_url=address) as page:
         page.goto("/cases/new")
         page.get_by_label("Name").fill("One")
-        page.get_by_label("Variants").fill(f"{passengers}\nbanana")
+        page.get_by_label("Variants").fill(f"{passengers}\nEGFR banana")
         expect(page.locator("#understanding li:visible")).to_have_count(40)
         page.get_by_role("button", name="Ignore this line").click()
         expect(page.locator("#tally")).to_contain_text("0 questions")

@@ -7,7 +7,7 @@ from evitier.cases.case import Case
 from evitier.cases.history import mark_of
 from evitier.cases.order import OTHER_TYPES
 from evitier.evidence.case_evidence import CitedPaper
-from evitier.evidence.decisions import Decision, RowStanding
+from evitier.evidence.decisions import BoardDecision, RowStanding
 from evitier.evidence.regimen import regimen_of
 from evitier.evidence.verdicts import Choice, Row
 from evitier.reports.case import words
@@ -19,7 +19,7 @@ _WEAKEST_FIRST = ("", "early", "other cancer", "clinical", "standard")
 def annotate(rows: Iterable[Row], case: Case) -> None:
     for row in rows:
         row.comment = case.row_comments.get(row.key, "")
-        row.decision = case.decisions.get(row.key, Decision())
+        row.decision = case.decisions.get(row.key, BoardDecision())
         row.prior = mark_of(row.regimen, case.history) if row.regimen else None
         was = case.dropped_at.get(row.key)
         row.raised_from = was if was and _has_grown(row, was) else None
@@ -32,7 +32,7 @@ def choices(rows: Sequence[Row], case: Case) -> dict[str, Choice]:
     spoken_of = [*picks, *case.decisions, *case.row_comments, *filter(is_row_key, sorted(case.dropped))]
     found = {}
     for key in dict.fromkeys([*known, *spoken_of]):
-        row, decision = known.get(key), case.decisions.get(key, Decision())
+        row, decision = known.get(key), case.decisions.get(key, BoardDecision())
         title = row.title if row else decision.added or title_of(key)
         is_dropped = row.dropped if row else key in case.dropped
         found[key] = Choice(
@@ -45,7 +45,7 @@ def gone_papers(case: Case, cited: Iterable[CitedPaper]) -> list[Choice]:
     """The dropped papers that no evidence of the case cites any longer."""
     present = {key for paper in cited for key in (paper.key, f"id:{paper.library_id}")}
     gone = (key for key in sorted(case.dropped - present) if not is_row_key(key))
-    return [Choice(key, title_of(key), None, Decision(), dropped=True) for key in gone]
+    return [Choice(key, title_of(key), None, BoardDecision(), dropped=True) for key in gone]
 
 
 def is_row_key(key: str) -> bool:

@@ -12,7 +12,7 @@ from evitier.cases.pubmed_query import pubmed_query
 from evitier.cases.reading import CaseReading, read_case
 from evitier.domain.findings import Term
 from evitier.evidence.alteration import Alteration, Oncogenicity
-from evitier.evidence.decisions import Decision, RowStanding
+from evitier.evidence.decisions import BoardDecision, RowStanding
 from evitier.evidence.history import PriorTherapy
 from evitier.evidence.typed import Typed
 from evitier.laboratory import LaboratoryReport
@@ -61,7 +61,7 @@ class Case:
     priors: Sequence[str] = ()
     dropped_at: dict[str, RowStanding] = field(default_factory=dict)
     """How each row stood when it was dropped."""
-    decisions: dict[str, Decision] = field(default_factory=dict)
+    decisions: dict[str, BoardDecision] = field(default_factory=dict)
     picks: tuple[str, ...] | None = None
     """The keys of the rows on its sheet, in order; None while the sheet is evitier's proposal."""
     recommendation: str = ""

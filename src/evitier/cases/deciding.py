@@ -12,7 +12,7 @@ from evitier.cases.report import report_on
 from evitier.cases.reporting import Reporting, keys_in, therapy_key
 from evitier.cases.store import Reference, tidy
 from evitier.errors import UsageError
-from evitier.evidence.decisions import BOARD_GRADES, BoardVerdict, Decision
+from evitier.evidence.decisions import BOARD_GRADES, BoardDecision, BoardVerdict
 from evitier.evidence.verdicts import Choice
 from evitier.library import ConflictError
 from evitier.library.readers.notes import reconciled
@@ -97,7 +97,7 @@ class Deciding(Reporting):
         verdict: str | None = None,
         reason: str | None = None,
         grade: str | None = None,
-        was: Decision | None = None,
+        was: BoardDecision | None = None,
     ) -> Case:
         """Overrule a row's verdict, or grade it. What is None stays, and what is empty is removed.
 
@@ -128,7 +128,7 @@ class Deciding(Reporting):
             key = therapy_key(old, name)
             choice = choices(report_on(self.library, old).rows, old).get(key)
             if not choice or not choice.row:
-                choice = Choice(key, name, None, replace(old.decisions.get(key, Decision()), added=name))
+                choice = Choice(key, name, None, replace(old.decisions.get(key, BoardDecision()), added=name))
             return _decided(old, choice, "option", reason or None, grade or None)
 
         return self._change(case, change)
@@ -184,7 +184,7 @@ def _decided(case: Case, choice: Choice, verdict: str | None, reason: str | None
     is_overruling = said is not None and said != ("option" if old.added else choice.proposed)
     # A reason speaks for one verdict only.
     why = reason if reason is not None else old.reason if said == old.verdict else ""
-    new = Decision(
+    new = BoardDecision(
         said,
         checked_reason(why, is_needed=is_overruling),
         old.grade if grade is None else _grade(grade),
@@ -193,7 +193,7 @@ def _decided(case: Case, choice: Choice, verdict: str | None, reason: str | None
     if said == "option" and case.picks is not None and key not in case.picks and verdict:
         case = replace(case, picks=(*case.picks, key))
     case = _restored(case, [key] if verdict else [])
-    return replace(case, decisions=_with(case.decisions, key, None if new == Decision() else new))
+    return replace(case, decisions=_with(case.decisions, key, None if new == BoardDecision() else new))
 
 
 def _row_keys(report: CaseReport, case: Case, rows: Sequence[str]) -> list[str]:

@@ -20,7 +20,8 @@ def overruled(case: Case, alteration: str, oncogenicity: str | None, reason: str
         return replace(case, overruled=others)
     if (oncogenicity := oncogenicity.strip().lower().replace("-", " ")) not in get_args(Oncogenicity):
         raise UsageError(f"The oncogenicity is one of: {', '.join(get_args(Oncogenicity))}.")
-    return replace(case, overruled=others | {name: (oncogenicity, checked_reason(reason))})
+    others[name] = oncogenicity, checked_reason(reason)
+    return replace(case, overruled=others)
 
 
 def checked_reason(typed: str, *, is_needed: bool = True) -> str:

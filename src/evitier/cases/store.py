@@ -51,7 +51,8 @@ class CaseStore:
     def holding(self, collection: str) -> Case | None:
         """The case whose `collection` this is, if it is a case's."""
         with tables.reading(self.library.path) as stored:
-            return load(stored, id) if (id := stored.holding(tidy(collection))) else None
+            id = stored.holding(tidy(collection))
+            return load(stored, id) if id else None
 
     def add(
         self,

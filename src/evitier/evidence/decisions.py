@@ -11,7 +11,7 @@ BOARD_GRADES = (
 
 
 @dataclass(frozen=True)
-class Decision:
+class BoardDecision:
     verdict: BoardVerdict | None = None
     """None leaves the row where the rules put it."""
     reason: str = ""

@@ -8,7 +8,7 @@ from typing import Literal
 from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence, CitedPaper
-from evitier.evidence.decisions import BoardVerdict, Decision, RowStanding
+from evitier.evidence.decisions import BoardDecision, BoardVerdict, RowStanding
 from evitier.evidence.history import PriorMark
 from evitier.evidence.matching import Closeness
 from evitier.evidence.regimen import Regimen
@@ -87,7 +87,7 @@ class Row:
     dropped: bool = False
     raised_from: RowStanding | None = None
     """How it stood when it was dropped, if its evidence has grown stronger since."""
-    decision: Decision = field(default_factory=Decision)
+    decision: BoardDecision = field(default_factory=BoardDecision)
     prior: PriorMark | None = None
 
     @property
@@ -98,7 +98,7 @@ class Row:
     @property
     def is_annotated(self) -> bool:
         """Whether people have said something of it, so that it is never folded away."""
-        return bool(self.comment or self.raised_from or self.decision != Decision())
+        return bool(self.comment or self.raised_from or self.decision != BoardDecision())
 
     @property
     def standing(self) -> RowStanding:
@@ -139,7 +139,7 @@ class Choice:
     title: str
     row: Row | None
     """None for a therapy that people added, and for a row that the report no longer has."""
-    decision: Decision
+    decision: BoardDecision
     comment: str = ""
     picked: bool = False
     dropped: bool = False

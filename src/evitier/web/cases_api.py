@@ -121,7 +121,7 @@ def edit_case(id: int, changes: CaseChanges, cases: TheCases) -> Record:
     files = None if changes.files is None else unpacked(changes.files)
     if changes.variants is not None or files is not None:
         _matchable(cases.get(id).changed(changes.disease, changes.variants, files))
-    return cases.edit(id, **changes.model_dump() | {"files": files}).record()
+    return cases.edit(id, files=files, **changes.model_dump(exclude={"files"})).record()
 
 
 @router.delete("/cases/{id}", status_code=204)

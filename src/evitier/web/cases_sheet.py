@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form
 from fastapi.responses import RedirectResponse, Response
 
-from evitier.evidence.decisions import BOARD_GRADES, BoardVerdict, Decision
+from evitier.evidence.decisions import BOARD_GRADES, BoardDecision, BoardVerdict
 from evitier.reports.case import outline
 from evitier.reports.case.html import case_context
 from evitier.reports.case.sheet import sheet_of
@@ -73,7 +73,7 @@ def decide(
     was_grade: Text = "",
     x_fragment: Fragment = False,
 ) -> Response:
-    was = Decision(was_verdict or None, was_reason, was_grade)
+    was = BoardDecision(was_verdict or None, was_reason, was_grade)
     cases.decide(id, key, verdict=verdict, reason=reason, grade=grade, was=was)
     return _done(id, x_fragment)
 

@@ -12,7 +12,7 @@ import msgspec
 
 from evitier import __version__
 from evitier.evidence.alteration import Oncogenicity
-from evitier.evidence.decisions import Decision, RowStanding
+from evitier.evidence.decisions import BoardDecision, RowStanding
 from evitier.lexicon.own_names import OwnNames
 from evitier.library.cases import papers
 from evitier.library.cases.checks import Checks
@@ -41,7 +41,7 @@ class StoredCase:
     overruled: dict[str, tuple[Oncogenicity, str]] = field(default_factory=dict)
     dropped: dict[str, RowStanding | None] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
-    decisions: dict[str, Decision] = field(default_factory=dict)
+    decisions: dict[str, BoardDecision] = field(default_factory=dict)
 
     @property
     def digest(self) -> str:
@@ -91,7 +91,7 @@ class CaseTables:
             if comment:
                 cases[number].comments[key] = comment
             if decision:
-                cases[number].decisions[key] = _decode(decision, type=Decision)
+                cases[number].decisions[key] = _decode(decision, type=BoardDecision)
         return list(cases.values())
 
     def start(self) -> tuple[int, str]:

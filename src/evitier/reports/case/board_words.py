@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from evitier.evidence.decisions import Decision, RowStanding, SignedVersion
+from evitier.evidence.decisions import BoardDecision, RowStanding, SignedVersion
 from evitier.evidence.history import PriorResistance, PriorTherapy
 from evitier.evidence.verdicts import Choice, NewPaper, Row
 from evitier.reports.case import words
@@ -91,7 +91,7 @@ def raised(row: Row) -> str:
     return f"It was dropped, and is raised again: its evidence has gone from “{then}” to “{now}”."
 
 
-def decision(decided: Decision, row: Row | None) -> str:
+def decision(decided: BoardDecision, row: Row | None) -> str:
     """All but its grade."""
     if decided.added and decided.verdict == "option":
         label = "Added by the board"
@@ -104,7 +104,7 @@ def decision(decided: Decision, row: Row | None) -> str:
     return f"{label}: {decided.reason}" if decided.reason else f"{label}."
 
 
-def decided(made: Decision, row: Row | None) -> str:
+def decided(made: BoardDecision, row: Row | None) -> str:
     return " · ".join(filter(None, [decision(made, row), made.grade and f"Board’s grade: {made.grade}"]))
 
 
