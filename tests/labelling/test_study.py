@@ -213,6 +213,7 @@ def test_a_recommended_dose_is_no_phase():
         ("In all, 84 patients were assigned to yoga, 80 to massage, and 83 to rest.", 247),
         ("In all, 90 women were assigned to the yoga group or the rest group (45 women in each group).", 90),
         ("In all, 40 (50%) patients were assigned to yoga and 41 (50%) to rest.", 81),
+        ("We included 60 patients in arm A (35 women) and 58 patients in arm B (30 women).", 118),
         ("Then 154 patients received yoga, 149 massage, and 152 both.", None),
         ("At first 59 patients were enrolled in the dose-escalation phase.", None),
         ("With 1,000 patients randomised, the trial would have 80% power.", None),

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from evitier.domain.study import Design
 from evitier.extraction.study.counts import Count, CountRole, counts_in, value_of
-from evitier.extraction.study.rules import find
+from evitier.extraction.study.rules import find, is_bracketed
 from evitier.extraction.study.text import StudyText
 
 _FAR_LARGER = 2
@@ -98,6 +98,9 @@ def _lists_of_groups(text: StudyText, counts: list[Count], *, is_trial: bool) ->
             continue
         own = [count for count in in_piece if count.role >= CountRole.GROUP]
         groups = [count for count in own if count.role is CountRole.GROUP]
+        # In "60 in arm A (35 women) and 58 in arm B (30 women)", the brackets count them again.
+        outer = [each for each in groups if not is_bracketed(text.lower[text.starts[piece] : each.start])]
+        groups = outer if len(outer) > 1 else groups
         if len(groups) < 2:
             groups = own if len(own) > 1 and _are_listed(text, own) else []
         if groups:
@@ -106,12 +109,15 @@ def _lists_of_groups(text: StudyText, counts: list[Count], *, is_trial: bool) ->
     return lists
 
 
-def _forms_groups(text: StudyText, piece: int) -> bool:
-    if text.piece_has(piece, "entry") or "intent" in text.piece(piece):
+def _forms_groups(text: StudyText, index: int) -> bool:
+    piece = text.piece(index)
+    if "intent" in piece or text.piece_has(index, "random"):
         return True
-    is_result = text.piece_has(piece, "endpoint", "ratio") or "%" in text.piece(piece)
+    if text.piece_has(index, "entry"):
+        return not (text.piece_has(index, "endpoint") and "%" in piece)
+    is_result = text.piece_has(index, "endpoint", "ratio") or "%" in piece
     return not is_result and (
-        text.piece_has(piece, "treated") or text.sections[piece] == "methods" or "group" in text.piece(piece)
+        text.piece_has(index, "treated") or text.sections[index] == "methods" or "group" in piece
     )
 
 

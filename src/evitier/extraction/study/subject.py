@@ -33,7 +33,7 @@ def subject_of(
     found = (
         (None if is_randomised else _received(paper)) or (_only_drug(paper) if is_trial else None) or named
     )
-    is_side_question = not is_trial and paper.text.has("phase", "random")
+    is_side_question = is_randomised or (not is_trial and paper.text.has("phase", "random"))
     return found or (None if is_side_question else next(iter(regimens), None))
 
 

@@ -2,7 +2,7 @@
 
 from evitier.extraction.study.effects.endpoints import EffectPart
 from evitier.extraction.study.effects.groups import Group, groups_in
-from evitier.extraction.study.rules import find, find_all, without_asides
+from evitier.extraction.study.rules import find, find_all, is_bracketed, without_asides
 
 _OPENING_PREPOSITIONS = ("in", "among", "amongst", "for", "of", "within")
 _RIVAL_WITHIN = 25
@@ -17,7 +17,7 @@ class ClauseReader:
         self.is_compared = any(each.is_rival for each in self.groups)
         self._values = [each.start for each in mentions if each.kind in ("number", "ratio")]
         turns = find_all("new clause", lower, start, end)
-        self._turns = [each for each in turns if not _is_bracketed(lower[start : each.start()])]
+        self._turns = [each for each in turns if not is_bracketed(lower[start : each.start()])]
         self.topic: list[Group] = []
         """The subgroups before a colon, which govern all that follows."""
         self.opening = self._opening_at(start)
@@ -99,7 +99,3 @@ class ClauseReader:
             each.is_rival and each.start - group.end < _RIVAL_WITHIN for each in later[at + 1 :][:1]
         )
         return [] if is_one_side else [group]
-
-
-def _is_bracketed(before: str) -> bool:
-    return before.count("(") + before.count("[") > before.count(")") + before.count("]")

@@ -114,6 +114,11 @@ def without_asides(text: str) -> str:
     return pattern("aside").sub("", f" {text}")[1:] if ")" in text or "]" in text else text
 
 
+def is_bracketed(before: str) -> bool:
+    """Whether a bracket is still open after these words."""
+    return before.count("(") + before.count("[") > before.count(")") + before.count("]")
+
+
 @cache
 def cue(*categories: str) -> int:
     """The bits that stand for these categories of cues."""
