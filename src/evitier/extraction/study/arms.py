@@ -26,7 +26,7 @@ def randomised_arms(paper: RegimenPhrases, *, is_main_report: bool) -> Pair:
     """The first pair that a sentence names, or else what other words suggest."""
     first, second = _likeliest_pair(paper)
     is_untitled = first and not first.drugs and not first.terms & content_words(paper.text.piece(0))
-    if not first or (is_untitled and is_main_report):
+    if not first or (is_untitled and (is_main_report or not first.is_treatment)):
         known = second.terms if second else frozenset()
         first = subject_of(paper, known, is_trial=is_main_report, is_randomised=True) or first
     if not second:
