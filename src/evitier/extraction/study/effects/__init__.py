@@ -48,7 +48,8 @@ def _placed_in_study(text: StudyText, found: list[OwnedEffect]) -> list[OwnedEff
         if arm and not are_treatments:
             subgroup, arm = (*subgroup, arm), None
         effect.compared |= bool(arm) and (len(arms) > 1 or is_randomised)
-        is_a_side = effect.versus is not None and not arm
+        is_shared = any(each.effect.value == effect.versus and each.owner == owner for each in found)
+        is_a_side = effect.versus is not None and not arm and not is_shared
         subgroup = tuple(each for each in subgroup if is_a_side or not _is_everyone(text, each))
         placed.append(OwnedEffect(effect, Owner(arm, subgroup), statement))
     return placed
