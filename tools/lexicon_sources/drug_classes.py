@@ -16,7 +16,7 @@ _ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th"}
 
 
 def add_classes(draft: Draft, add: AddTherapy) -> None:
-    names = {name: [] for name, *_ in listed("drug_classes")} | {
+    names = {name: list[str]() for name, *_ in listed("drug_classes")} | {
         name: others for name, *others in listed("therapy_classes")
     }
     classes = {name: add(name, others) for name, others in names.items()}

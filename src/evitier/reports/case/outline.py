@@ -250,7 +250,7 @@ def _kind_of(alteration: Alteration) -> str:
 
 
 def _section(key: str, name: str, lines: list[ReportLine], most: int) -> ReportSection:
-    shown, further = lines[:most], []
+    shown, further = lines[:most], list[ReportLine]()
     for line in lines[most:]:
         # What the patient has had is never folded away from among the options or what to avoid.
         is_given = most and any(row.prior and row.prior.relation == "given" for row in line.rows)

@@ -17,7 +17,7 @@ _RULES = {
     Ruling.LACKS_RECEPTOR: "Despite {opposed}, it needs a receptor that the tumour lacks: {on}.",
     Ruling.DISPUTED: "Evidence on {on} disagrees: benefit ({opposed_grade}), {effect} ({grade}).",
     Ruling.WEAK_SIGN: "A sign of {effect} with {on}{where}, too weak to rule it out.",
-    Ruling.STANDARD_OF_CARE: "A standard therapy with {on}{where}: {approval}.",
+    Ruling.STANDARD_OF_CARE: "Standard tier: with {on}{where}, it is {approval}.",
     Ruling.STANDARD_RESISTANCE: "{Effect} with {on} is established.",
     Ruling.NOT_PREDICTIVE: "{on} does not select for or against it{where}. It may still be an option.",
     Ruling.ONLY_SUGGESTED: "Only a model suggests this for {on}. Read the sentence first.",
