@@ -33,7 +33,11 @@ class RowTally:
 
     def add(self, readings: list[Interpretation], place: str, words: str = "") -> None:
         """Count one row. `words` are those of it that a question may quote."""
-        found = [replace(each, line=place) for reading in readings for each in reading.alterations]
+        found = [
+            each if each.line else replace(each, line=place)
+            for reading in readings
+            for each in reading.alterations
+        ]
         asked = [reading for reading in readings if reading.question]
         self.alterations += found
         for reading in asked[: max(_MOST_QUESTIONS - len(self.questions), 0)]:

@@ -3,9 +3,11 @@
 import io
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
+from evitier.evidence.alteration import Alteration
 from evitier.formats.source import Source
 from evitier.laboratory.files.annotations import (
     CHANGES_PROTEIN,
@@ -19,7 +21,7 @@ from evitier.laboratory.files.genotypes import allele_frequency, carries, tumour
 from evitier.laboratory.files.tally import RowTally
 from evitier.laboratory.interpretation import NO_PROTEIN_CHANGE, Interpretation
 from evitier.laboratory.report import LaboratoryReport
-from evitier.laboratory.results.changes import protein_from_columns
+from evitier.laboratory.results.changes import plain_substitution, protein_from_columns
 from evitier.laboratory.results.classes import CHANGING
 from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements.genes import gene_in_column, unordered_pair
@@ -68,7 +70,8 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
                 cells[7] = ";".join(each for each in cells[7].split(";") if each.startswith(_READ))
                 record = reader.parser.parse_line("\t".join(cells))
                 entries = annotations_in(record.INFO[key], layouts[key][0], key)
-                tally.add(list(_readings(record, entries, tumour, normal)), f"VCF, line {number}")
+                place = f"VCF, line {number}"
+                tally.add(list(_readings(record, entries, tumour, normal, place)), place)
         except (vcfpy.exceptions.VCFPyException, ValueError, LookupError, TypeError, AssertionError) as error:
             raise source.error(
                 "this line is not valid VCF", "Export or copy the file again", number
@@ -82,7 +85,7 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
 
 
 def _readings(
-    record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None
+    record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None, place: str
 ) -> Iterator[Interpretation]:
     calls = {call.sample: call.data for call in record.calls or () if call.sample in (tumour, normal)}
     for number in range(1, len(record.ALT) + 1):
@@ -100,15 +103,31 @@ def _readings(
             is_changing = any(CHANGES_PROTEIN.search(each.consequence) for each in own)
             yield Interpretation(note="changes only a minor transcript" if is_changing else NO_PROTEIN_CHANGE)
         else:
-            statement = _statement(chosen, record, number)
             call = calls[tumour] if tumour else {}
-            if (frequency := allele_frequency(call, record, number)) is not None:
-                statement.tokens.append(Token("measure", "frequency", number=frequency))
-            if {*record.FILTER, *(call.get("FT") or ())} - {"PASS"}:
-                statement.tokens.append(Token("result", "filtered"))
-            if in_normal:
-                statement.tokens.append(Token("origin", "germline"))
-            yield read_statement(statement, in_file=True)
+            frequency = allele_frequency(call, record, number)
+            is_filtered = {*record.FILTER, *(call.get("FT") or ())} - {"PASS"}
+            population = number_in(chosen.population) if chosen.population else None
+            reading = _change(chosen, record, number)
+            reading.alterations = [
+                replace(
+                    each,
+                    status="absent" if frequency == 0 else "filtered" if is_filtered else "present",
+                    germline=bool(in_normal),
+                    allele_frequency=frequency or None,
+                    population_frequency=population,
+                    line=place,
+                )
+                for each in reading.alterations
+            ]
+            yield reading
+
+
+def _change(annotation: Annotation, record: Any, number: int) -> Interpretation:
+    protein, dna = (each.rpartition(":")[2] for each in (annotation.protein, annotation.dna))
+    plain = plain_substitution(gene_in_column(annotation.symbol) or "", protein, dna)
+    if plain and plain.form == "substitution" and not plain.written:  # it is most rows, and a third quicker
+        return Interpretation([Alteration(variant=plain)])
+    return read_statement(_statement(annotation, record, number), in_file=True)
 
 
 def _is_of_allele(annotation: Annotation, record: Any, number: int) -> bool:
@@ -142,6 +161,4 @@ def _statement(annotation: Annotation, record: Any, number: int) -> Statement:
     if gene == "TERT" and not protein:
         changes["genomic"] = f"{record.CHROM}:g.{record.POS}{record.REF}>{record.ALT[number - 1].serialize()}"
     tokens += [Token(kind, change, change) for kind, change in changes.items() if change]
-    if annotation.population and (population := number_in(annotation.population)) is not None:
-        tokens.append(Token("measure", "population", number=population))
     return Statement(Token("gene", gene, gene), tokens)

@@ -30,19 +30,20 @@ _LONGEST_LABEL = 60
 
 def change_of(gene: str, protein: str, dna: str, exon: str = "", genomic: str = "") -> Variant | None:
     """The variant, from as many of its descriptions as the grammar can read together."""
-    # Most changes in a file are plain substitutions, which need little of the grammar.
-    if (
-        (found := _SUBSTITUTION.fullmatch(protein))
-        and not exon
-        and _BASE_CHANGE.fullmatch(dna)
-        and gene_named(gene)
-    ):
-        plain = in_gene(substitution(found[1], int(found[2]), found[3]), gene)
-        return replace(plain, dna=dna) if dna else plain
+    if not exon and (plain := plain_substitution(gene, protein, dna)):
+        return plain
     for words in _descriptions(_SHIFTED.sub(r"\1", protein), _in_hgvs(dna), exon, genomic):
         if variant := of_gene(gene, words):
             return variant
     return None
+
+
+def plain_substitution(gene: str, protein: str, dna: str) -> Variant | None:
+    """Most changes in a file are such as `p.Gly12Cys`, and need little of the grammar."""
+    if not ((found := _SUBSTITUTION.fullmatch(protein)) and _BASE_CHANGE.fullmatch(dna) and gene_named(gene)):
+        return None
+    plain = in_gene(substitution(found[1], int(found[2]), found[3]), gene)
+    return replace(plain, dna=dna) if dna else plain
 
 
 def of_gene(gene: str, words: str) -> Variant | None:
