@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from strength import RESAMPLES, model_without
+from strength import model_without
 
 import evitier
 from evitier import formats
@@ -56,29 +56,6 @@ def most_prominent(result):
     ]
 
 
-def show_levels(pairs):
-    rows = []
-    for paper, result in pairs:
-        likeliest = max(result.probabilities, key=result.probabilities.get)
-        own = np.zeros(3)
-        for finding in result.findings:
-            agreed = agreement(finding, paper)
-            levels = {
-                item.level for item, same in agreed if same["profile"] and same["therapy"] and same["claim"]
-            }
-            own += bool(levels), finding.level in levels, likeliest in levels
-        rows.append(own)
-    count, ours, papers = np.sum(rows, axis=0)
-    draws = (
-        np.random.default_rng(0).multinomial(len(rows), np.full(len(rows), 1 / len(rows)), RESAMPLES) @ rows
-    )
-    low, high = np.percentile((draws[:, 1] - draws[:, 2]) / draws[:, 0], [2.5, 97.5])
-    print(
-        f"Level of {count:.0f} findings with a right claim: {ours / count:.3f}, against {papers / count:.3f}"
-        f" for the paper's likeliest (difference {low:+.3f} to {high:+.3f})"
-    )
-
-
 def show_calibration(pairs):
     confidences, right = np.array(
         [
@@ -115,7 +92,6 @@ def main(data, cache, output=None):
     for name in scores[0]:
         cells = ("{value:.1%} ({low:.0%} to {high:.0%})".format(**each[name]).ljust(22) for each in scores)
         print(MEASURE_NAMES[name].ljust(42), *cells)
-    show_levels(pairs)
     show_calibration(pairs)
     print(
         f"Of {len(background)} background papers, {sum(bool(each.findings) for each in background)} get any."

@@ -6,7 +6,7 @@ import pytest
 from findings.hard_forms import CASES
 
 from evitier.domain.paper import Paper
-from evitier.extraction.findings.drafts import MOST_FINDINGS
+from evitier.extraction.findings.suggestions import MOST_FINDINGS
 from evitier.labeler import Labeler
 
 WORDS = [word for case in CASES for word in case.abstract.split()]

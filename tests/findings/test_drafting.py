@@ -5,7 +5,7 @@ from findings.hard_forms import CASES
 
 import evitier
 from evitier.domain.paper import Paper
-from evitier.extraction.findings.drafts import MOST_FINDINGS
+from evitier.extraction.findings.suggestions import MOST_FINDINGS
 from evitier.labeler import Labeler
 
 PAPERS = [Paper(case.abstract, title=case.title) for case in CASES]

@@ -9,12 +9,12 @@ from evitier.domain.batch import Batch
 from evitier.domain.paper import Paper
 from evitier.extraction.findings.checks import CHECKS
 from evitier.extraction.findings.claims import BENEFIT, NO_BENEFIT
-from evitier.extraction.findings.drafts import draft_of
 from evitier.extraction.findings.pairs import pairs_of
 from evitier.extraction.findings.patterns import WORDS
 from evitier.extraction.findings.reading import BatchReading
 from evitier.extraction.findings.results import RESULT_RULES, results_in
-from evitier.extraction.findings.roles import ROLE_RULES
+from evitier.extraction.findings.retagging import RETAGGING_RULES
+from evitier.extraction.findings.suggestions import suggestion_of
 from evitier.labeler import Labeler
 
 NAMES = {"X": "zorvatinib", "Y": "quentatinib", "V": "KRAS G12V", "W": "MET D1228N"}
@@ -39,11 +39,11 @@ def by_name(rule):
     return rule.name
 
 
-@pytest.mark.parametrize("rule", ROLE_RULES, ids=by_name)
-def test_each_role_rule_retags_its_example(read, rule):
+@pytest.mark.parametrize("rule", RETAGGING_RULES, ids=by_name)
+def test_each_retagging_rule_changes_its_example(read, rule):
     reading = read(re.sub(r"[][]", "", rule.example))
     before = reading.tagged.text
-    for earlier in ROLE_RULES[: ROLE_RULES.index(rule)]:
+    for earlier in RETAGGING_RULES[: RETAGGING_RULES.index(rule)]:
         before = earlier.apply(before)
     tokens, text = reading.batch.tokens, reading.batch.prose.text
     changed = [
@@ -73,14 +73,11 @@ def test_each_check_applies_to_its_example_and_not_to_a_plain_result(read, check
     def applies(example):
         reading = read(*reversed(example.split("|")))
         # The later a name, the less likely.
-        scores = (-np.arange(len(own), dtype=float) for own in (reading.profiles, reading.therapies))
-        pairs = [
-            each
-            for each in pairs_of(reading, *scores)
-            if each.therapy and each.therapy.subject.name == NAMES["X"]
-        ]
+        scores = (-np.arange(len(own)) / 10 for own in (reading.profiles, reading.therapies))
+        pairs = [each for each in pairs_of(reading, *scores) if each.therapy]
+        pairs = [each for each in pairs if each.therapy.subject.name == NAMES["X"]] or pairs
         pair = next((each for each in pairs if each.profile.subject.name == NAMES["V"]), pairs[0])
-        return check.applies(draft_of(reading, pair, claim))
+        return check.applies(suggestion_of(reading, pair, claim))
 
     assert applies(check.example)
     plain = {BENEFIT: "responded to", NO_BENEFIT: "did not respond to"}[claim]

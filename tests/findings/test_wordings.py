@@ -22,7 +22,8 @@ def draft():
 
 
 def helping(findings):
-    """The drugs that have a firm benefit."""
+    """The drugs that have a firm benefit with the variant."""
+    findings = [each for each in findings if "Wildtype" not in each.profile]
     return {drug.name for each in findings if each.verdict == "benefit" for drug in each.therapies}
 
 

@@ -1,9 +1,11 @@
 """How a paper's statements bear on one of its profiles."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import repeat
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -40,12 +42,12 @@ _BY_STATES = (
     (_OPPOSITE, _OPPOSITE, _OPPOSITE, _OPPOSITE, _OPPOSITE, _RELATED),
 )
 _IF_ABSENT = (_OPPOSITE, _OPPOSITE, _RELATED, _UNNAMED, _OTHER)
-_VARIANT, _COMPARED, _ABSENT, _RESISTANCE, _RESISTS = map(
-    tags, "variant compared_variant absent_variant resistance resists".split()
+_VARIANT, _COMPARED, _ABSENT, _RESISTANCE, _RESISTS, _SHOWS = map(
+    tags, "variant compared_variant absent_variant resistance resists shows".split()
 )
 _CONTRASTED, _STUDIED = tags("compared_variant excepted_variant"), tags("profile")
 _OF_OUTCOME, _OF_FAILURE = tags("survival progression"), tags("any_resistance progression")
-FAINT_WEIGHT = 0.35
+_IMPLICIT_WEIGHT = 0.35
 
 
 class NamedProfile(NamedTuple):
@@ -59,7 +61,8 @@ class NamedProfile(NamedTuple):
         return self.role in _STUDIED
 
 
-class PaperStatement(NamedTuple):
+@dataclass(slots=True)
+class PaperStatement:
     """A statement in the terms of its paper's candidates."""
 
     paper: int
@@ -90,7 +93,8 @@ class PaperStatement(NamedTuple):
         return self.result.outcome in _OF_FAILURE and self.result.outcome != _RESISTS
 
 
-class Evidence(NamedTuple):
+@dataclass(slots=True)
+class Evidence:
     """A statement as it bears on a pair of a profile and a therapy."""
 
     statement: PaperStatement
@@ -102,7 +106,7 @@ class Evidence(NamedTuple):
 
     @property
     def weight(self) -> float:
-        return self.statement.weight * (1 if self.is_plain else FAINT_WEIGHT)
+        return self.statement.weight * (1 if self.is_plain else _IMPLICIT_WEIGHT)
 
 
 def paper_statements(reading: BatchReading) -> Iterator[PaperStatement]:
@@ -116,53 +120,45 @@ def paper_statements(reading: BatchReading) -> Iterator[PaperStatement]:
         ~reading.is_opening.take(pieces) & ~reading.is_marked(places, "earlier work"),
         reading.is_marked(places, "hedge"),
         reading.has("only").take(pieces),
-        reading.topics["acquired"].take(pieces) > 0,
     )
     text, at, subjects = reading.text, reading.mentions_at, reading.mentions.subjects
     rows, is_setting = reading.therapies.of_mention.tolist(), reading.is_setting.tolist()
-    for statement, paper, piece, number, weight, is_own, is_hedged, is_restricted, is_acquired in zip(
-        reading.statements, *(each.tolist() for each in columns), strict=True
-    ):
-        result, sign, is_plain, profile_places, therapy_places, in_control_arm = statement
-        named = [(place, mention) for place in profile_places for mention in at.get(place, ())]
-        therapies = [mention for place in therapy_places for mention in at.get(place, ())]
-        # Resistance "in" some tumours is theirs only if it was there from the start and has no other cause.
-        is_blamed_elsewhere = sign == BAD and (
-            any(text[place] in _STUDIED and not is_setting[mention] for place, mention in named)
-            or (
-                result.outcome in _OF_FAILURE
-                and (is_acquired or result.outcome not in (_RESISTS, _RESISTANCE))
-            )
-        )
-        is_noun = (
-            sign == BAD and result.outcome == _RESISTANCE and text[result.start - 1] not in tags("shows")
+    are_acquired = (reading.topics["acquired"].take(pieces) > 0).tolist()
+    facts = zip(*(each.tolist() for each in columns), strict=True)
+    for statement, is_acquired, sentence in zip(reading.statements, are_acquired, facts, strict=True):
+        result = statement.result
+        named = [(mention, text[place]) for place in statement.profiles for mention in at.get(place, ())]
+        therapies = [mention for place in statement.therapies for mention in at.get(place, ())]
+        has_other_cause = statement.sign == BAD and (
+            any(role in _STUDIED and not is_setting[mention] for mention, role in named)
+            or _may_be_acquired(result, text, is_acquired)
         )
         profiles = [
             NamedProfile(
-                subjects[mention],
-                text[place],
-                (is_blamed_elsewhere or is_noun) and is_setting[mention] and text[place] in _STUDIED,
+                subjects[mention], role, has_other_cause and is_setting[mention] and role in _STUDIED
             )
-            for place, mention in named
+            for mention, role in named
         ]
         yield PaperStatement(
-            paper,
-            piece,
-            number,
-            weight,
-            is_own,
-            is_hedged,
-            is_restricted,
+            *cast("tuple[int, int, int, float, bool, bool, bool]", sentence),
             result,
-            sign,
-            is_plain,
+            statement.sign,
+            statement.is_plain,
             profiles,
             [rows[mention] for mention in therapies],
-            any(subjects[mention].is_class for mention in therapies),
+            bool(therapies) and any(subjects[mention].is_class for mention in therapies),
             result.outcome in _OF_OUTCOME,
-            in_control_arm,
+            statement.in_control_arm,
             result.rule.compares and len(profiles) > 1 and _ranks_genotypes(profiles),
         )
+
+
+def _may_be_acquired(result: Result, text: str, is_said_to_be: bool) -> bool:
+    """Whether a failure may have followed a response, unlike that of tumours which "were resistant"."""
+    is_from_the_start = result.outcome == _RESISTS or (
+        result.outcome == _RESISTANCE and text[result.start - 1] == _SHOWS
+    )
+    return result.outcome in _OF_FAILURE and (is_said_to_be or not is_from_the_start)
 
 
 def _ranks_genotypes(profiles: list[NamedProfile]) -> bool:
@@ -175,7 +171,7 @@ def relation_to(statement: PaperStatement, profile: Subject) -> tuple[Relation, 
     """How the closest of a statement's variants stands to a profile, and the news for that profile."""
     if not statement.profiles:
         return _UNNAMED, statement.sign
-    relation, is_background, turn = min(_relation(*named, profile) for named in statement.profiles)
+    relation, is_background, turn = min(map(_relation, statement.profiles, repeat(profile)))
     sign = statement.sign * turn
     if relation <= _RELATED and is_background:
         return _BACKGROUND, sign
@@ -186,7 +182,8 @@ def relation_to(statement: PaperStatement, profile: Subject) -> tuple[Relation, 
 
 
 @lru_cache(maxsize=1 << 15)
-def _relation(named: Subject, role: str, is_background: bool, profile: Subject) -> tuple[Relation, bool, int]:
+def _relation(mention: NamedProfile, profile: Subject) -> tuple[Relation, bool, int]:
+    named, role, is_background = mention
     # Patients "without" a variant are often already named as its wild type.
     is_absent = role == _ABSENT and named.state != WILD
     relation = _BY_STATES[named.state][profile.state]

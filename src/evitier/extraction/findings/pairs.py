@@ -6,11 +6,18 @@ from operator import attrgetter
 
 from evitier.domain.assessment import Assessment
 from evitier.extraction.arrays import Matrix, ranks
-from evitier.extraction.findings.evidence import Evidence, PaperStatement, paper_statements, relation_to
+from evitier.extraction.findings.evidence import (
+    Evidence,
+    PaperStatement,
+    paper_statements,
+    relation_to,
+)
 from evitier.extraction.findings.reading import BatchReading
 from evitier.extraction.findings.subjects import Subject
 
 _MOST_PROFILES, _MOST_THERAPIES = 6, 5
+_LEAST_LOG_ODDS = -2.4
+"""Beside its paper's likeliest, a candidate that scores less would give no finding."""
 
 
 @dataclass(slots=True, eq=False)
@@ -21,6 +28,7 @@ class PaperProfile:
     subject: Subject
     pieces: int
     """A bit for each piece of the paper that names it; the lowest is the title."""
+    score: float
     rank: int
     """0 for the paper's likeliest."""
     in_population: bool
@@ -36,6 +44,7 @@ class PaperTherapy:
     paper: int
     subject: Subject
     pieces: int
+    score: float
     rank: int
     is_intervention: bool
     is_comparator: bool
@@ -76,17 +85,21 @@ def pairs_of(reading: BatchReading, profile_scores: Matrix, therapy_scores: Matr
             therapies.get(number, []),
             statements.get(number, []),
         )
-        likely = [each for each in paper.therapies if each.rank < _MOST_THERAPIES]
+        likely = [each for each in paper.therapies if _is_likely(each.rank, each.score, _MOST_THERAPIES)]
         for profile in paper.profiles:
-            if profile.rank < _MOST_PROFILES:
+            if _is_likely(profile.rank, profile.score, _MOST_PROFILES):
                 pairs += _with_evidence(paper, profile, likely)
     return pairs
+
+
+def _is_likely(rank: int, score: float, most: int) -> bool:
+    return not rank or (rank < most and score >= _LEAST_LOG_ODDS)
 
 
 def _with_evidence(paper: PaperSubjects, profile: PaperProfile, therapies: list[PaperTherapy]) -> list[Pair]:
     """A statement bears on the pairs that have its therapy or none.
 
-    One about a class of drugs bears faintly on every drug, and one that names no therapy on all pairs.
+    One about a class of drugs bears implicitly on every drug, and one that names no therapy on all pairs.
     """
     treated, untreated = [Pair(paper, profile, each) for each in therapies], Pair(paper, profile, None)
     for statement in paper.statements:
@@ -108,6 +121,7 @@ def _profiles(reading: BatchReading, scores: Matrix) -> list[PaperProfile]:
     own = reading.profiles
     columns = (
         own.pieces,
+        scores,
         ranks(own.papers, scores),
         own.total(reading.is_quoted("population")) > 0,
         reading.is_eligible,
@@ -124,6 +138,7 @@ def _therapies(reading: BatchReading, scores: Matrix) -> list[PaperTherapy]:
     own = reading.therapies
     columns = (
         own.pieces,
+        scores,
         ranks(own.papers, scores),
         own.total(reading.is_quoted("intervention")) > 0,
         own.total(reading.is_quoted("comparator")) > 0,

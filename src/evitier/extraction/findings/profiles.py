@@ -25,7 +25,7 @@ _COMPOUND = lazy_regex(r"(?i)double|triple|compound|resistan")
 def joint_profile(pair: Pair, support: list[Evidence], reading: BatchReading) -> list[Subject]:
     """The pair's variant with those that it needs beside it, in the order that the paper names them."""
     own = pair.profile
-    if not pair.therapy:
+    if not pair.therapy or own.subject.is_implied or len(pair.paper.profiles) == 1:
         return [own.subject]
     found = {own, *_written_together(pair, 0, reading)}
     if support and (statement := support[0].statement).number:
@@ -41,7 +41,7 @@ def joint_profile(pair: Pair, support: list[Evidence], reading: BatchReading) ->
 
 def _adds_to(other: Subject, own: Subject) -> bool:
     """A gene's mutations in general add nothing to one of them."""
-    if other.is_implied or own.is_implied or WILD in (other.state, own.state):
+    if other.is_implied or WILD in (other.state, own.state):
         return False
     if other.gene != own.gene:
         return True
@@ -74,13 +74,19 @@ def _background(pair: Pair, evidence: Evidence) -> Iterator[PaperProfile]:
 
 def _written_together(pair: Pair, number: int, reading: BatchReading) -> Iterator[PaperProfile]:
     """Those that a title or sentence gives to one tumour: "A-mutant, B-amplified", "L858R/T790M"."""
-    by_row = {each.row: each for each in pair.paper.profiles if each.pieces >> number & 1}
-    if pair.profile.row not in by_row or len(by_row) < 2:
+    if not pair.profile.pieces >> number & 1:
+        return
+    by_row = {
+        each.row: each
+        for each in pair.paper.profiles
+        if each.pieces >> number & 1 and not each.subject.is_implied
+    }
+    if len(by_row) < 2:
         return
     mentions, batch, rows = reading.mentions, reading.batch, reading.profiles.of_mention
     piece = batch.prose.title_pieces[pair.paper.number] + number
     own = range(*mentions.pieces.searchsorted([piece, piece + 1]))
-    variants = [each for each in own if rows[each] in by_row and not by_row[rows[each]].subject.is_implied]
+    variants = [each for each in own if rows[each] in by_row]
     for one, other in pairwise(variants):
         first, second = by_row[rows[one]], by_row[rows[other]]
         if pair.profile not in (first, second):

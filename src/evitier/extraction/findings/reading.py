@@ -13,7 +13,7 @@ from evitier.extraction.context import context_of
 from evitier.extraction.findings.candidates import candidates_of
 from evitier.extraction.findings.mentions import offset_of
 from evitier.extraction.findings.patterns import code, tags
-from evitier.extraction.findings.roles import with_roles
+from evitier.extraction.findings.retagging import retagged
 from evitier.extraction.findings.statements import ClauseStatement, statements_in
 from evitier.extraction.findings.subjects import DISEASE, PROFILE, THERAPY
 from evitier.extraction.findings.tagging import tagged_text
@@ -30,11 +30,11 @@ class BatchReading:
         self.batch, self.assessments, prose = batch, assessments, batch.prose
         self.tagged = tagged = tagged_text(batch, assessments)
         self.mentions, self.topics = tagged.mentions, tagged.topics
-        self.text = with_roles(tagged.text)
+        self.text = retagged(tagged.text)
         self.codes = np.frombuffer((self.text + tags("stop stop")).encode("latin-1"), np.uint8)
         self.pieces = batch.token_pieces.take(tagged.tokens)
         """The piece of the prose that each tag stands in."""
-        self.roles = self.codes.take(tagged.places)
+        self.mention_tags = self.codes.take(tagged.places)
         """The tag of each mention."""
         self.piece_numbers = np.arange(len(prose.is_title)) - prose.title_pieces.take(prose.piece_papers)
         """0 for a title, and then 1 for the first sentence."""
@@ -53,17 +53,25 @@ class BatchReading:
         found[self.pieces[is_any(self.codes[:-2], tags(names))]] = True
         return found
 
+    def span_of(self, piece: int) -> tuple[int, int]:
+        """Where a piece of the prose stands in the tagged text."""
+        return self._piece_starts[piece], self._piece_starts[piece + 1]
+
+    @cached_property
+    def _piece_starts(self) -> list[int]:
+        return list(self.pieces.searchsorted(np.arange(len(self.piece_numbers) + 1)).tolist())
+
     def paper_has(self, paper: int, topic: str) -> bool:
         first, after = self.batch.prose.title_pieces[paper : paper + 2]
         return bool(self.topics[topic][first:after].any())
 
     def plays(self, roles: str) -> Flags:
         """Which mentions have any of these tags."""
-        return is_any(self.roles, tags(roles))
+        return is_any(self.mention_tags, tags(roles))
 
     def follows(self, names: str, reach: int) -> Flags:
         """Which mentions have any of these tags shortly before them in their sentence."""
-        found = np.zeros(len(self.roles), bool)
+        found = np.zeros(len(self.mention_tags), bool)
         for step in range(reach, 0, -1):
             before = self.codes.take(self.tagged.places - step, mode="clip")
             found = (found | is_any(before, tags(names))) & (before != code("stop"))
@@ -102,7 +110,7 @@ class BatchReading:
     @cached_property
     def is_eligible(self) -> Flags:
         """Which profiles are listed as kinds of a mutation in the title: "EGFR mutation (del19 or L858R)"."""
-        mentions, found = self.mentions, np.zeros(len(self.roles), bool)
+        mentions, found = self.mentions, np.zeros(len(self.mention_tags), bool)
         own = np.flatnonzero(mentions.traits["kind"] == PROFILE)
         keys = mix(mentions.traits["gene"].take(own), mentions.papers.take(own).astype(np.uint64))
         is_kind = (mentions.traits["is_precise"] | mentions.traits["is_region"]).take(own)
@@ -140,7 +148,7 @@ class BatchReading:
 
     @cached_property
     def plainness(self) -> Indices:
-        """For each place: 2 if a plain statement is about the name there, 1 for a faint one, or else 0."""
+        """For each place: 2 if a plain statement is about the name there, 1 for an implicit one, or else 0."""
         found = np.zeros(len(self.codes), np.intp)
         for is_plain in (False, True):
             own = (each for each in self.statements if each.is_plain == is_plain)

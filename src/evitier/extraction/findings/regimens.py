@@ -41,12 +41,15 @@ class PaperRegimens:
         self._order: dict[frozenset[PaperTherapy], Therapies] = {}
         self.alternatives: set[frozenset[PaperTherapy]] = set()
         self._has_triplet = "triplet" in paper.assessment.paper.abstract
-        self._title, after = reading.batch.prose.title_pieces[paper.number : paper.number + 2].tolist()
-        first, body, last = reading.pieces.searchsorted([self._title, self._title + 1, after]).tolist()
-        lists = list(self._lists(first, last))
+        self._title = int(reading.batch.prose.title_pieces[paper.number])
+        seen = listing = 0
+        for therapy in paper.therapies:
+            seen, listing = seen | therapy.pieces, listing | seen & therapy.pieces
+        numbers = (number for number in range(listing.bit_length()) if listing >> number & 1)
+        lists = [each for number in numbers for each in self._lists(self._title + number)]
         joined = [set(own) for is_joined, own, _ in lists if is_joined]
         # A title such as "Combined MEK and CDK4 inhibition" leaves it to the abstract to name the drugs.
-        is_announced = _PLUS in reading.text[first:body] and not any(
+        is_announced = _PLUS in reading.text[slice(*reading.span_of(self._title))] and not any(
             is_joined and piece == self._title and not own[0].subject.is_class
             for is_joined, own, piece in lists
         )
@@ -75,10 +78,10 @@ class PaperRegimens:
         arms = [drugs for drugs in own if drugs < best and self._has_triplet]
         return [self._order[drugs] for drugs in (best, *arms[:1])]
 
-    def _lists(self, first: int, last: int) -> Iterator[tuple[bool, Therapies, int]]:
+    def _lists(self, piece: int) -> Iterator[tuple[bool, Therapies, int]]:
         """Therapies that are named together, whether the words combine them, and their piece."""
         text, reading = self._reading.text, self._reading
-        for found in _LIST.finditer(text, first, last):
+        for found in _LIST.finditer(text, *reading.span_of(piece)):
             end = found.start("added") if found["added"] and not found["opened"] else found.end()
             places = [each.start() for each in _THERAPY.finditer(text, found.start(), end)]
             if len(places) < 2:
@@ -98,12 +101,12 @@ class PaperRegimens:
                     is_framed or bool(_TOGETHER.search(between)) or (_SLASH in between and _differ(own))
                 )
                 if len(own) > 1:
-                    yield is_joined, own, int(reading.pieces[group[0]])
+                    yield is_joined, own, piece
 
 
 @lru_cache(maxsize=1)
 def regimens_of(reading: BatchReading, paper: PaperSubjects) -> PaperRegimens:
-    """Read once for a paper's drafts, which are made one after another."""
+    """Read once for a paper's suggestions, which are made one after another."""
     return PaperRegimens(reading, paper)
 
 

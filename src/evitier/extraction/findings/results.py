@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from evitier.extraction.findings.patterns import pattern, read_rules, tags
 
 GOOD, NO_DIFFERENCE, BAD = 1, 0, -1
 _NEWS = {
     "good": (GOOD, True),
-    "faintly good": (GOOD, False),
+    "implicitly good": (GOOD, False),
     "no difference": (NO_DIFFERENCE, True),
-    "faintly bad": (BAD, False),
+    "implicitly bad": (BAD, False),
     "bad": (BAD, True),
 }
 
@@ -44,7 +43,8 @@ _NOT, _WITHOUT, _OVERCOMES, _WORKS = map(tags, ("not", "without", "overcomes", "
 _NAMING_DRUGS, _THERAPY = tags("any_resistance response works"), tags("any_therapy")
 
 
-class Result(NamedTuple):
+@dataclass(slots=True)
+class Result:
     """Offsets index the tagged text."""
 
     rule: ResultRule
@@ -63,9 +63,9 @@ class Result(NamedTuple):
 @cache
 def _compiled(any_rule: str) -> re.Pattern[str]:
     """Looking first at the opening tag spares most words all the rules."""
-    opening = "(?=[not without overcomes more less better worse same outcome difference few drug_sensitive at_first after])"
+    opening = "not without overcomes more less better worse same difference few at_first after"
     denial = "not [between is not difference]{0,9} | without word?"
-    return pattern(f"{opening} ({denial})? ({any_rule}) further_outcomes")
+    return pattern(f"(?=[{opening} outcome drug_sensitive]) ({denial})? ({any_rule}) further_outcomes")
 
 
 def results_in(text: str, rules: tuple[ResultRule, ...] = RESULT_RULES) -> Iterator[Result]:

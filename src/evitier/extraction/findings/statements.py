@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
 
 from evitier.extraction.findings.patterns import pattern, tags
 from evitier.extraction.findings.results import BAD, GOOD, NO_DIFFERENCE, Result, results_in
@@ -25,7 +25,8 @@ _STOP, _TURN, _QUESTION, _WEAK, _IN, _EXCEPTED = map(
 _TAKES_OBJECT, _FAILURE = tags("with of"), tags("any_resistance progression")
 
 
-class ClauseStatement(NamedTuple):
+@dataclass(slots=True)
+class ClauseStatement:
     """A result, with what it is said of. Names are given by their places in the tagged text."""
 
     result: Result
@@ -37,7 +38,7 @@ class ClauseStatement(NamedTuple):
 
 
 def statements_in(text: str) -> Iterator[ClauseStatement]:
-    """What a tagged text with roles states. A question states nothing, and a weak result is no good news."""
+    """What a retagged text states. A question states nothing, and a weak result is no good news."""
     edges = [-1, *(found.start() for found in _EDGE.finditer(text)), len(text)]
     for number, own in groupby(results_in(text), lambda result: bisect_left(edges, result.start)):
         results = list(own)
@@ -51,8 +52,8 @@ def statements_in(text: str) -> Iterator[ClauseStatement]:
                 continue
             # Results that disagree, and have names of their own, are two clauses.
             if clause and clause[-1].sign != result.sign:
-                cut = _NEW_CLAUSE.search(text, clause[-1].end, result.start)
-                if cut and _NAME.search(text, first, cut.start()):
+                cut = _NEW_CLAUSE.search(text, clause[-1].end, last)
+                if cut and cut.start() < result.start and _NAME.search(text, first, cut.start()):
                     yield from _of_clause(text, first, cut.start(), clause)
                     first, clause = cut.end(), []
             clause.append(result)
@@ -80,7 +81,7 @@ def _of_clause(text: str, first: int, last: int, results: list[Result]) -> Itera
         own = own or _nearest_list(text, result.start, free or therapies)
         if excepted := [at for at in own if text[at] == _EXCEPTED]:
             yield ClauseStatement(
-                result._replace(is_denied=not result.is_denied), -sign, is_plain, profiles, excepted
+                replace(result, is_denied=not result.is_denied), -sign, is_plain, profiles, excepted
             )
             own = [at for at in own if at not in excepted]
         if own or not excepted:

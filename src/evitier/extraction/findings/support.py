@@ -91,6 +91,13 @@ def weight_of(evidence: Evidence) -> float:
     return evidence.weight * _CLOSENESS[evidence.relation] / (2 - evidence.is_direct)
 
 
+def is_outright(evidence: Evidence) -> bool:
+    """Whether the paper says it plainly, as its own result. That others did worse is not yet a benefit."""
+    statement = evidence.statement
+    is_inferred = evidence.sign == GOOD != statement.sign
+    return evidence.is_plain and statement.is_own and not (statement.is_hedged or is_inferred)
+
+
 def supporting(pair: Pair, sign: int) -> list[Evidence]:
     """The statements that give this news of the pair, the best first."""
     found = [each for each in pair.evidence if each.sign == sign and _vouches(each, pair)]

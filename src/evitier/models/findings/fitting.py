@@ -76,8 +76,10 @@ class HeldOut:
         ids = [*(subject.id for subject in scoring.reading.diseases.subjects), None]
         diseases = [ids[row] for row in scoring.diseases[0].take(scoring.table.papers)]
         truth = [
-            any(item.claim == draft.claim and item.has_disease(diseases[row]) for item in self.items[row])
-            for row, draft in scoring.drafts.items()
+            any(
+                item.claim == suggestion.claim and item.has_disease(diseases[row]) for item in self.items[row]
+            )
+            for row, suggestion in scoring.suggestions.items()
         ]
         return scoring.confidence_features, np.array(truth, float)
 
@@ -106,11 +108,11 @@ class HeldOut:
         return shares
 
     def reversals(self, group: Sequence[str]) -> Iterator[tuple[float, bool]]:
-        """For each undoubted draft whose items agree on one claim: its certainty, and whether it is another."""
-        for row, draft in self.scoring.drafts.items():
+        """For each undoubted suggestion whose items agree on one claim: its certainty, and whether it is another."""
+        for row, suggestion in self.scoring.suggestions.items():
             theirs = {item.claim for item in self.items[row]}
-            if draft.is_firm and draft.claim in group and len(theirs) == 1 and theirs <= set(group):
-                yield self.scoring.claims[2][row], draft.claim not in theirs
+            if suggestion.is_firm and suggestion.claim in group and len(theirs) == 1 and theirs <= set(group):
+                yield self.scoring.claims[2][row], suggestion.claim not in theirs
 
     def _candidates(self, own: Candidates) -> Iterator[tuple[CuratedPaper, Subject]]:
         return zip(map(self.papers.__getitem__, own.papers), own.subjects, strict=True)

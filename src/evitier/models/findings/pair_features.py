@@ -7,7 +7,7 @@ import numpy as np
 from evitier.extraction.arrays import below_best, group_max, join
 from evitier.extraction.findings.candidates import Candidates
 from evitier.extraction.findings.claims import TYPE_CLAIMS
-from evitier.extraction.findings.evidence import FAINT_WEIGHT, Relation
+from evitier.extraction.findings.evidence import Relation
 from evitier.extraction.findings.pairs import Pair, pairs_of
 from evitier.extraction.findings.reading import BatchReading
 from evitier.models.decision import Matrix
@@ -67,6 +67,13 @@ class PairTable:
         both = self.reading.profiles.pieces.take(profiles) & self.reading.therapies.pieces.take(therapies)
         link["together"] = np.log1p(np.bitwise_count(both).astype(float))
         link["together behind"] = below_best(therapies, link["together"])
+        link["both in title"] = (
+            self.reading.profiles.pieces.take(profiles) & np.uint64(1)
+        ) * self._therapy_features["title"].take(therapies)
+        link |= {
+            name: self._therapy_features[name].take(therapies)
+            for name in ("earlier", "comparator", "added to", "is_broad")
+        }
         link["never together"], link["together in title"] = both == 0, both & np.uint64(1)
         for name, keys in {
             "profile": traits["key"],
@@ -139,8 +146,8 @@ class PairTable:
             link[f"said of {name}"] = np.log1p(weights[relation, 1].sum(axis=0))
             for is_direct, how in enumerate(("loosely", "directly")):
                 claim[f"{name} {how}"] = logs[relation, is_direct, _GOOD] - logs[relation, is_direct, _BAD]
-        faint = np.log1p(by_plainness[: Relation.OTHER, :, 0].sum(axis=(0, 1)))
-        claim["faintly good"], claim["faintly bad"] = faint[_GOOD], faint[_BAD]
+        implicit = np.log1p(by_plainness[: Relation.OTHER, :, 0].sum(axis=(0, 1)))
+        claim["faintly good"], claim["faintly bad"] = implicit[_GOOD], implicit[_BAD]
         for name, direct in {
             "of itself": plain[Relation.SAME, 1],
             "of it": plain[: Relation.OPPOSITE + 1, 1].sum(axis=0),
@@ -205,7 +212,8 @@ def _tally(pairs: list[Pair]) -> Matrix:
     """The weight of evidence by relation, directness, plainness, sign (bad, none, good) and pair."""
     shape, cells, weights = (len(Relation), 2, 2, 3, len(pairs)), [], []
     for row, pair in enumerate(pairs):
-        for statement, relation, sign, is_direct, is_plain in pair.evidence:
-            cells.append((((relation * 2 + is_direct) * 2 + is_plain) * 3 + sign + 1) * len(pairs) + row)
-            weights.append(statement.weight if is_plain else statement.weight * FAINT_WEIGHT)
+        for each in pair.evidence:
+            cell = ((each.relation * 2 + each.is_direct) * 2 + each.is_plain) * 3 + each.sign + 1
+            cells.append(cell * shape[-1] + row)
+            weights.append(each.weight)
     return np.bincount(np.array(cells, np.intp), weights, np.prod(shape)).reshape(shape).astype(np.float64)

@@ -70,7 +70,7 @@ def profile_features(reading: BatchReading, priors: Priors) -> Features:
         features[name] = np.log1p(own.total(reading.has(words).take(mentions.pieces)))
     features["setting"] = own.share(reading.is_setting)
     features["population"] = own.total(reading.is_quoted("population")) > 0
-    features["asserted"] = _asserted(reading, own)
+    features["asserted"], features["eligible"] = _asserted(reading, own), reading.is_eligible
     for name, keys in {"profile": traits["key"], "gene": traits["gene"], "state": gene_state(traits)}.items():
         features[f"{name} curated"] = np.log1p(priors.counts(keys).sum(axis=1))
     return features

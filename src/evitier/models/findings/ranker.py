@@ -12,8 +12,8 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.batch import Batch
 from evitier.domain.findings import Finding
 from evitier.extraction.findings.claims import CLAIMS
-from evitier.extraction.findings.drafts import Draft, findings_of
 from evitier.extraction.findings.reading import BatchReading
+from evitier.extraction.findings.suggestions import SuggestedClaim, findings_of
 from evitier.models.base import Run
 from evitier.models.dataset import Dataset
 from evitier.models.findings.base import FindingsModel
@@ -27,7 +27,7 @@ from evitier.models.settings import Amount
 
 _INNER_FOLDS = 5
 _DIGITS = 4
-# A predictive finding that failed a check stays below one half, and keeps its order among its like.
+# A finding that failed a check stays below one half, and keeps its order among its like.
 _CAP, _SLOPE = 0.45, 0.04
 
 
@@ -68,20 +68,18 @@ class FindingsRanker(FindingsModel):
 
     def draft(self, batch: Batch, assessments: Sequence[Assessment]) -> list[list[Finding]]:
         scoring = Scoring(BatchReading(batch, assessments), self._pretrained, self._stages)
-        by_paper: list[list[Draft]] = [[] for _ in assessments]
+        by_paper: list[list[SuggestedClaim]] = [[] for _ in assessments]
         confidences, certainties = scoring.confidences.tolist(), scoring.claims[2].tolist()
-        for (row, draft), confidence in zip(scoring.drafts.items(), confidences, strict=True):
-            if draft.is_firm and certainties[row] < self._firm_above[draft.claim]:
-                draft.doubt, draft.is_firm = "direction is uncertain", False
-            is_capped = draft.doubt and draft.pair.therapy
-            draft.confidence = round(
-                min(confidence, _CAP + confidence * _SLOPE) if is_capped else confidence, _DIGITS
-            )
-            by_paper[draft.pair.paper.number].append(draft)
+        for (row, suggestion), confidence in zip(scoring.suggestions.items(), confidences, strict=True):
+            if suggestion.is_firm and certainties[row] < self._firm_above[suggestion.claim]:
+                suggestion.doubt, suggestion.is_firm = "direction is uncertain", False
+            ceiling = _CAP + confidence * _SLOPE if suggestion.doubt else 1
+            suggestion.confidence = round(min(confidence, ceiling), _DIGITS)
+            by_paper[suggestion.pair.paper.number].append(suggestion)
         diseases = [*scoring.reading.diseases.subjects, None]
         return [
-            findings_of(sorted(drafts, key=lambda draft: -draft.confidence), diseases[row])
-            for drafts, row in zip(by_paper, scoring.diseases[0].tolist(), strict=True)
+            findings_of(sorted(suggestions, key=lambda suggestion: -suggestion.confidence), diseases[row])
+            for suggestions, row in zip(by_paper, scoring.diseases[0].tolist(), strict=True)
         ]
 
     def save(self, folder: Path) -> None:

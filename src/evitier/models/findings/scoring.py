@@ -8,9 +8,9 @@ import numpy as np
 from evitier.extraction.arrays import ranks
 from evitier.extraction.findings.checks import failed_check
 from evitier.extraction.findings.claims import CLAIMS, SIGNS, TREATMENT_CLAIMS, TYPE_CLAIMS
-from evitier.extraction.findings.drafts import Draft, draft_of
 from evitier.extraction.findings.reading import BatchReading
 from evitier.extraction.findings.results import BAD
+from evitier.extraction.findings.suggestions import SuggestedClaim, suggestion_of
 from evitier.extraction.findings.support import (
     is_sole_drug,
     is_sole_profile,
@@ -27,8 +27,8 @@ from evitier.text.prose import Indices
 STAGES = ("profile", "therapy", "disease", "treated", "treatment", "untreated", "other", "confidence")
 
 # The least chance of being curated at which a pair is drafted.
-_LEAST_FIRST, _LEAST_TREATED, _LEAST_UNTREATED, _LEAST_TYPED = 0.02, 0.24, 0.15, 0.25
-_LEAST_STATED, _LEAST_CLASS, _LEAST_UNSTATED_GENE = 0.15, 0.5, 0.5
+_LEAST_FIRST, _LEAST_TREATED, _LEAST_UNTREATED, _LEAST_TYPED = 0.02, 0.24, 0.10, 0.18
+_LEAST_STATED, _LEAST_CLASS, _LEAST_UNSTATED_GENE = 0.15, 0.65, 0.5
 # The least chance of its claim at which a plain statement, or a negative study, is taken at its word.
 _BELIEVED, _BELIEVED_FAILURE = 0.45, 0.15
 _LEAST_FIRM_TYPED = 0.3
@@ -90,7 +90,7 @@ class Scoring:
 
     @cached_property
     def claims(self) -> tuple[Indices, Matrix, Matrix]:
-        """Each pair's likeliest of `CLAIMS`, its chance, and that chance raised to 1 if the paper states it."""
+        """Each pair's likeliest of `CLAIMS`, its chance, and its certainty: 1 if the paper states it."""
         table, chances = self.table, np.zeros((len(self.table.pairs), len(CLAIMS)))
         first_other, first_typed = len(TREATMENT_CLAIMS), len(SIGNS)
         chances[table.treated, :first_other] = self.stages["treatment"].probabilities(table.treatment[1])
@@ -100,7 +100,7 @@ class Scoring:
         shares = np.sqrt(types) * np.exp(np.column_stack([table.other[1][name] for name in TYPE_CLAIMS]))
         chances[table.untreated, first_typed:] = shares * (types.sum(axis=1) / shares.sum(axis=1))[:, None]
         claims, believed = chances.argmax(axis=1), np.full(len(chances), np.inf)
-        for row in table.treated[self.links[table.treated] >= _LEAST_FIRST].tolist():
+        for row in table.treated[self.links[table.treated] >= _LEAST_STATED / 2].tolist():
             if sign := stated_sign(pair := table.pairs[row]):
                 has_failed = sign == BAD and (
                     trial_sign(pair) or (is_sole_profile(pair) and is_sole_drug(pair))
@@ -111,7 +111,7 @@ class Scoring:
         return claims, own, np.where(own >= believed, 1, certainties)
 
     @cached_property
-    def drafts(self) -> dict[int, Draft]:
+    def suggestions(self) -> dict[int, SuggestedClaim]:
         """The pairs that are worth showing and that no check rules out, by their rows."""
         table, (claims, chances, certainties) = self.table, self.claims
         least = np.where(table.therapies < 0, _LEAST_UNTREATED, _LEAST_TREATED)
@@ -122,7 +122,7 @@ class Scoring:
         )
         likely = np.flatnonzero(self.links >= _LEAST_FIRST)
         likely = likely.take(np.lexsort((-(self.links * chances).take(likely), table.papers.take(likely))))
-        drafts, last_paper = {}, None
+        suggestions, last_paper = {}, None
         for row, claim, link, wanted in zip(
             *(each.tolist() for each in (likely, claims[likely], self.links[likely], least[likely])),
             strict=True,
@@ -134,28 +134,34 @@ class Scoring:
             )
             if is_unstated or (link < wanted and pair.paper is last_paper):
                 continue
-            draft = draft_of(self.reading, pair, CLAIMS[claim])
-            check = failed_check(draft)
+            suggestion = suggestion_of(self.reading, pair, CLAIMS[claim])
+            check = failed_check(suggestion)
             if check:
-                draft.doubt, draft.is_firm = check.name, check.consequence == "low confidence"
+                suggestion.doubt, suggestion.is_firm = check.name, check.consequence == "low confidence"
             if not check or check.consequence != "no finding":
-                drafts[row], last_paper = draft, pair.paper
-        return drafts
+                suggestions[row], last_paper = suggestion, pair.paper
+        return suggestions
 
     @cached_property
     def confidence_features(self) -> Features:
-        rows, drafts = np.array(list(self.drafts), np.intp), self.drafts.values()
+        rows, suggestions = np.array(list(self.suggestions), np.intp), self.suggestions.values()
         whole = (self.links * self.claims[1] * self.diseases[1].take(self.table.papers)).take(rows)
         whole = np.clip(whole, 1e-4, 1 - 1e-4)
         is_treated = self.table.therapies.take(rows) >= 0
         return {
             "whole": np.log(whole) - np.log1p(-whole),
             "is treated": is_treated,
-            "is firm": np.array([each.is_firm for each in drafts], bool),
-            "is doubted": np.array([bool(each.doubt) for each in drafts], bool),
+            "is firm": np.array([each.is_firm for each in suggestions], bool),
+            "is named": np.array([bool(each.naming_support) for each in suggestions], bool),
+            "is combined": np.array([bool(each.combinations) for each in suggestions], bool),
+            "is class": np.array(
+                [bool(each.pair.therapy and each.pair.therapy.subject.is_class) for each in suggestions], bool
+            ),
+            "is first profile": np.array([not each.pair.profile.rank for each in suggestions], bool),
+            "is doubted": np.array([bool(each.doubt) for each in suggestions], bool),
         }
 
     @cached_property
     def confidences(self) -> Matrix:
-        """For each draft, the chance that its finding is wholly right."""
+        """For each suggestion, the chance that its finding is wholly right."""
         return sigmoid(self.stages["confidence"].log_odds(self.confidence_features))

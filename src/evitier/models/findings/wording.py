@@ -22,7 +22,7 @@ def wording_counts(reading: BatchReading, pieces: Indices) -> Counts:
     batch, mentions = reading.batch, reading.mentions
     words, is_tagged = batch.tokens.keys.copy(), reading.tagged.is_tagged
     words[mentions.lasts] = 1
-    words[mentions.lasts[is_tagged]] = _TAG_KEYS.take(reading.roles[is_tagged])
+    words[mentions.lasts[is_tagged]] = _TAG_KEYS.take(reading.mention_tags[is_tagged])
     word_units, tokens = join(pieces, batch.token_pieces)
     is_word = ~covered(mentions.firsts, mentions.lasts, len(words)).take(tokens)
     words, word_units = mix(words.take(tokens[is_word]), 1), word_units[is_word]

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from evitier.extraction.findings.drafts import Draft
+from evitier.extraction.findings.suggestions import SuggestedClaim
 
 Consequence = Literal["no finding", "not firm", "low confidence"]
-Test = Callable[[Draft], bool]
+Test = Callable[[SuggestedClaim], bool]
 
 
-class DraftCheck(NamedTuple):
+class FindingCheck(NamedTuple):
     name: str
     applies: Test
     consequence: Consequence
@@ -19,7 +19,7 @@ class DraftCheck(NamedTuple):
     """A title, a bar and an abstract, in which the check applies to a claim about the variant V and drug X."""
 
 
-class CheckList(list[DraftCheck]):
+class CheckList(list[FindingCheck]):
     def __init__(self, consequence: Consequence) -> None:
         self._consequence = consequence
 
@@ -27,7 +27,9 @@ class CheckList(list[DraftCheck]):
         """Decorates a function, whose name becomes the check's."""
 
         def add(test: Test) -> Test:
-            self.append(DraftCheck(test.__name__.replace("_", " "), test, self._consequence, claims, example))
+            self.append(
+                FindingCheck(test.__name__.replace("_", " "), test, self._consequence, claims, example)
+            )
             return test
 
         return add

@@ -1,70 +1,66 @@
-"""Drafts that are likely true, but that the abstract does not state outright as its own result.
+"""Suggestions that are likely true, but that the abstract does not state outright as its own result.
 
 Their confidence stays below one half, which keeps them out of a case's report.
 """
 
+from evitier.evidence.regimen import targets_of
 from evitier.extraction.findings.checks.base import CheckList
 from evitier.extraction.findings.claims import BENEFIT, NO_BENEFIT, TREATMENT_CLAIMS
-from evitier.extraction.findings.drafts import Draft
-from evitier.extraction.findings.evidence import Evidence
 from evitier.extraction.findings.results import BAD
 from evitier.extraction.findings.subjects import EXPRESSED, FUSED, WILD
-from evitier.extraction.findings.support import OWN, TITLE, is_own_drug, other_alterations
+from evitier.extraction.findings.suggestions import SuggestedClaim
+from evitier.extraction.findings.support import OWN, TITLE, is_other_drug, is_own_drug, other_alterations
 
 CHECKS = CheckList("low confidence")
 
 
-def _outright(draft: Draft) -> list[Evidence]:
-    return [
-        each
-        for each in draft.support
-        if each.is_plain and each.statement.is_own and not each.statement.is_hedged
-    ]
-
-
-def _is_named(draft: Draft) -> bool:
+def _is_named(suggestion: SuggestedClaim) -> bool:
     return any(
-        each.relation in OWN and (each.is_direct or is_own_drug(draft.pair)) for each in _outright(draft)
+        each.relation in OWN and (each.is_direct or is_own_drug(suggestion.pair))
+        for each in suggestion.outright_support
     )
 
 
 @CHECKS.add(*TREATMENT_CLAIMS, example="| Patients with V may respond to X.")
-def only_hedged_or_cited(draft: Draft) -> bool:
-    return not (_outright(draft) or draft.is_trial_result)
+def only_hedged_or_cited(suggestion: SuggestedClaim) -> bool:
+    return not (suggestion.outright_support or suggestion.is_trial_result)
 
 
 @CHECKS.add(
     *TREATMENT_CLAIMS, example="X in KRAS Q61H lung cancer | Some had V. KRAS mutations were sensitive to X."
 )
-def title_names_another_variant(draft: Draft) -> bool:
-    profile = draft.pair.profile
-    titled = [each for each in other_alterations(draft.pair, TITLE) if each.state not in (WILD, FUSED)]
+def title_names_another_variant(suggestion: SuggestedClaim) -> bool:
+    profile = suggestion.pair.profile
+    titled = [each for each in other_alterations(suggestion.pair, TITLE) if each.state not in (WILD, FUSED)]
     is_other = bool(titled) and not any(each.is_any_mutation for each in titled)
-    return is_other and not profile.pieces & TITLE and not (profile.subject.is_precise and _is_named(draft))
+    return (
+        is_other and not profile.pieces & TITLE and not (profile.subject.is_precise and _is_named(suggestion))
+    )
 
 
 @CHECKS.add(
     *TREATMENT_CLAIMS, example="X in rare KRAS mutations | Tumours with KRAS mutations responded to X."
 )
-def only_some_of_the_mutations(draft: Draft) -> bool:
-    return draft.pair.profile.subject.is_any_mutation and draft.title_has("uncommon")
+def only_some_of_the_mutations(suggestion: SuggestedClaim) -> bool:
+    return suggestion.pair.profile.subject.is_any_mutation and suggestion.title_has("uncommon")
 
 
 @CHECKS.add(
     *TREATMENT_CLAIMS, example="X in lung cancer | We treated 80 patients. Nine had V. X was effective."
 )
-def said_of_all_patients(draft: Draft) -> bool:
-    profile = draft.pair.profile
+def said_of_all_patients(suggestion: SuggestedClaim) -> bool:
+    profile = suggestion.pair.profile
     is_everyones = profile.pieces & TITLE or profile.is_eligible or profile.in_population
     return not (
-        _is_named(draft) or (is_everyones and not profile.absent_share and not _has_other_cohort(draft))
+        _is_named(suggestion)
+        or (is_everyones and not profile.absent_share and not _has_other_cohort(suggestion))
     )
 
 
-def _has_other_cohort(draft: Draft) -> bool:
+def _has_other_cohort(suggestion: SuggestedClaim) -> bool:
     """Whether the profile is not in the title, and some patients had the gene's wild type."""
-    return not draft.pair.profile.pieces & TITLE and any(
-        each.state == WILD for each in other_alterations(draft.pair)
+    return not suggestion.pair.profile.pieces & TITLE and any(
+        each.state == WILD for each in other_alterations(suggestion.pair)
     )
 
 
@@ -72,33 +68,38 @@ def _has_other_cohort(draft: Draft) -> bool:
     *TREATMENT_CLAIMS,
     example="A new compound | We compared it with Z. We also had X. V cells were sensitive.",
 )
-def not_said_of_this_therapy(draft: Draft) -> bool:
-    therapy = draft.pair.therapy
+def not_said_of_this_therapy(suggestion: SuggestedClaim) -> bool:
+    therapy = suggestion.pair.therapy
     assert therapy
-    if draft.is_trial_result or (therapy.pieces & TITLE and is_own_drug(draft.pair)):
+    if suggestion.is_trial_result or (therapy.pieces & TITLE and is_own_drug(suggestion.pair)):
         return False
     return not any(
-        each.is_direct and (each.relation in OWN or is_own_drug(draft.pair)) for each in _outright(draft)
+        each.is_direct and (each.relation in OWN or is_own_drug(suggestion.pair))
+        for each in suggestion.outright_support
     )
 
 
 @CHECKS.add(*TREATMENT_CLAIMS, example="| We studied 90 patients. KRAS expression predicted a response to X.")
-def expression_without_a_level(draft: Draft) -> bool:
+def expression_without_a_level(suggestion: SuggestedClaim) -> bool:
     """Being "EGFR-positive" is as often a mutation, and a link to expression may run either way."""
-    profile = draft.pair.profile
+    profile = suggestion.pair.profile
     is_selected = (
         profile.pieces & TITLE
-        and draft.claim == BENEFIT
-        and draft.reading.paper_has(profile.paper, "expression")
+        and suggestion.claim == BENEFIT
+        and suggestion.reading.paper_has(profile.paper, "expression")
     )
     return profile.subject.state == EXPRESSED and not is_selected
 
 
 @CHECKS.add(NO_BENEFIT, example="| We studied 90 patients. V predicted shorter survival on X.")
-def only_shorter_survival(draft: Draft) -> bool:
+def only_shorter_survival(suggestion: SuggestedClaim) -> bool:
     """That may be the variant's prognosis, on any treatment."""
-    own = [each for each in _outright(draft) if each.relation in OWN or each.statement.result.is_denied]
-    return not draft.is_trial_result and all(
+    own = [
+        each
+        for each in suggestion.outright_support
+        if each.relation in OWN or each.statement.result.is_denied
+    ]
+    return not suggestion.is_trial_result and all(
         each.statement.is_of_outcome and not each.statement.result.is_denied for each in own
     )
 
@@ -106,35 +107,53 @@ def only_shorter_survival(draft: Draft) -> bool:
 @CHECKS.add(
     BENEFIT, example="X in V cancer | We treated 90. Some responded to X. The activity of X was modest."
 )
-def conclusion_is_not_favourable(draft: Draft) -> bool:
-    is_closing = draft.reading.is_closing
-    if draft.is_trial_result or any(is_closing[each.statement.piece] for each in draft.support):
+def conclusion_is_not_favourable(suggestion: SuggestedClaim) -> bool:
+    is_closing = suggestion.reading.is_closing
+    if suggestion.is_trial_result or any(is_closing[each.statement.piece] for each in suggestion.support):
         return False
     is_contrary = any(
         each.sign == BAD and each.is_plain and is_closing[each.statement.piece]
-        for each in draft.pair.evidence
+        for each in suggestion.pair.evidence
     )
-    return is_contrary or bool(draft.reading.concludes_weakly[draft.pair.paper.number])
+    return is_contrary or bool(suggestion.reading.concludes_weakly[suggestion.pair.paper.number])
 
 
 @CHECKS.add(
     *TREATMENT_CLAIMS, example="| We studied 90. Most with V responded to X. Some with V were resistant to X."
 )
-def results_are_mixed(draft: Draft) -> bool:
-    return not draft.is_trial_result and any(
-        each.sign == -(draft.sign or 0)
+def results_are_mixed(suggestion: SuggestedClaim) -> bool:
+    return not suggestion.is_trial_result and any(
+        each.sign == -(suggestion.sign or 0)
         and each.relation in OWN
         and each.is_direct
         and each.statement.is_own
         and each.is_plain
-        for each in draft.pair.evidence
+        for each in suggestion.pair.evidence
     )
 
 
 @CHECKS.add(
     NO_BENEFIT, example="| We studied 90 patients. V causes resistance, so we encourage the use of X."
 )
-def resisted_drug_is_not_named(draft: Draft) -> bool:
-    results = [each.statement for each in _outright(draft)]
+def resisted_drug_is_not_named(suggestion: SuggestedClaim) -> bool:
+    results = [each.statement for each in suggestion.outright_support]
     is_vague = (each.is_of_resistance and not any(each.result.drugs) for each in results)
     return bool(results) and all(is_vague)
+
+
+@CHECKS.add(
+    BENEFIT, example="Y after progression on X | We treated 90 patients with V. Some had responded to X."
+)
+def earlier_therapy_or_control_arm(suggestion: SuggestedClaim) -> bool:
+    return is_other_drug(suggestion.pair) and not suggestion.combinations
+
+
+@CHECKS.add(BENEFIT, example="| We treated 90 patients. Those with V responded to chemotherapy.")
+def only_a_kind_of_treatment(suggestion: SuggestedClaim) -> bool:
+    """Such as chemotherapy or immunotherapy, which names neither a drug nor a target."""
+    therapy = suggestion.pair.therapy
+    return bool(
+        therapy
+        and therapy.subject.is_class
+        and not (suggestion.combinations or targets_of(therapy.subject.name))
+    )

@@ -7,7 +7,7 @@ from typing import cast
 from evitier.domain.findings import Finding
 from evitier.domain.identity import identity
 from evitier.evidence.claim import Claim
-from evitier.extraction.findings.drafts import MOST_FINDINGS
+from evitier.extraction.findings.suggestions import MOST_FINDINGS
 from evitier.models.dataset import Dataset
 from evitier.models.findings.base import FindingsModel
 from evitier.models.findings.curated import CuratedPaper

@@ -11,7 +11,7 @@ from evitier.domain.batch import Batch
 from evitier.domain.finding_reviews import key_of
 from evitier.domain.findings import Finding
 from evitier.errors import UsageError
-from evitier.extraction.findings.drafts import MOST_FINDINGS
+from evitier.extraction.findings.suggestions import MOST_FINDINGS
 from evitier.models.dataset import Dataset
 from evitier.models.findings.base import FindingsModel
 from evitier.models.folder import load_bundled

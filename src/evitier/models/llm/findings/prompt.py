@@ -8,7 +8,7 @@ from typing import Any
 from evitier.domain.civic_values import INTERACTIONS, SIGNIFICANCES
 from evitier.domain.significance import DIRECTIONS
 from evitier.domain.tasks import LEVELS
-from evitier.extraction.findings.drafts import MOST_FINDINGS
+from evitier.extraction.findings.suggestions import MOST_FINDINGS
 from evitier.models.llm.examples import Shot
 from evitier.models.llm.levels import LEVEL_DEFINITIONS
 from evitier.models.llm.question import Question, delimited, record

@@ -8,8 +8,8 @@ from evitier.extraction.findings.patterns import code, expanded, read_rules, tag
 
 
 @dataclass(frozen=True)
-class RoleRule:
-    """A table of `roles.toml`."""
+class RetaggingRule:
+    """A table of `retagging.toml`."""
 
     name: str
     pattern: str
@@ -32,11 +32,11 @@ class RoleRule:
         return {ord(old): code(new) for olds, new in self.retag.items() for old in tags(olds)}
 
 
-ROLE_RULES = [RoleRule(**table) for table in read_rules("roles.toml")["rule"]]
+RETAGGING_RULES = [RetaggingRule(**table) for table in read_rules("retagging.toml")["rule"]]
 
 
-def with_roles(text: str) -> str:
+def retagged(text: str) -> str:
     """The same tags, but for those of the words that play one of the parts."""
-    for rule in ROLE_RULES:
+    for rule in RETAGGING_RULES:
         text = rule.apply(text)
     return text
