@@ -1,14 +1,20 @@
-"""How well findings agree with CIViC's curators, each paper drafted by models that never saw it.
+"""How good findings are, each paper labelled by models that never saw it.
 
-    python benchmarks/findings.py DATA_FOLDER CACHE_FOLDER [RESULTS.jsonl]
+    python benchmarks/findings.py score DATA CACHE [RESULTS.jsonl]
+    python benchmarks/findings.py shown DATA CACHE SHOWN.jsonl [--cases FILE] [--pairs 1000] [--seed 1]
+    python benchmarks/findings.py draw SHOWN.jsonl RELEASE_SHOWN.jsonl SAMPLE.jsonl
 
+`score` compares them with CIViC's curators' items. `shown` lists the suggestions that cases' reports show;
+run it again with a release's `src` as PYTHONPATH, and another cache. `draw` samples both for a judge.
 The models of each fold are kept in the cache. Delete a task's folders there after changing its recipe.
 """
 
-import sys
+import argparse
+import tempfile
 from pathlib import Path
 
 import numpy as np
+from shown_suggestions import add_sources, drawn_cases, read_lines, shown, write_lines, write_sample
 from strength import model_without
 
 import evitier
@@ -17,6 +23,7 @@ from evitier.domain.entities import prominent_names
 from evitier.domain.findings import Finding, Term
 from evitier.domain.tasks import FINDINGS, LEVELS, SCOPE
 from evitier.labeler import Labeler
+from evitier.library import Library
 from evitier.models.folder import MANIFEST, load_model, write_model
 from evitier.training.card import MEASURE_NAMES
 from evitier.training.findings.data import load_curated
@@ -34,6 +41,21 @@ def labeler_without(fold, curated, data, cache):
     return Labeler(
         [load_model(folder), *(model_without(fold, task, data, cache) for task in (LEVELS, SCOPE))]
     )
+
+
+def out_of_fold(curated, data, cache, *names):
+    """The results for each of these files of papers."""
+    found = {name: [] for name in names}
+    for fold in range(FOLDS):
+        labeler = labeler_without(fold, curated, data, cache)
+        for name, results in found.items():
+            papers = evitier.read(data / f"civic/{name}.jsonl")
+            results += labeler.label(paper for paper in papers if paper.columns["fold"] == fold)
+    return found.values()
+
+
+def curated_in(data):
+    return load_curated([data / "civic", data / "civic/additional.jsonl"])
 
 
 def most_prominent(result):
@@ -70,14 +92,9 @@ def show_calibration(pairs):
             print(f"  {confidences[own].mean():.2f} against {right[own].mean():.2f}, {own.sum()} findings")
 
 
-def main(data, cache, output=None):
-    curated = load_curated([data / "civic", data / "civic/additional.jsonl"])
-    results, background = [], []
-    for fold in range(FOLDS):
-        labeler = labeler_without(fold, curated, data, cache)
-        for name, found in (("abstracts", results), ("background", background)):
-            papers = evitier.read(data / f"civic/{name}.jsonl")
-            found += labeler.label(paper for paper in papers if paper.columns["fold"] == fold)
+def score(data, cache, output):
+    curated = curated_in(data)
+    results, background = out_of_fold(curated, data, cache, "abstracts", "background")
     if output:
         formats.write(results, output)
     by_pmid = {each.paper.pmid: each for each in curated.examples}
@@ -98,7 +115,51 @@ def main(data, cache, output=None):
     )
 
 
+def list_shown(data, cache, output, cases, pairs, seed):
+    labeler = Labeler()
+    learnt = set(labeler.models["findings"].provenance.learnt_from)
+    results = [
+        each
+        for each in labeler.label(evitier.read(data / "civic/recent.jsonl"))
+        if each.paper.pmid not in learnt
+    ]
+    for own in out_of_fold(curated_in(data), data, cache, "abstracts", "additional"):
+        results += own
+    patients = [*(read_lines(cases) if cases else ()), *drawn_cases(data, pairs, seed)]
+    with tempfile.TemporaryDirectory() as folder:
+        library = Library(Path(folder, "library.sqlite"), labeler)
+        add_sources(library, data)
+        library.add(results)
+        found = shown(library, patients, {each.paper.pmid: each.paper for each in results})
+    write_lines(output, found)
+    print(f"The reports of {len(patients):,} cases show {len(found):,} suggestions.")
+
+
+def draw(today, release, output, seed):
+    print(
+        write_sample(output, {"today": (read_lines(today), 150), "release": (read_lines(release), 100)}, seed)
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    modes = parser.add_subparsers(required=True)
+
+    def mode(name, run, *paths):
+        own = modes.add_parser(name)
+        own.set_defaults(run=run)
+        for path in paths:
+            own.add_argument(path, type=Path)
+        return own
+
+    mode("score", score, "data", "cache").add_argument("output", type=Path, nargs="?")
+    listing = mode("shown", list_shown, "data", "cache", "output", "--cases")
+    listing.add_argument("--pairs", type=int, default=1000)
+    for own in (listing, mode("draw", draw, "today", "release", "output")):
+        own.add_argument("--seed", type=int, default=1)
+    options = vars(parser.parse_args())
+    options.pop("run")(**options)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    main(*map(Path, sys.argv[1:]))
+    main()

@@ -13,7 +13,7 @@ from evitier.extraction.findings.effect import effect_of
 from evitier.models.findings.base import FindingsModel
 from evitier.models.folder import load_bundled
 
-_RULES_VERSION = 7
+_RULES_VERSION = 8
 """Raised with any change to how a paper is read, so that stored findings are drafted again."""
 _FAR_OUT_OF_SCOPE = 0.15
 _STANDS_OUT = 0.4

@@ -7,6 +7,8 @@ from evitier.domain.effects import Effect
 from evitier.domain.significance import ClinicalEffect, clinical_effect, takeaway
 
 Verdict = Literal["benefit", "no benefit", "unclear"]
+LIKELY = 0.5
+"""The confidence from which a suggestion is likelier right than wrong."""
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ import msgspec
 
 from evitier.domain.effects import describe_effect
 from evitier.domain.finding_reviews import StandingFinding
-from evitier.domain.findings import Term
+from evitier.domain.findings import LIKELY, Term
 from evitier.evidence.claim import Citation, Claim, claim_from
 from evitier.evidence.profile import read_profile
 from evitier.library.storage.records import Entry, to_json
 
-LEAST_CONFIDENCE = 0.5
+_LEAST_IF_STATED = 0.2
+"""Curators cite few of a paper's true claims, so one that passed every check needs less confidence."""
 _WITHOUT_RESULTS = ("review", "protocol")
 _MOST_SUGGESTIONS = 200
 """For one profile in one disease, from the strongest papers."""
@@ -66,6 +67,7 @@ def claims_on(
 def _is_reportable(standing: StandingFinding, entry: Entry) -> bool:
     """A firm and likely suggestion on a therapy, from a paper that has results of its own."""
     finding, study = standing.finding, entry.study
-    is_likely = finding.confidence is None or finding.confidence >= LEAST_CONFIDENCE
+    least = _LEAST_IF_STATED if finding.rule and not finding.doubt else LIKELY
+    is_likely = finding.confidence is None or finding.confidence >= least
     has_results = not entry.out_of_scope and not (study and study.design in _WITHOUT_RESULTS)
     return standing.counts and finding.firm and finding.type == "predictive" and is_likely and has_results

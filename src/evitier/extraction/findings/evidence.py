@@ -72,7 +72,7 @@ class PaperStatement:
     """0 for the title, and then 1 for the first sentence."""
     weight: float
     is_own: bool
-    """False for the background, and for what other studies found."""
+    """False for the background and methods, and for what other studies found."""
     is_hedged: bool
     is_restricted: bool
     """Whether its sentence says "only" or the like."""
@@ -117,7 +117,7 @@ def paper_statements(reading: BatchReading) -> Iterator[PaperStatement]:
         pieces,
         reading.piece_numbers.take(pieces),
         reading.piece_weights.take(pieces),
-        ~reading.is_opening.take(pieces) & ~reading.is_marked(places, "earlier work"),
+        ~(reading.is_opening | reading.is_method).take(pieces) & ~reading.is_marked(places, "earlier work"),
         reading.is_marked(places, "hedge"),
         reading.has("only").take(pieces),
     )

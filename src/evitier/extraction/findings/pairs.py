@@ -126,7 +126,7 @@ def _profiles(reading: BatchReading, scores: Matrix) -> list[PaperProfile]:
         own.total(reading.is_quoted("population")) > 0,
         reading.is_eligible,
         own.share(reading.is_setting),
-        own.share(reading.plays("compared_variant excepted_variant absent_variant")),
+        own.share(reading.plays("compared_variant excepted_variant absent_variant") | reading.is_not_found),
     )
     rows = range(len(own))
     return list(

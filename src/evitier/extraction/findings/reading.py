@@ -20,6 +20,7 @@ from evitier.extraction.findings.tagging import tagged_text
 from evitier.text.prose import Indices
 from evitier.text.tokens import mix
 
+TRIALS = ("trial", "randomised trial")
 _OPENING_SHARE = 0.25
 _OPENING_WEIGHT, _CLOSING_WEIGHT = 0.4, 1.5
 _NOUN_REACH, _LIST_REACH = 3, 10
@@ -38,7 +39,7 @@ class BatchReading:
         """The tag of each mention."""
         self.piece_numbers = np.arange(len(prose.is_title)) - prose.title_pieces.take(prose.piece_papers)
         """0 for a title, and then 1 for the first sentence."""
-        self.is_opening, self.is_closing = self._parts()
+        self.is_opening, self.is_method, self.is_closing = self._parts()
         self.piece_weights = np.select(
             [prose.is_title | self.is_closing, self.is_opening], [_CLOSING_WEIGHT, _OPENING_WEIGHT], 1
         )
@@ -108,6 +109,13 @@ class BatchReading:
         return found
 
     @cached_property
+    def is_not_found(self) -> Flags:
+        """Which mentions are genes left over from a denied variant, as in "neither KIT V654A nor…"."""
+        is_denied = self.batch.shared(context_of).marked_tokens("not found", "absence")
+        found: Flags = is_denied.take(self.mentions.lasts) & self.mentions.traits["is_implied"]
+        return found
+
+    @cached_property
     def is_eligible(self) -> Flags:
         """Which profiles are listed as kinds of a mutation in the title: "EGFR mutation (del19 or L858R)"."""
         mentions, found = self.mentions, np.zeros(len(self.mention_tags), bool)
@@ -117,7 +125,10 @@ class BatchReading:
         pieces = mentions.pieces.take(own)
         is_titled = self.piece_numbers.take(pieces) == 0
         is_kind &= np.isin(keys, keys[is_titled & ~is_kind]) & ~np.isin(keys, keys[is_titled & is_kind])
-        is_kind &= ~self.has("any_resistance").take(pieces) | self.is_quoted("population").take(own)
+        # Outside a trial, such a list more often gives the mutations that were found.
+        is_trial = np.array([bool(each.study and each.study.design in TRIALS) for each in self.assessments])
+        is_criterion = is_trial.take(mentions.papers.take(own)) & ~self.has("any_resistance").take(pieces)
+        is_kind &= is_criterion | self.is_quoted("population").take(own)
         own, keys, pieces = own[is_kind], keys[is_kind], pieces[is_kind]
         is_next = (
             (np.diff(keys) == 0) & (np.diff(pieces) == 0) & (np.diff(mentions.lasts.take(own)) <= _LIST_REACH)
@@ -168,12 +179,13 @@ class BatchReading:
         """Which places of the tagged text the context pass marked with any of these categories."""
         return self.batch.shared(context_of).marked_tokens(*categories).take(self.tagged.tokens.take(places))
 
-    def _parts(self) -> tuple[Flags, Flags]:
-        """Which pieces give the background, and which conclude. Without headings, their place tells."""
+    def _parts(self) -> tuple[Flags, Flags, Flags]:
+        """Which pieces give the background, the methods and the conclusion, by their headings or place."""
         prose = self.batch.prose
         sections = np.array([each[3] for own in self.batch.segments for each in own], object)
-        opening, closing = np.zeros((2, len(prose.is_title)), bool)
+        opening, method, closing = np.zeros((3, len(prose.is_title)), bool)
         opening[~prose.is_title] = (sections == "background") | (sections == "aim")
+        method[~prose.is_title] = (sections == "methods") | (sections == "design")
         closing[~prose.is_title] = sections == "conclusion"
         has_words = np.diff(prose.piece_starts) > 0
         firsts = prose.title_pieces[:-1]
@@ -182,4 +194,4 @@ class BatchReading:
         numbers = self.piece_numbers
         early = (numbers <= last * _OPENING_SHARE + 0.25) & ~prose.is_title
         late = (numbers >= last - (last > 5)) & ~prose.is_title
-        return np.where(headed, opening, early), np.where(headed, closing, late)
+        return np.where(headed, opening, early), method, np.where(headed, closing, late)

@@ -14,7 +14,11 @@ _REACH = 150
 _OBJECT_REACH = 5
 _EDGE = pattern("[turn stop]")
 _NAME, _THERAPY, _PROFILE = pattern("name"), pattern("any_therapy"), pattern("any_profile")
-_NEW_CLAUSE = pattern("[and comma] (?=[^and comma]* name)")
+# A comma parts two clauses more surely than an "and", which may join two names.
+_NEW_CLAUSE = (
+    pattern("comma (?=[^and comma]* name [^comma]* outcome)"),
+    pattern("[and comma] (?=[^and comma]* name)"),
+)
 _OTHER_ARM = pattern("[comparator control]")
 _IN_CONTROL_ARM = pattern("in word? control")
 _IN_A_LIST = "[^outcome shows who on few many profile]*"
@@ -52,8 +56,9 @@ def statements_in(text: str) -> Iterator[ClauseStatement]:
                 continue
             # Results that disagree, and have names of their own, are two clauses.
             if clause and clause[-1].sign != result.sign:
-                cut = _NEW_CLAUSE.search(text, clause[-1].end, last)
-                if cut and cut.start() < result.start and _NAME.search(text, first, cut.start()):
+                cuts = (each.search(text, clause[-1].end, last) for each in _NEW_CLAUSE)
+                cut = next((each for each in cuts if each and each.start() < result.start), None)
+                if cut and _NAME.search(text, first, cut.start()):
                     yield from _of_clause(text, first, cut.start(), clause)
                     first, clause = cut.end(), []
             clause.append(result)

@@ -6,7 +6,7 @@ from evitier.domain.findings import Finding, Term
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import LEVELS
 from evitier.extraction.findings.claims import IF_DENIED, NO_BENEFIT, SIGNS, VALUES, Values
-from evitier.extraction.findings.evidence import Evidence
+from evitier.extraction.findings.evidence import Evidence, Relation
 from evitier.extraction.findings.pairs import Pair
 from evitier.extraction.findings.patterns import tags
 from evitier.extraction.findings.profiles import joint_profile
@@ -57,6 +57,12 @@ class SuggestedClaim:
     is_firm: bool = True
     confidence: float = 0
 
+    @property
+    def is_stated_whole(self) -> bool:
+        """Whether a trial's primary endpoint says it, or one clause that names both variant and therapy."""
+        is_whole = (each.is_direct and each.relation == Relation.SAME for each in self.outright_support)
+        return self.is_trial_result or any(is_whole)
+
     def title_has(self, topic: str) -> bool:
         return bool(self.reading.topics[topic][self.reading.batch.prose.title_pieces[self.pair.paper.number]])
 
@@ -104,11 +110,9 @@ def findings_of(suggestions: list[SuggestedClaim], disease: Subject | None) -> l
 
 
 def _are_alternatives(first: SuggestedClaim, second: SuggestedClaim) -> bool:
-    is_alike = (first.profile, first.claim, first.is_firm) == (
-        second.profile,
-        second.claim,
-        second.is_firm,
-    )
+    """A drug that is in doubt does not join one that is not."""
+    is_alike = (first.profile, first.claim) == (second.profile, second.claim)
+    is_alike &= (first.is_firm, not first.doubt) == (second.is_firm, not second.doubt)
     listed = first.regimens.alternatives if first.regimens else ()
     return is_alike and frozenset((first.pair.therapy, second.pair.therapy)) in listed
 
@@ -140,7 +144,8 @@ def quoted(suggestion: SuggestedClaim) -> list[Evidence]:
         has_profile = profile.pieces >> statement.number & 1 or evidence.relation in OWN
         has_therapy = therapy.pieces >> statement.number & 1 if therapy else evidence.is_direct
         is_about_it = statement.is_own and bool(has_profile or is_everyones)
-        return is_about_it, evidence.is_plain, has_therapy, statement.weight, has_profile, weight_of(evidence)
+        clarity = evidence.is_plain, has_therapy, not statement.is_hedged
+        return is_about_it, *clarity, statement.weight, has_profile, weight_of(evidence)
 
     return sorted((each for each in suggestion.support if each.statement.number), key=merit, reverse=True)
 
@@ -160,7 +165,8 @@ def _sentences(suggestion: SuggestedClaim, evidence: list[Evidence]) -> list[int
         choices = (drugs, profile.pieces) if trial_sign(suggestion.pair) else (profile.pieces, drugs)
         # The last sentence that names them is the likeliest to conclude.
         if pieces := next((each for each in (profile.pieces & drugs, *choices) if each > 1), 0):
-            numbers.insert(0, pieces.bit_length() - 1)
+            is_said_of_its_gene = bool(evidence) and evidence[0].relation < Relation.UNNAMED
+            numbers.insert(is_said_of_its_gene, pieces.bit_length() - 1)
     return [number - 1 for number in dict.fromkeys(numbers)][:_MOST_SENTENCES]
 
 

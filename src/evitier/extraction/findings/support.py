@@ -22,11 +22,14 @@ def is_population(profile: PaperProfile, paper: PaperSubjects) -> bool:
     return profile.subject.is_precise and profile.pieces == main.pieces
 
 
+def is_only_profile(pair: Pair) -> bool:
+    return sum(not each.subject.is_implied for each in pair.paper.profiles) == 1
+
+
 def is_sole_profile(pair: Pair) -> bool:
     """Whether the paper chose its patients by this profile, and names no other."""
     is_chosen_by = pair.profile.in_population or pair.profile.pieces & TITLE
-    is_alone = sum(not each.subject.is_implied for each in pair.paper.profiles) == 1
-    return is_alone and bool(is_chosen_by or not pair.paper.assessment.paper.title)
+    return is_only_profile(pair) and bool(is_chosen_by or not pair.paper.assessment.paper.title)
 
 
 def is_sole_drug(pair: Pair) -> bool:

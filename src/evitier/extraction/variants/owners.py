@@ -108,7 +108,8 @@ def move_to_driver(passages: list[Passage]) -> None:
     drivers = {found.partner: found.gene for each in passages for *_, found in each.found if found.partner}
     for passage in passages if drivers else ():
         for gene in passage.genes:
-            if passage.even[gene.end : gene.end + 1] not in ("-", "/", ":"):
+            sides = passage.even[gene.start - 1 : gene.start] + passage.even[gene.end : gene.end + 1]
+            if set(sides).isdisjoint("-/:"):
                 drivers.pop(gene.name, None)
     for mention in chain.from_iterable(each.mentions for each in passages):
         if mention.gene in drivers and not mention.changes[0].partner:

@@ -10,7 +10,7 @@ import numpy as np
 
 from evitier.domain.assessment import Assessment
 from evitier.domain.batch import Batch
-from evitier.domain.findings import Finding
+from evitier.domain.findings import LIKELY, Finding
 from evitier.extraction.findings.claims import CLAIMS
 from evitier.extraction.findings.reading import BatchReading
 from evitier.extraction.findings.suggestions import SuggestedClaim, findings_of
@@ -73,6 +73,12 @@ class FindingsRanker(FindingsModel):
         for (row, suggestion), confidence in zip(scoring.suggestions.items(), confidences, strict=True):
             if suggestion.is_firm and certainties[row] < self._firm_above[suggestion.claim]:
                 suggestion.doubt, suggestion.is_firm = "direction is uncertain", False
+            elif (
+                confidence < LIKELY
+                and suggestion.pair.therapy
+                and not (suggestion.doubt or suggestion.is_stated_whole)
+            ):
+                suggestion.doubt = "pieced together from several sentences"
             ceiling = _CAP + confidence * _SLOPE if suggestion.doubt else 1
             suggestion.confidence = round(min(confidence, ceiling), _DIGITS)
             by_paper[suggestion.pair.paper.number].append(suggestion)

@@ -6,12 +6,25 @@ Their confidence stays below one half, which keeps them out of a case's report.
 from evitier.evidence.regimen import targets_of
 from evitier.extraction.findings.checks.base import CheckList
 from evitier.extraction.findings.claims import BENEFIT, NO_BENEFIT, TREATMENT_CLAIMS
+from evitier.extraction.findings.evidence import Relation
 from evitier.extraction.findings.results import BAD
-from evitier.extraction.findings.subjects import EXPRESSED, FUSED, WILD
+from evitier.extraction.findings.subjects import CHANGED, EXPRESSED, FUSED, WILD
 from evitier.extraction.findings.suggestions import SuggestedClaim
-from evitier.extraction.findings.support import OWN, TITLE, is_other_drug, is_own_drug, other_alterations
+from evitier.extraction.findings.support import (
+    OWN,
+    TITLE,
+    is_only_profile,
+    is_other_drug,
+    is_own_drug,
+    other_alterations,
+)
 
 CHECKS = CheckList("low confidence")
+
+
+def _design(suggestion: SuggestedClaim) -> str | None:
+    study = suggestion.pair.paper.assessment.study
+    return study and study.design
 
 
 def _is_named(suggestion: SuggestedClaim) -> bool:
@@ -42,7 +55,15 @@ def title_names_another_variant(suggestion: SuggestedClaim) -> bool:
     *TREATMENT_CLAIMS, example="X in rare KRAS mutations | Tumours with KRAS mutations responded to X."
 )
 def only_some_of_the_mutations(suggestion: SuggestedClaim) -> bool:
-    return suggestion.pair.profile.subject.is_any_mutation and suggestion.title_has("uncommon")
+    if not suggestion.pair.profile.subject.is_any_mutation:
+        return False
+    narrower = [each for each in other_alterations(suggestion.pair) if each.state == CHANGED]
+    is_of_narrower = (
+        each.relation == Relation.RELATED
+        and any(named.subject in narrower for named in each.statement.profiles)
+        for each in suggestion.outright_support
+    )
+    return suggestion.title_has("uncommon") or (not suggestion.is_trial_result and all(is_of_narrower))
 
 
 @CHECKS.add(
@@ -50,7 +71,8 @@ def only_some_of_the_mutations(suggestion: SuggestedClaim) -> bool:
 )
 def said_of_all_patients(suggestion: SuggestedClaim) -> bool:
     profile = suggestion.pair.profile
-    is_everyones = profile.pieces & TITLE or profile.is_eligible or profile.in_population
+    is_patients = _design(suggestion) == "case report" and is_only_profile(suggestion.pair)
+    is_everyones = profile.pieces & TITLE or profile.is_eligible or profile.in_population or is_patients
     return not (
         _is_named(suggestion)
         or (is_everyones and not profile.absent_share and not _has_other_cohort(suggestion))
@@ -86,6 +108,7 @@ def expression_without_a_level(suggestion: SuggestedClaim) -> bool:
     is_selected = (
         profile.pieces & TITLE
         and suggestion.claim == BENEFIT
+        and _design(suggestion) != "preclinical"
         and suggestion.reading.paper_has(profile.paper, "expression")
     )
     return profile.subject.state == EXPRESSED and not is_selected
@@ -146,6 +169,33 @@ def resisted_drug_is_not_named(suggestion: SuggestedClaim) -> bool:
 )
 def earlier_therapy_or_control_arm(suggestion: SuggestedClaim) -> bool:
     return is_other_drug(suggestion.pair) and not suggestion.combinations
+
+
+@CHECKS.add(
+    BENEFIT, example="Y overcomes resistance to X | We studied 90 mice. Tumours with V responded to X."
+)
+def title_says_that_it_failed(suggestion: SuggestedClaim) -> bool:
+    return not suggestion.combinations and any(
+        each.sign == BAD and each.is_direct and not each.statement.number for each in suggestion.pair.evidence
+    )
+
+
+@CHECKS.add(
+    BENEFIT, example="A new agonist cooperates with X | We studied 90 mice. Those with V responded to X."
+)
+def partner_is_missing(suggestion: SuggestedClaim) -> bool:
+    """The result is a combination's, and its other drugs were not recognised."""
+    if suggestion.combinations:
+        return False
+    is_combined = [
+        suggestion.reading.topics["combination"][each.statement.piece] for each in suggestion.outright_support
+    ]
+    return suggestion.title_has("combination") or bool(is_combined and all(is_combined))
+
+
+@CHECKS.add(NO_BENEFIT, example="| We studied 90 patients. V was not predictive of a response to X.")
+def marker_selects_nobody(suggestion: SuggestedClaim) -> bool:
+    return bool(suggestion.reading.is_not_predictive[suggestion.pair.profile.row])
 
 
 @CHECKS.add(BENEFIT, example="| We treated 90 patients. Those with V responded to chemotherapy.")

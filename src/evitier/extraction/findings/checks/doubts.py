@@ -4,6 +4,7 @@ from evitier.evidence.regimen import regimen_of
 from evitier.extraction.findings.checks.base import CheckList
 from evitier.extraction.findings.claims import BENEFIT, TREATMENT_CLAIMS
 from evitier.extraction.findings.evidence import Relation
+from evitier.extraction.findings.reading import TRIALS
 from evitier.extraction.findings.results import GOOD, NO_DIFFERENCE
 from evitier.extraction.findings.suggestions import SuggestedClaim
 from evitier.extraction.findings.support import TITLE, opposing, stated_sign, weight_of
@@ -65,7 +66,9 @@ def background_of_a_paper_on_resistance(suggestion: SuggestedClaim) -> bool:
 @CHECKS.add(BENEFIT, example="| We randomised patients. X improved survival regardless of V.")
 def not_predictive(suggestion: SuggestedClaim) -> bool:
     profile = suggestion.pair.profile
-    is_selected = profile.in_population or profile.is_eligible or profile.pieces & TITLE
+    is_selected = (
+        profile.in_population or profile.is_eligible or (profile.pieces & TITLE and profile.setting_share)
+    )
     return bool(suggestion.reading.is_not_predictive[profile.row]) and not is_selected
 
 
@@ -76,7 +79,7 @@ def not_predictive(suggestion: SuggestedClaim) -> bool:
 )
 def part_of_the_tested_regimen(suggestion: SuggestedClaim) -> bool:
     assessment, therapy = suggestion.pair.paper.assessment, suggestion.pair.therapy
-    if not (therapy and assessment.study and assessment.study.design in ("trial", "randomised trial")):
+    if not (therapy and assessment.study and assessment.study.design in TRIALS):
         return False
     if len(suggestion.pair.paper.therapies) == 1:
         return False

@@ -4,7 +4,7 @@ from evitier.extraction.findings.checks.base import CheckList
 from evitier.extraction.findings.claims import BENEFIT, NO_BENEFIT, TREATMENT_CLAIMS
 from evitier.extraction.findings.evidence import Relation
 from evitier.extraction.findings.results import BAD, GOOD
-from evitier.extraction.findings.subjects import FUSED, WILD
+from evitier.extraction.findings.subjects import CHANGED, FUSED, WILD
 from evitier.extraction.findings.suggestions import SuggestedClaim
 from evitier.extraction.findings.support import OWN, TITLE, other_alterations, trial_sign
 
@@ -14,7 +14,10 @@ _MOSTLY = 0.5
 
 @CHECKS.add(*TREATMENT_CLAIMS, example="A drug interaction study of X | Patients with V responded to X.")
 def not_tested_as_a_treatment(suggestion: SuggestedClaim) -> bool:
-    return suggestion.title_has("other purpose") and not suggestion.title_has("efficacy")
+    if suggestion.title_has("other purpose") and not suggestion.title_has("efficacy"):
+        return True
+    has_result = suggestion.is_trial_result or any(each.statement.is_own for each in suggestion.support)
+    return not has_result and suggestion.reading.paper_has(suggestion.pair.paper.number, "kinetics")
 
 
 @CHECKS.add(NO_BENEFIT, example="| W caused acquired resistance to X in V lung cancer.")
@@ -46,10 +49,25 @@ def driver_of_a_resistant_tumour(suggestion: SuggestedClaim) -> bool:
     )
 
 
+@CHECKS.add(NO_BENEFIT, example="| Cells with EML4-ALK G1202R were resistant to X.")
+def fusion_with_a_second_change(suggestion: SuggestedClaim) -> bool:
+    pair = suggestion.pair
+    if pair.profile.subject.state != FUSED:
+        return False
+    changes = [each for each in other_alterations(pair) if each.state == CHANGED]
+    named = (named.subject for each in suggestion.support for named in each.statement.profiles)
+    return any(each in changes for each in named) or (
+        suggestion.title_has("mutation") and not suggestion.title_has("fusion")
+    )
+
+
 @CHECKS.add(NO_BENEFIT, example="| With X, survival was longer with KRAS G13D than with V.")
 def less_benefit_than_another_genotype(suggestion: SuggestedClaim) -> bool:
+    is_lesser = any(each.relation == Relation.LESSER_BENEFIT for each in suggestion.pair.evidence)
+    if is_lesser and all(each.statement.result.rule.compares for each in suggestion.naming_support):
+        return True
     if not suggestion.naming_support:
-        return any(each.relation == Relation.LESSER_BENEFIT for each in suggestion.pair.evidence)
+        return False
     # Where all patients have some mutation of the gene, "shorter" can only mean than with the others.
     states = {each.state for each in other_alterations(suggestion.pair)}
     is_survival = all(each.statement.is_of_outcome for each in suggestion.naming_support)
