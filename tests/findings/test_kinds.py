@@ -94,6 +94,51 @@ def test_finding_no_resistance_is_no_benefit(draft):
     assert (finding.claim, finding.verdict) == ("no resistance found", "unclear")
 
 
+def test_a_fusion_does_not_share_the_resistance_of_its_second_change(draft):
+    findings = draft("", "Lung cancer cells with FGFR2-BICC1 V564F were resistant to zorvatinib.")
+    assert predictive(findings) == {("FGFR2::BICC1 Fusion AND FGFR2 V564F", "zorvatinib", "no benefit")}
+
+
+def test_shorter_survival_beside_a_lower_response_rate_is_no_resistance(draft):
+    findings = draft(
+        "Genotype and outcome on zorvatinib",
+        "We treated 300 patients with EGFR-mutant lung cancer with zorvatinib. Patients with L858R had a"
+        " lower response rate than those with exon 19 deletions. L858R was associated with inferior survival on"
+        " zorvatinib.",
+    )
+    assert {claim for *_, claim in predictive(findings)} == {"benefit"}
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "Neither EGFR T790M nor MET amplification was detected.",
+        "We found no KIT or PDGFRA mutations.",
+        "She tested negative for ALK rearrangement, MET amplification and ROS1 fusion.",
+    ],
+)
+def test_what_was_not_found_has_no_finding(draft, test):
+    assert not predictive(draft("", f"A woman had lung cancer. {test} She responded to zorvatinib."))
+
+
+def test_a_study_of_a_drugs_levels_has_no_predictive_finding(draft):
+    abstract = (
+        "Zorvatinib is effective in KRAS G12C lung cancer. Sixteen healthy volunteers took it with"
+        " itraconazole. The area under the curve rose by 40%. Both drugs were tolerated."
+    )
+    assert not predictive(draft("Effect of itraconazole on zorvatinib", abstract))
+
+
+def test_a_benefit_regardless_of_a_variant_is_not_firm(draft):
+    findings = draft(
+        "PIK3CA mutations in a trial of zorvatinib",
+        "We randomised 500 women with breast cancer. Zorvatinib prolonged survival irrespective of PIK3CA"
+        " mutation.",
+    )
+    assert findings
+    assert all(each.verdict == "unclear" for each in findings)
+
+
 def test_real_papers(real_data, labeler):
     wanted = {"22277784", "21948233", "25939061", "18818391", "16818686", "41544643", "39815458", "26740259"}
     files = (real_data / "civic" / name for name in ("abstracts.jsonl", "recent.jsonl"))

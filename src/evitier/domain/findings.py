@@ -43,7 +43,7 @@ class Finding:
     rule: str | None = None
     """The name of the rule that read its direction in the text, if one did."""
     doubt: str | None = None
-    """The check, if any, that keeps a suggestion from being firm, or its confidence below one half."""
+    """The check, if any, that a suggestion failed. It keeps it out of a case's report."""
 
     @property
     def clinical_effect(self) -> ClinicalEffect:

@@ -63,8 +63,22 @@ class BatchReading:
         return list(self.pieces.searchsorted(np.arange(len(self.piece_numbers) + 1)).tolist())
 
     def paper_has(self, paper: int, topic: str) -> bool:
-        first, after = self.batch.prose.title_pieces[paper : paper + 2]
-        return bool(self.topics[topic][first:after].any())
+        return self._paper_topics[topic][paper]
+
+    def title_has(self, paper: int, topic: str) -> bool:
+        return self._title_topics[topic][paper]
+
+    @cached_property
+    def _paper_topics(self) -> dict[str, list[bool]]:
+        titles = self.batch.prose.title_pieces[:-1]
+        return {
+            topic: (np.add.reduceat(counts, titles) > 0).tolist() for topic, counts in self.topics.items()
+        }
+
+    @cached_property
+    def _title_topics(self) -> dict[str, list[bool]]:
+        titles = self.batch.prose.title_pieces[:-1]
+        return {topic: (counts.take(titles) > 0).tolist() for topic, counts in self.topics.items()}
 
     def plays(self, roles: str) -> Flags:
         """Which mentions have any of these tags."""
@@ -159,7 +173,7 @@ class BatchReading:
 
     @cached_property
     def plainness(self) -> Indices:
-        """For each place: 2 if a plain statement is about the name there, 1 for an implicit one, or else 0."""
+        """For each place: 2 if a plain statement is about its name, 1 for an implicit one, or else 0."""
         found = np.zeros(len(self.codes), np.intp)
         for is_plain in (False, True):
             own = (each for each in self.statements if each.is_plain == is_plain)

@@ -64,7 +64,7 @@ class SuggestedClaim:
         return self.is_trial_result or any(is_whole)
 
     def title_has(self, topic: str) -> bool:
-        return bool(self.reading.topics[topic][self.reading.batch.prose.title_pieces[self.pair.paper.number]])
+        return self.reading.title_has(self.pair.paper.number, topic)
 
 
 def suggestion_of(reading: BatchReading, pair: Pair, claim: str) -> SuggestedClaim:

@@ -108,7 +108,7 @@ class HeldOut:
         return shares
 
     def reversals(self, group: Sequence[str]) -> Iterator[tuple[float, bool]]:
-        """For each undoubted suggestion whose items agree on one claim: its certainty, and whether it is another."""
+        """For each firm suggestion whose items agree on one claim: its certainty, and if it is another."""
         for row, suggestion in self.scoring.suggestions.items():
             theirs = {item.claim for item in self.items[row]}
             if suggestion.is_firm and suggestion.claim in group and len(theirs) == 1 and theirs <= set(group):

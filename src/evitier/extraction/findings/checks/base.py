@@ -16,7 +16,7 @@ class FindingCheck(NamedTuple):
     claims: tuple[str, ...]
     """The claims that it checks; none stands for all."""
     example: str
-    """A title, a bar and an abstract, in which the check applies to a claim about the variant V and drug X."""
+    """A title, a bar and an abstract, in which the check applies to a claim on variant V and drug X."""
 
 
 class CheckList(list[FindingCheck]):

@@ -1,6 +1,6 @@
 """Suggestions that are likely true, but that the abstract does not state outright as its own result.
 
-Their confidence stays below one half, which keeps them out of a case's report.
+Their confidence stays below one half, and a case's report does not show them.
 """
 
 from evitier.evidence.regimen import targets_of
@@ -175,9 +175,9 @@ def earlier_therapy_or_control_arm(suggestion: SuggestedClaim) -> bool:
     BENEFIT, example="Y overcomes resistance to X | We studied 90 mice. Tumours with V responded to X."
 )
 def title_says_that_it_failed(suggestion: SuggestedClaim) -> bool:
-    return not suggestion.combinations and any(
-        each.sign == BAD and each.is_direct and not each.statement.number for each in suggestion.pair.evidence
-    )
+    titled = (each for each in suggestion.pair.evidence if each.is_direct and not each.statement.number)
+    is_resisted = suggestion.title_has("resistance") and any(each.sign == BAD for each in titled)
+    return is_resisted and not suggestion.combinations
 
 
 @CHECKS.add(
@@ -185,7 +185,7 @@ def title_says_that_it_failed(suggestion: SuggestedClaim) -> bool:
 )
 def partner_is_missing(suggestion: SuggestedClaim) -> bool:
     """The result is a combination's, and its other drugs were not recognised."""
-    if suggestion.combinations:
+    if suggestion.combinations or any(each.compared_share for each in suggestion.pair.paper.therapies):
         return False
     is_combined = [
         suggestion.reading.topics["combination"][each.statement.piece] for each in suggestion.outright_support

@@ -81,7 +81,7 @@ def part_of_the_tested_regimen(suggestion: SuggestedClaim) -> bool:
     assessment, therapy = suggestion.pair.paper.assessment, suggestion.pair.therapy
     if not (therapy and assessment.study and assessment.study.design in TRIALS):
         return False
-    if len(suggestion.pair.paper.therapies) == 1:
+    if len(suggestion.pair.paper.therapies) == 1 or assessment.study.analysis:
         return False
     names = tuple(each.subject.name for each in next(iter(suggestion.combinations), (therapy,)))
     return TrialArms(assessment).misreads(regimen_of(names), suggestion.claim == BENEFIT)
