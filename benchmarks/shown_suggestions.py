@@ -5,10 +5,12 @@ import json
 import random
 import subprocess
 import sys
+from collections import Counter
 
 from evitier.cases import Case, Cases
 from evitier.errors import UsageError
 
+MOST_OF_A_GENE = 4
 SEEN = ("disease", "alteration", "suggestion", "sentence", "title", "abstract")
 
 
@@ -42,8 +44,14 @@ def drawn_cases(data, count, seed):
     single = sorted(
         each for each in pairs if each[0] and {"and", "or", "not"}.isdisjoint(each[1].lower().split())
     )
-    drawn = random.Random(seed).sample(single, min(count, len(single)))
-    return [{"disease": disease, "variants": [variant]} for disease, variant in drawn]
+    random.Random(seed).shuffle(single)
+    drawn, taken = [], Counter()
+    for disease, variant in single:
+        taken[key := (disease.lower(), variant.split()[0])] += 1
+        # Otherwise the hundreds of changes in a few genes would fill the list.
+        if taken[key] <= MOST_OF_A_GENE:
+            drawn.append({"disease": disease, "variants": [variant]})
+    return drawn[:count]
 
 
 def add_sources(library, data):

@@ -112,12 +112,13 @@ class Evidence:
 def paper_statements(reading: BatchReading) -> Iterator[PaperStatement]:
     places = np.array([each.result.start for each in reading.statements], np.intp)
     pieces = reading.pieces.take(places)
+    is_early = (reading.is_opening | reading.is_method).take(pieces) & ~reading.is_marked(places, "own work")
     columns = (
         reading.batch.prose.piece_papers.take(pieces),
         pieces,
         reading.piece_numbers.take(pieces),
         reading.piece_weights.take(pieces),
-        ~(reading.is_opening | reading.is_method).take(pieces) & ~reading.is_marked(places, "earlier work"),
+        ~is_early & ~reading.is_marked(places, "earlier work"),
         reading.is_marked(places, "hedge"),
         reading.has("only").take(pieces),
     )

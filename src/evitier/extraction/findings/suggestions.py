@@ -63,6 +63,14 @@ class SuggestedClaim:
         is_whole = (each.is_direct and each.relation == Relation.SAME for each in self.outright_support)
         return self.is_trial_result or any(is_whole)
 
+    @property
+    def is_in_title(self) -> bool:
+        """Whether the title says it outright, of both variant and therapy."""
+        return any(
+            each.is_direct and not (each.statement.number or each.statement.is_hedged)
+            for each in self.naming_support
+        )
+
     def title_has(self, topic: str) -> bool:
         return self.reading.title_has(self.pair.paper.number, topic)
 

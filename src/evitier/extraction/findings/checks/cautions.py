@@ -44,7 +44,11 @@ def only_hedged_or_cited(suggestion: SuggestedClaim) -> bool:
 )
 def title_names_another_variant(suggestion: SuggestedClaim) -> bool:
     profile = suggestion.pair.profile
-    titled = [each for each in other_alterations(suggestion.pair, TITLE) if each.state not in (WILD, FUSED)]
+    titled = [
+        each
+        for each in other_alterations(suggestion.pair, TITLE)
+        if each.state not in (WILD, FUSED, EXPRESSED)
+    ]
     is_other = bool(titled) and not any(each.is_any_mutation for each in titled)
     return (
         is_other and not profile.pieces & TITLE and not (profile.subject.is_precise and _is_named(suggestion))
@@ -132,7 +136,11 @@ def only_shorter_survival(suggestion: SuggestedClaim) -> bool:
 )
 def conclusion_is_not_favourable(suggestion: SuggestedClaim) -> bool:
     is_closing = suggestion.reading.is_closing
-    if suggestion.is_trial_result or any(is_closing[each.statement.piece] for each in suggestion.support):
+    if (
+        suggestion.is_trial_result
+        or any(is_closing[each.statement.piece] for each in suggestion.support)
+        or suggestion.is_in_title
+    ):
         return False
     is_contrary = any(
         each.sign == BAD and each.is_plain and is_closing[each.statement.piece]
@@ -145,14 +153,17 @@ def conclusion_is_not_favourable(suggestion: SuggestedClaim) -> bool:
     *TREATMENT_CLAIMS, example="| We studied 90. Most with V responded to X. Some with V were resistant to X."
 )
 def results_are_mixed(suggestion: SuggestedClaim) -> bool:
-    return not suggestion.is_trial_result and any(
-        each.sign == -(suggestion.sign or 0)
-        and each.relation in OWN
-        and each.is_direct
-        and each.statement.is_own
-        and each.is_plain
+    """A conclusion outweighs a contrary detail among the results."""
+    stated = [
+        each
         for each in suggestion.pair.evidence
+        if each.relation in OWN and each.is_direct and each.statement.is_own and each.is_plain
+    ]
+    contrary, agreeing = (
+        max((each.weight for each in stated if each.sign * (suggestion.sign or 0) == side), default=0)
+        for side in (-1, 1)
     )
+    return not suggestion.is_trial_result and contrary > 0 and contrary >= agreeing
 
 
 @CHECKS.add(

@@ -48,6 +48,7 @@ def contrary_is_stated(suggestion: SuggestedClaim) -> bool:
     pair, sign = suggestion.pair, suggestion.sign
     if (
         sign is None
+        or suggestion.is_in_title
         or not (contrary := opposing(pair, sign, suggestion.support))
         or stated_sign(pair) == sign != 0
     ):
