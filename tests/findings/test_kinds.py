@@ -103,8 +103,8 @@ def test_shorter_survival_beside_a_lower_response_rate_is_no_resistance(draft):
     findings = draft(
         "Genotype and outcome on zorvatinib",
         "We treated 300 patients with EGFR-mutant lung cancer with zorvatinib. Patients with L858R had a"
-        " lower response rate than those with exon 19 deletions. L858R was associated with inferior survival on"
-        " zorvatinib.",
+        " lower response rate than those with exon 19 deletions. L858R was associated with inferior"
+        " survival on zorvatinib.",
     )
     assert {claim for *_, claim in predictive(findings)} == {"benefit"}
 

@@ -13,7 +13,7 @@ from evitier.evidence.claim import Citation, Claim, claim_from
 from evitier.evidence.profile import read_profile
 from evitier.library.storage.records import Entry, to_json
 
-_LEAST_IF_STATED = 0.2
+_LEAST_IF_STATED = 0.3
 """Curators cite few of a paper's true claims, so one that passed every check needs less confidence."""
 _WITHOUT_RESULTS = ("review", "protocol")
 _MOST_SUGGESTIONS = 200
@@ -65,9 +65,9 @@ def claims_on(
 
 
 def _is_reportable(standing: StandingFinding, entry: Entry) -> bool:
-    """A firm and likely suggestion on a therapy, from a paper that has results of its own."""
+    """A firm and likely suggestion of a benefit or of none, from a paper that has results of its own."""
     finding, study = standing.finding, entry.study
     least = _LEAST_IF_STATED if finding.rule and not finding.doubt else LIKELY
     is_likely = finding.confidence is None or finding.confidence >= least
     has_results = not entry.out_of_scope and not (study and study.design in _WITHOUT_RESULTS)
-    return standing.counts and finding.firm and finding.type == "predictive" and is_likely and has_results
+    return standing.counts and finding.verdict != "unclear" and is_likely and has_results

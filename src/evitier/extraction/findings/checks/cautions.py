@@ -24,7 +24,7 @@ CHECKS = CheckList("low confidence")
 
 def _design(suggestion: SuggestedClaim) -> str | None:
     study = suggestion.pair.paper.assessment.study
-    return study and study.design
+    return study.design if study else None
 
 
 def _is_named(suggestion: SuggestedClaim) -> bool:
@@ -63,8 +63,11 @@ def only_some_of_the_mutations(suggestion: SuggestedClaim) -> bool:
         return False
     narrower = [each for each in other_alterations(suggestion.pair) if each.state == CHANGED]
     is_of_narrower = (
-        each.relation == Relation.RELATED
-        and any(named.subject in narrower for named in each.statement.profiles)
+        suggestion.reading.topics["uncommon"][each.statement.piece]
+        or (
+            each.relation == Relation.RELATED
+            and any(named.subject in narrower for named in each.statement.profiles)
+        )
         for each in suggestion.outright_support
     )
     return suggestion.title_has("uncommon") or (not suggestion.is_trial_result and all(is_of_narrower))
