@@ -18,7 +18,9 @@ from evitier.extraction.findings.support import (
     OWN,
     TITLE,
     is_outright,
+    is_own_drug,
     is_population,
+    is_sole_profile,
     supporting,
     trial_sign,
     weight_of,
@@ -59,9 +61,20 @@ class SuggestedClaim:
 
     @property
     def is_stated_whole(self) -> bool:
-        """Whether a trial's primary endpoint says it, or one clause that names both variant and therapy."""
-        is_whole = (each.is_direct and each.relation == Relation.SAME for each in self.outright_support)
+        """Whether a trial's primary endpoint says it, or one clause on this therapy in these patients."""
+        is_everyones = is_sole_profile(self.pair)
+        is_whole = (
+            each.is_direct and (each.relation in OWN or is_everyones) for each in self.outright_support
+        )
         return self.is_trial_result or any(is_whole)
+
+    @property
+    def is_said_of_it(self) -> bool:
+        """Whether it is said outright of this very variant, and of this therapy or the paper's own."""
+        return any(
+            each.relation in OWN and (each.is_direct or is_own_drug(self.pair))
+            for each in self.outright_support
+        )
 
     @property
     def is_in_title(self) -> bool:

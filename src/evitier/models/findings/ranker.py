@@ -71,14 +71,11 @@ class FindingsRanker(FindingsModel):
         by_paper: list[list[SuggestedClaim]] = [[] for _ in assessments]
         confidences, certainties = scoring.confidences.tolist(), scoring.claims[2].tolist()
         for (row, suggestion), confidence in zip(scoring.suggestions.items(), confidences, strict=True):
+            is_pieced = suggestion.pair.therapy and not (suggestion.doubt or suggestion.is_stated_whole)
             if suggestion.is_firm and certainties[row] < self._firm_above[suggestion.claim]:
                 suggestion.doubt, suggestion.is_firm = "direction is uncertain", False
-            elif (
-                confidence < LIKELY
-                and suggestion.pair.therapy
-                and not (suggestion.doubt or suggestion.is_stated_whole)
-            ):
-                suggestion.doubt = "pieced together from several sentences"
+            elif is_pieced and confidence < LIKELY:
+                suggestion.doubt, suggestion.is_firm = "pieced together from several sentences", False
             ceiling = _CAP + confidence * _SLOPE if suggestion.doubt else 1
             suggestion.confidence = round(min(confidence, ceiling), _DIGITS)
             by_paper[suggestion.pair.paper.number].append(suggestion)

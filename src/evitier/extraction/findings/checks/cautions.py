@@ -8,7 +8,7 @@ from evitier.extraction.findings.checks.base import CheckList
 from evitier.extraction.findings.claims import BENEFIT, NO_BENEFIT, TREATMENT_CLAIMS
 from evitier.extraction.findings.evidence import Relation
 from evitier.extraction.findings.results import BAD
-from evitier.extraction.findings.subjects import CHANGED, EXPRESSED, FUSED, WILD
+from evitier.extraction.findings.subjects import CHANGED, EXPRESSED, WILD
 from evitier.extraction.findings.suggestions import SuggestedClaim
 from evitier.extraction.findings.support import (
     OWN,
@@ -27,32 +27,9 @@ def _design(suggestion: SuggestedClaim) -> str | None:
     return study.design if study else None
 
 
-def _is_named(suggestion: SuggestedClaim) -> bool:
-    return any(
-        each.relation in OWN and (each.is_direct or is_own_drug(suggestion.pair))
-        for each in suggestion.outright_support
-    )
-
-
 @CHECKS.add(*TREATMENT_CLAIMS, example="| Patients with V may respond to X.")
 def only_hedged_or_cited(suggestion: SuggestedClaim) -> bool:
     return not (suggestion.outright_support or suggestion.is_trial_result)
-
-
-@CHECKS.add(
-    *TREATMENT_CLAIMS, example="X in KRAS Q61H lung cancer | Some had V. KRAS mutations were sensitive to X."
-)
-def title_names_another_variant(suggestion: SuggestedClaim) -> bool:
-    profile = suggestion.pair.profile
-    titled = [
-        each
-        for each in other_alterations(suggestion.pair, TITLE)
-        if each.state not in (WILD, FUSED, EXPRESSED)
-    ]
-    is_other = bool(titled) and not any(each.is_any_mutation for each in titled)
-    return (
-        is_other and not profile.pieces & TITLE and not (profile.subject.is_precise and _is_named(suggestion))
-    )
 
 
 @CHECKS.add(
@@ -81,7 +58,7 @@ def said_of_all_patients(suggestion: SuggestedClaim) -> bool:
     is_patients = _design(suggestion) == "case report" and is_only_profile(suggestion.pair)
     is_everyones = profile.pieces & TITLE or profile.is_eligible or profile.in_population or is_patients
     return not (
-        _is_named(suggestion)
+        suggestion.is_said_of_it
         or (is_everyones and not profile.absent_share and not _has_other_cohort(suggestion))
     )
 
@@ -121,19 +98,6 @@ def expression_without_a_level(suggestion: SuggestedClaim) -> bool:
     return profile.subject.state == EXPRESSED and not is_selected
 
 
-@CHECKS.add(NO_BENEFIT, example="| We studied 90 patients. V predicted shorter survival on X.")
-def only_shorter_survival(suggestion: SuggestedClaim) -> bool:
-    """That may be the variant's prognosis, on any treatment."""
-    own = [
-        each
-        for each in suggestion.outright_support
-        if each.relation in OWN or each.statement.result.is_denied
-    ]
-    return not suggestion.is_trial_result and all(
-        each.statement.is_of_outcome and not each.statement.result.is_denied for each in own
-    )
-
-
 @CHECKS.add(
     BENEFIT, example="X in V cancer | We treated 90. Some responded to X. The activity of X was modest."
 )
@@ -153,23 +117,6 @@ def conclusion_is_not_favourable(suggestion: SuggestedClaim) -> bool:
 
 
 @CHECKS.add(
-    *TREATMENT_CLAIMS, example="| We studied 90. Most with V responded to X. Some with V were resistant to X."
-)
-def results_are_mixed(suggestion: SuggestedClaim) -> bool:
-    """A conclusion outweighs a contrary detail among the results."""
-    stated = [
-        each
-        for each in suggestion.pair.evidence
-        if each.relation in OWN and each.is_direct and each.statement.is_own and each.is_plain
-    ]
-    contrary, agreeing = (
-        max((each.weight for each in stated if each.sign * (suggestion.sign or 0) == side), default=0)
-        for side in (-1, 1)
-    )
-    return not suggestion.is_trial_result and contrary > 0 and contrary >= agreeing
-
-
-@CHECKS.add(
     NO_BENEFIT, example="| We studied 90 patients. V causes resistance, so we encourage the use of X."
 )
 def resisted_drug_is_not_named(suggestion: SuggestedClaim) -> bool:
@@ -183,15 +130,6 @@ def resisted_drug_is_not_named(suggestion: SuggestedClaim) -> bool:
 )
 def earlier_therapy_or_control_arm(suggestion: SuggestedClaim) -> bool:
     return is_other_drug(suggestion.pair) and not suggestion.combinations
-
-
-@CHECKS.add(
-    BENEFIT, example="Y overcomes resistance to X | We studied 90 mice. Tumours with V responded to X."
-)
-def title_says_that_it_failed(suggestion: SuggestedClaim) -> bool:
-    titled = (each for each in suggestion.pair.evidence if each.is_direct and not each.statement.number)
-    is_resisted = suggestion.title_has("resistance") and any(each.sign == BAD for each in titled)
-    return is_resisted and not suggestion.combinations
 
 
 @CHECKS.add(
@@ -220,4 +158,26 @@ def only_a_kind_of_treatment(suggestion: SuggestedClaim) -> bool:
         therapy
         and therapy.subject.is_class
         and not (suggestion.combinations or targets_of(therapy.subject.name))
+    )
+
+
+@CHECKS.add(
+    BENEFIT, example="Y overcomes resistance to X | We studied 90 mice. Tumours with V responded to X."
+)
+def title_says_that_it_failed(suggestion: SuggestedClaim) -> bool:
+    titled = (each for each in suggestion.pair.evidence if each.is_direct and not each.statement.number)
+    is_resisted = suggestion.title_has("resistance") and any(each.sign == BAD for each in titled)
+    return is_resisted and not suggestion.combinations
+
+
+@CHECKS.add(NO_BENEFIT, example="| We studied 90 patients. V predicted shorter survival on X.")
+def only_shorter_survival(suggestion: SuggestedClaim) -> bool:
+    """That may be the variant's prognosis, on any treatment."""
+    own = [
+        each
+        for each in suggestion.outright_support
+        if each.relation in OWN or each.statement.result.is_denied
+    ]
+    return not suggestion.is_trial_result and all(
+        each.statement.is_of_outcome and not each.statement.result.is_denied for each in own
     )

@@ -6,8 +6,16 @@ from evitier.extraction.findings.claims import BENEFIT, TREATMENT_CLAIMS
 from evitier.extraction.findings.evidence import Relation
 from evitier.extraction.findings.reading import TRIALS
 from evitier.extraction.findings.results import GOOD, NO_DIFFERENCE
+from evitier.extraction.findings.subjects import EXPRESSED, FUSED, WILD
 from evitier.extraction.findings.suggestions import SuggestedClaim
-from evitier.extraction.findings.support import TITLE, opposing, stated_sign, weight_of
+from evitier.extraction.findings.support import (
+    OWN,
+    TITLE,
+    opposing,
+    other_alterations,
+    stated_sign,
+    weight_of,
+)
 from evitier.extraction.trial_arms import TrialArms
 
 CHECKS = CheckList("not firm")
@@ -86,3 +94,38 @@ def part_of_the_tested_regimen(suggestion: SuggestedClaim) -> bool:
         return False
     names = tuple(each.subject.name for each in next(iter(suggestion.combinations), (therapy,)))
     return TrialArms(assessment).misreads(regimen_of(names), suggestion.claim == BENEFIT)
+
+
+@CHECKS.add(
+    *TREATMENT_CLAIMS, example="X in KRAS Q61H lung cancer | Some had V. KRAS mutations were sensitive to X."
+)
+def title_names_another_variant(suggestion: SuggestedClaim) -> bool:
+    profile = suggestion.pair.profile
+    titled = [
+        each
+        for each in other_alterations(suggestion.pair, TITLE)
+        if each.state not in (WILD, FUSED, EXPRESSED)
+    ]
+    is_other = bool(titled) and not any(each.is_any_mutation for each in titled)
+    return (
+        is_other
+        and not profile.pieces & TITLE
+        and not (profile.subject.is_precise and suggestion.is_said_of_it)
+    )
+
+
+@CHECKS.add(
+    *TREATMENT_CLAIMS, example="| We studied 90. Most with V responded to X. Some with V were resistant to X."
+)
+def results_are_mixed(suggestion: SuggestedClaim) -> bool:
+    """A conclusion outweighs a contrary detail among the results."""
+    stated = [
+        each
+        for each in suggestion.pair.evidence
+        if each.relation in OWN and each.is_direct and each.statement.is_own and each.is_plain
+    ]
+    contrary, agreeing = (
+        max((each.weight for each in stated if each.sign * (suggestion.sign or 0) == side), default=0)
+        for side in (-1, 1)
+    )
+    return not suggestion.is_trial_result and contrary > 0 and contrary >= agreeing

@@ -3,6 +3,7 @@
 from evitier.extraction.findings.checks.base import CheckList
 from evitier.extraction.findings.claims import BENEFIT, NO_BENEFIT, TREATMENT_CLAIMS
 from evitier.extraction.findings.evidence import Relation
+from evitier.extraction.findings.patterns import tags
 from evitier.extraction.findings.results import BAD, GOOD
 from evitier.extraction.findings.subjects import CHANGED, FUSED, WILD
 from evitier.extraction.findings.suggestions import SuggestedClaim
@@ -47,6 +48,13 @@ def driver_of_a_resistant_tumour(suggestion: SuggestedClaim) -> bool:
     return not suggestion.naming_support and any(
         each.relation == Relation.BACKGROUND for each in pair.evidence
     )
+
+
+@CHECKS.add(NO_BENEFIT, example="| We list KRAS mutations that are resistant to X.")
+def only_the_mutations_that_resist(suggestion: SuggestedClaim) -> bool:
+    starts = [each.statement.result.start for each in suggestion.naming_support]
+    is_restrictive = (suggestion.reading.text.endswith(tags("who is"), 0, start) for start in starts)
+    return suggestion.pair.profile.subject.is_any_mutation and bool(starts) and all(is_restrictive)
 
 
 @CHECKS.add(NO_BENEFIT, example="| Cells with EML4-ALK G1202R were resistant to X.")
