@@ -90,3 +90,14 @@ def test_without_an_abstract_a_row_quotes_its_sources_design_and_result(report):
     statement = "Not funded. Phase 2 EXAMPLE. N=40. The trial was open. ORR was 45%. Toxicity was mild."
     (section,) = outline.first_page(report(item(T790M, evidence_statement=statement)))
     assert section.lines[0].statement == "Phase 2 EXAMPLE. … N=40. … ORR was 45%."
+
+
+def test_with_an_open_question_the_page_does_not_say_that_nothing_is_actionable(report):
+    found = report(item(T790M, level="A"), disease="lung canser")
+    assert "not understood yet" in outline.no_option(found)
+
+
+def test_of_a_long_panel_the_markers_and_the_most_abundant_changes_are_shown(report):
+    faint = [f"TP53 R{100 + number}* VAF 6%" for number in range(25)]
+    found = report(variants=[*faint, "PTEN R233* VAF 40%", "TMB high"])
+    assert {"PTEN R233*", "TMB High"} <= {each.name for each in outline.reported_alterations(found)}

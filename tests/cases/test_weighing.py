@@ -211,3 +211,40 @@ def test_a_second_source_on_another_result_does_not_lift_a_row(report, library):
     library.knowledge.add(table)
     found = report(on_wild_type, item(T790M), variants=f"{T790M}; KRAS wild type")
     assert [row.title for row in found.therapies] == ["Examplinib", "Otherinib"]
+
+
+def test_what_adds_to_a_combination_that_withstands_a_change_stands_too(report):
+    found = report(
+        item(DELETION, "Examplinib", level="A"),
+        item(T790M, "Examplinib", "resistance"),
+        item(T790M, "Examplinib,Otherinib"),
+        item(DELETION, "Examplinib,Otherinib,Carboplatin", level="A"),
+        item(DELETION, "Examplinib,Carboplatin", level="A"),
+        variants=[DELETION, T790M],
+    )
+    rows = {row.title: each for row, each in zip(found.therapies, found.record()["therapies"], strict=True)}
+    assert {title: row["tier"] for title, row in rows.items()} == {
+        "Examplinib + otherinib + carboplatin": "standard",
+        "Examplinib + otherinib": "clinical",
+        "Examplinib": "avoid",
+        "Examplinib + carboplatin": "avoid",
+    }
+    assert "does not rule out Examplinib + otherinib" in rows["Examplinib"]["rule"]
+
+
+@pytest.mark.parametrize(("added", "cautions"), [("Carboplatin", 1), ("Savolitinib", 0)])
+def test_a_caution_stays_with_a_larger_regimen_unless_that_targets_its_cause(report, added, cautions):
+    found = report(
+        item(DELETION, "Examplinib,Otherinib", level="A"),
+        item("MET Amplification", "Examplinib,Otherinib", "resistance", level="C"),
+        item(DELETION, f"Examplinib,Otherinib,{added}", level="A"),
+        variants=[DELETION, "MET Amplification"],
+    )
+    assert {len(row.names): len(row.cautions) for row in found.therapies} == {2: 1, 3: cautions}
+
+
+@pytest.mark.parametrize(("profile", "cautions"), [(T790M, 0), ("EGFR Oncogenic Mutation", 1)])
+def test_only_responses_with_the_very_change_answer_a_cell_line(report, profile, cautions):
+    claims = item(profile, level="A"), item(T790M, claim="resistance", level="D")
+    (row,) = report(*claims, variants=T790M).therapies
+    assert (row.tier, len(row.cautions)) == ("standard", cautions)

@@ -8,7 +8,7 @@ from evitier.cases import rules, weighing
 from evitier.cases.drug_facts import receptors_for, withdrawal_of
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence
-from evitier.evidence.regimen import Regimen, classes_of
+from evitier.evidence.regimen import Regimen, classes_of, targets_of
 from evitier.evidence.verdicts import Row, RowVerdict, Ruling, Tier, agrees
 
 MOST_SUGGESTIONS = 3
@@ -38,15 +38,15 @@ def therapy_rows(
     treatable = {each for row in standards for each in row.verdict.on if each.is_driver}
     for row in rows:
         row.verdict = weighing.beside_drivers(row, treatable)
-    defeated = list(filter(weighing.is_defeated, rows))
+    _follow_resisted_drugs(rows)
     for row in rows:
-        row.verdict = weighing.with_resisted_drugs(row, defeated)
         if row.regimen and (receptors := receptors_for(row.regimen)):
             row.verdict = weighing.with_receptors(row, receptors, alterations)
         if row.withdrawal and row.tier != "avoid":
             row.verdict = replace(row.verdict, tier="early")
         row.cautions = weighing.cautions(row)
         row.evidence = _listed(row)
+    _relate_to_options(rows)
     return rows
 
 
@@ -70,6 +70,40 @@ def other_rows(evidence: Iterable[CaseEvidence]) -> list[Row]:
         verdict = RowVerdict(tier, lead.effect, Ruling.MOST_SPECIFIC, lead, lead.match.alterations)
         rows.append(Row(f"{kind}:{title.casefold()}", title, None, found, verdict))
     return rows
+
+
+def _follow_resisted_drugs(rows: Sequence[Row]) -> None:
+    """A regimen falls with a resisted drug, unless it only adds to an option that withstands that."""
+    defeated = list(filter(weighing.is_defeated, rows))
+    options: list[Row] = []
+    for row in sorted(rows, key=lambda row: len(row.names)):
+        parts = [each for each in options if _is_part(each, row)]
+        unmet = [each for each in defeated if not any(_is_part(each, part) for part in parts)]
+        row.verdict = weighing.with_resisted_drugs(row, unmet)
+        options += [row] * row.is_option
+
+
+def _relate_to_options(rows: Sequence[Row]) -> None:
+    """A drug to avoid may serve in an option, and an option has the cautions of the options within it."""
+    combinations = [row for row in rows if row.is_option and len(row.names) > 1]
+    combinations.sort(key=lambda row: (row.lead.level, len(row.names)))
+    for row in rows:
+        if row.tier == "avoid":
+            row.offered_in = [each.title for each in combinations if _is_part(row, each)]
+        elif row.is_option:
+            parts = (each for each in combinations if _is_part(each, row))
+            inherited = [each for part in parts for each in part.cautions if not _is_met(each, part, row)]
+            row.cautions = list({each.match.alterations: each for each in inherited + row.cautions}.values())
+
+
+def _is_met(caution: CaseEvidence, part: Row, whole: Row) -> bool:
+    """Whether an added drug is aimed at the cause of a caution."""
+    targets = {gene for drug in whole.names if drug not in part.names for gene in targets_of(drug)}
+    return any(each.variant.gene in targets for each in caution.match.alterations)
+
+
+def _is_part(part: Row, whole: Row) -> bool:
+    return set(part.names) < set(whole.names)
 
 
 def _set_solid_tumours_apart(evidence: list[CaseEvidence]) -> None:

@@ -1,5 +1,6 @@
 """A regimen's verdict, from applying `rules` in turn to its evidence."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
@@ -91,23 +92,22 @@ def cautions(row: Row) -> list[CaseEvidence]:
     """For each alteration, the best evidence against a benefit that stands."""
     if row.verdict.effect != ClinicalEffect.BENEFIT:
         return []
-    best: dict[object, CaseEvidence] = {}
+    doubts = defaultdict(list)
     for each in strongest_first(rules.vouched_for(row.evidence)):
         is_close = each.is_in_patients or not each.match.loose or len(each.match.alterations) > 1
-        is_resistance = each.effect == ClinicalEffect.RESISTANCE
-        is_weighty = each.level <= row.lead.level or (is_resistance and is_close)
-        # Cell lines on the very change that patients respond with are no news.
-        is_answered = (
-            not each.is_in_patients and row.is_option and set(each.match.alterations) <= set(row.verdict.on)
-        )
-        if (
-            each.effect in _DOUBTS
-            and each.same_disease
-            and is_weighty
-            and not (is_answered or each.match.narrower)
-        ):
-            best.setdefault(each.match.alterations, each)
-    return list(best.values())
+        is_weighty = each.level <= row.lead.level or (each.effect == ClinicalEffect.RESISTANCE and is_close)
+        if each.effect in _DOUBTS and each.same_disease and is_weighty and not each.match.narrower:
+            doubts[each.match.alterations].append(each)
+    return [found[0] for found in doubts.values() if not _is_answered(found, row)]
+
+
+def _is_answered(doubts: Evidence, row: Row) -> bool:
+    """Cell lines are no news where as many reports have patients who respond with that very change."""
+    match = doubts[0].match
+    is_own = row.is_option and set(match.alterations) <= set(row.verdict.on)
+    close = (each for each in row.deciding if each.match.closeness != "gene" or match.closeness == "gene")
+    responses = sum(each.is_in_patients for each in close)
+    return is_own and responses >= len(doubts) and not any(each.is_in_patients for each in doubts)
 
 
 def _bears_on(resisted: RowVerdict, benefits: Evidence) -> bool:

@@ -82,6 +82,8 @@ class Row:
     verdict: RowVerdict
     cautions: list[CaseEvidence] = field(default_factory=list)
     """Evidence against a benefit that did not move it."""
+    offered_in: list[str] = field(default_factory=list)
+    """Of a regimen to avoid, the titles of the options that hold it."""
     withdrawal: Withdrawal | None = None
     comment: str = ""
     dropped: bool = False

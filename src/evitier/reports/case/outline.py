@@ -125,6 +125,8 @@ def no_option(report: CaseReport) -> str:
         return "Every option has been given before, or is like a therapy that was." * is_spent
     if not any(each.claims for each in report.sources if each.unit == "claims"):
         return "No knowledge base is loaded, so no option can be shown."
+    if any(each.status == "unknown" for each in report.understood):
+        return "No option is shown, but the diagnosis or a result is not understood yet. Settle that first."
     return f"Nothing is actionable: no source has an option for these results. {words.NO_EVIDENCE}"
 
 
@@ -134,9 +136,12 @@ def reported_alterations(report: CaseReport) -> list[Alteration]:
         each for row in report.therapies if row.is_option or row.tier == "avoid" for each in row.verdict.on
     }
     shown = (each for each in report.alterations if each.matches_classes or each.overruled or each in resting)
-    return sorted((each for each in shown if each.status == "present"), key=lambda each: each not in resting)[
-        :_MOST_ALTERATIONS
-    ]
+    present = sorted(
+        (each for each in shown if each.status == "present"), key=lambda each: each not in resting
+    )
+    # Of a long panel, markers and the most abundant changes are kept.
+    ranked = sorted(present, key=lambda each: (each not in resting, -(each.allele_frequency or 1)))
+    return [each for each in present if each in ranked[:_MOST_ALTERATIONS]]
 
 
 def other_results(report: CaseReport, reported: Iterable[Alteration] | None = None) -> list[tuple[str, str]]:

@@ -35,17 +35,19 @@ def rule(row: Row) -> str:
     verdict, lead, opposed = row.verdict, row.lead, row.verdict.opposed
     rested_on = [each for each in opposed.alterations if each not in verdict.on] if opposed else []
     approvals = (each.claim.approval for each in row.deciding if each.relation == lead.relation)
-    return _RULES[verdict.ruling].format(
+    exception = f" This does not rule out {words.some(row.offered_in, '; ', 2)}." * bool(row.offered_in)
+    said = _RULES[verdict.ruling].format(
         on=words.named(verdict.on),
         cited=words.cited_profile(lead),
         where=_where(lead),
         effect=verdict.effect,
-        approval=next(filter(None, approvals), "graded as proven"),
+        approval=next(filter(None, approvals), "graded as proven by its source"),
         Effect=words.capitalised(verdict.effect),
         grade=words.grade(lead.claim),
         opposed=words.named(rested_on) or "its gene",
         opposed_grade=words.grade(opposed.claim) if opposed else "",
     )
+    return said + exception
 
 
 def cautions(row: Row) -> list[str]:

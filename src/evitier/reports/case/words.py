@@ -117,7 +117,8 @@ def excerpt(statement: str) -> str:
     facts = [each for each in sentences if len(each) < _SHORT_SENTENCE and re.search(r"(?i)phase|N ?=", each)]
     if not (result := next((each for each in sentences if re.search(r"%|months|\bHR\b", each)), None)):
         return shorten(statement, _LONGEST_EXCERPT, placeholder=" …")
-    return " … ".join(dict.fromkeys([*facts[:2], shorten(result, _LONGEST_EXCERPT, placeholder=" …")]))
+    result = re.sub(r" \([^)]* …$", " …", shorten(result, _LONGEST_EXCERPT, placeholder=" …"))
+    return " … ".join(dict.fromkeys([*facts[:2], result]))
 
 
 def caveats(evidence: CaseEvidence) -> list[str]:
