@@ -1,5 +1,6 @@
 """The sources that evitier knows, and which of them a file is."""
 
+import logging
 from datetime import date
 from pathlib import Path
 
@@ -64,6 +65,9 @@ def read_file(
     source = next(each for each in sources if each.required(table.columns))
     snapshot = source.read(table, path)
     given = day.isoformat() if day else day_in(Path(file.name).name)
+    if not (snapshot.date or given) and source.downloads:
+        said = "%s holds no date, so it gets its file's. If it is older, add it with --date and --insist."
+        logging.getLogger(__name__).warning(said, file.name)
     snapshot.date = snapshot.date or given or date.fromtimestamp(path.stat().st_mtime).isoformat()
     # A date in the future would have every later table refused as older.
     snapshot.date = min(snapshot.date, today())
