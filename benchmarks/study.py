@@ -1,13 +1,13 @@
 """Accuracy of the `study` annotator, on the labelled sets under `gold/`.
 
     python benchmarks/study.py $EVITIER_DATA
-    python benchmarks/study.py $EVITIER_DATA --draw trials.jsonl --against OLDER_CHECKOUT/src
+    python benchmarks/study.py $EVITIER_DATA --draw trials.jsonl --against OLDER_CHECKOUT/src [--seen EARLIER.jsonl]
 
 Each fold is read with a design model that was fitted to the other folds.
 
-`--draw` writes oncology trials for a blind judge, from the papers whose PMID is divisible by 3, which are
-kept out of the writing of rules. Each has this code's facts and the older code's as `a` and `b`, in random
-order; the key goes to a file beside it.
+`--draw` writes oncology trials for a blind judge: randomised ones of `gold/results.jsonl`, which labels no arms
+or sizes, and others whose PMID is divisible by 3. Those of an earlier sample, `--seen`, are left out. Each has
+this code's facts and the older code's as `a` and `b`, in random order; the key goes to a file beside it.
 """
 
 import argparse
@@ -35,17 +35,7 @@ RESAMPLES = 500
 
 JUDGED = ("participants", "intervention", "comparator")
 DRAWN, DRAWN_RANDOMISED = 100, 65
-# These were read as examples of faults.
-NOT_HELD_OUT = {
-    "24263064",
-    "22452896",
-    "20573926",
-    "40458541",
-    "40923797",
-    "19692680",
-    "39622410",
-    "25589191",
-}
+NOT_HELD_OUT = {"24263064"}  # read as an example of a fault
 CANCER = re.compile(
     r"(?i)cancer|carcinoma|tumou?r|leuka?emia|lymphoma|myeloma|melanoma|sarcoma|glioma|blastoma|NSCLC"
 )
@@ -110,21 +100,32 @@ def report(name, measure, pairs):
     print(f"{name:32} n={len(pairs):<5} {measure(pairs):.3f} ({low:.3f} to {high:.3f})")
 
 
-def held_out_trials(data):
-    """The randomised trials and the others, told by their own words and publication types."""
-    randomised, others = {}, {}
-    for name in ("abstracts", "additional", "recent"):
-        for row in map(json.loads, (data / f"civic/{name}.jsonl").read_text("utf-8").splitlines()):
-            pmid, title, abstract = row["pmid"], row["title"], row["abstract"]
-            text, types = f"{title}\n{abstract}", " ".join(row.get("publication_types") or ())
-            if int(pmid) % 3 or pmid in NOT_HELD_OUT or not CANCER.search(text) or OTHER_TITLE.search(title):
-                continue
-            is_stated = RANDOMISED_TITLE.search(title) or "Randomized Controlled Trial" in types
-            if is_stated or (RANDOMISED.search(abstract) and not NOT_PEOPLE.search(abstract)):
-                randomised[pmid] = row
-            elif "Clinical Trial" in types or PHASE.match(text):
-                others[pmid] = row
-    return list(randomised.values()), list(others.values())
+def rows_of(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def held_out_trials(data, seen):
+    """The randomised trials, and the others, which are told by their own words and publication types."""
+
+    def letters(row):
+        return re.sub("[^a-z]", "", row["title"].lower())[:70]
+
+    civic = [
+        row for name in ("abstracts", "additional", "recent") for row in rows_of(data / f"civic/{name}.jsonl")
+    ]
+    elsewhere = set(map(letters, civic + rows_of(data / "gold/trials.jsonl")))
+    randomised = [row for row in rows_of(data / "gold/results.jsonl") if letters(row) not in elsewhere]
+    others = {}
+    for row in civic:
+        pmid, title, abstract = row["pmid"], row["title"], row["abstract"]
+        text, types = f"{title}\n{abstract}", " ".join(row.get("publication_types") or ())
+        if int(pmid) % 3 or pmid in NOT_HELD_OUT or not CANCER.search(text) or OTHER_TITLE.search(title):
+            continue
+        is_stated = RANDOMISED_TITLE.search(title) or "Randomized Controlled Trial" in types
+        is_randomised = is_stated or (RANDOMISED.search(abstract) and not NOT_PEOPLE.search(abstract))
+        if not is_randomised and ("Clinical Trial" in types or PHASE.match(text)):
+            others[pmid] = row | {"id": pmid}
+    return ([row for row in rows if row["id"] not in seen] for rows in (randomised, others.values()))
 
 
 def judged_facts(rows, source):
@@ -138,17 +139,18 @@ def judged_facts(rows, source):
         return [{fact: study[fact] for fact in JUDGED} for study in studies]
 
 
-def draw(data, output, older):
-    chance, (randomised, others) = random.Random(0), held_out_trials(data)
-    rows = chance.sample(randomised, min(DRAWN_RANDOMISED, len(randomised)))
+def draw(data, output, older, earlier):
+    seen = {row["id"] for row in rows_of(earlier)} if earlier else set()
+    chance, (randomised, others) = random.Random(0), held_out_trials(data, seen)
+    rows = chance.sample(randomised, max(DRAWN_RANDOMISED, DRAWN - len(others)))
     print(f"{len(rows)} of {len(randomised)} randomised trials; {DRAWN - len(rows)} of {len(others)} others")
     rows += chance.sample(others, DRAWN - len(rows))
     chance.shuffle(rows)
     facts = {"new": judged_facts(rows, Path(__file__).parents[1] / "src"), "old": judged_facts(rows, older)}
     key, lines = {}, []
     for at, row in enumerate(rows):
-        sides = key[row["pmid"]] = dict(zip("ab", chance.sample(list(facts), 2), strict=True))
-        paper = {"id": row["pmid"], "title": row["title"], "abstract": row["abstract"]}
+        sides = key[row["id"]] = dict(zip("ab", chance.sample(list(facts), 2), strict=True))
+        paper = {"id": row["id"], "title": row["title"], "abstract": row["abstract"]}
         lines.append(json.dumps(paper | {side: facts[code][at] for side, code in sides.items()}) + "\n")
     output.write_text("".join(lines), "utf-8")
     output.with_suffix(".key.json").write_text(json.dumps(key, indent=1), "utf-8")
@@ -172,10 +174,11 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--draw", type=Path)
     parser.add_argument("--against", type=Path)
+    parser.add_argument("--seen", type=Path)
     options = parser.parse_args()
     if bool(options.draw) != bool(options.against):
         parser.error("--draw and --against go together")
     if options.draw:
-        draw(options.data, options.draw, options.against)
+        draw(options.data, options.draw, options.against, options.seen)
     else:
         report_accuracy(options.data)

@@ -215,6 +215,9 @@ def test_a_recommended_dose_is_no_phase():
         ("In all, 40 (50%) patients were assigned to yoga and 41 (50%) to rest.", 81),
         ("We included 60 patients in arm A (35 women) and 58 patients in arm B (30 women).", 118),
         ("Then 154 patients received yoga, 149 massage, and 152 both.", None),
+        ("In all, 61 patients were treated with yoga and 60 with rest.", 121),
+        ("In a trial involving 300 patients, we randomly assigned 240 patients.", 240),
+        ("The first 55 enrolled patients did well. So did 88 patients who came later.", None),
         ("At first 59 patients were enrolled in the dose-escalation phase.", None),
         ("With 1,000 patients randomised, the trial would have 80% power.", None),
         ("Among the 423 patients with high expression, median overall survival was 9 months.", None),
@@ -319,6 +322,44 @@ def test_numbers(words, value):
 def test_arms(title, sentence, intervention, comparator):
     facts = trial(sentence, title)
     assert (facts.intervention, facts.comparator) == (intervention, comparator)
+
+
+@pytest.mark.parametrize(
+    ("title", "sentence", "intervention", "comparator"),
+    [
+        ("", "cisplatin (standard arm) or oxaliplatin.", "oxaliplatin", "cisplatin"),
+        ("Olaparib versus niraparib in glioma", "olaparib, niraparib, or placebo.", "olaparib", "placebo"),
+        ("Nivolumab versus topotecan or docetaxel", "two arms.", "Nivolumab", "topotecan or docetaxel"),
+        ("Cisplatin versus carboplatin, both with etoposide", "two arms.", "Cisplatin", "carboplatin"),
+        (
+            "Effect of walking on fatigue",
+            "walking or a control group. The control group received a leaflet.",
+            "walking",
+            "control group received a leaflet",
+        ),
+        (
+            "Weekly paclitaxel versus paclitaxel every 3 weeks in glioma",
+            "two arms.",
+            "Weekly paclitaxel",
+            "paclitaxel every 3 weeks",
+        ),
+        # What would be a guess, or only a part of an arm, is left empty.
+        ("", "erlotinib or docetaxel.", None, None),
+        ("", "radiotherapy alone or radiotherapy plus cisplatin, to test non-inferiority.", None, None),
+        ("Early versus delayed surgery for glioma", "two arms.", None, "delayed surgery"),
+        ("A phase 3 trial of olaparib in glioma", "olaparib or a control group.", "olaparib", None),
+        ("Olaparib in glioma", "two arms. No treatment-related deaths occurred.", "Olaparib", None),
+    ],
+)
+def test_an_arm_is_settled_or_empty(title, sentence, intervention, comparator):
+    facts = trial(f"Patients were randomly assigned to {sentence}", title)
+    assert (facts.intervention, facts.comparator) == (intervention, comparator)
+
+
+def test_a_drug_is_not_quoted_without_its_unknown_partner():
+    abstract = "In this single-arm phase 2 trial, 30 patients took part."
+    assert study(abstract, "Cancer cooling in combination with immunotherapy").intervention is None
+    assert study(abstract, "A study of Z-1 and cisplatin in glioma").intervention == "Z-1 and cisplatin"
 
 
 def test_a_single_arm_trial_has_no_comparator():

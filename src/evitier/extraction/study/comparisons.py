@@ -102,9 +102,14 @@ def _arm(sentence: TreatmentSentence, rule: str, span: Span, choices: list[Span]
     """A name that runs into a choice of drugs takes all of it."""
     if name := sentence.name_from(rule, *span):
         start = sentence.lower.index(name.words, span[0])
+        end = start + len(name.words)
         for opens, closes in choices:
-            if start <= opens <= start + len(name.words) + 1:
-                return sentence.treatment(rule, start, closes)
+            if start <= opens <= end + 1:
+                return sentence.treatment(rule, start, max(end, closes))
+        # In "A versus B or C", the "or" does not part the arms.
+        gap = name.alternative and rule == "A versus B" and find("alternative", sentence.lower, end)
+        if gap and (rest := sentence.name_from(rule, gap.match.end())):
+            return sentence.treatment(rule, start, sentence.lower.index(rest.words, end) + len(rest.words))
     return name
 
 

@@ -9,7 +9,8 @@ from evitier.domain.assessment import Assessment
 from evitier.domain.batch import Batch
 from evitier.domain.study import FactSource, QuotedFact, StudyFacts
 from evitier.extraction.drug_names import DrugNames
-from evitier.extraction.study.arms import control_group, other_arms, randomised_arms
+from evitier.extraction.study.arms import other_arms, randomised_arms
+from evitier.extraction.study.controls import control_group
 from evitier.extraction.study.design import design_of
 from evitier.extraction.study.effects import OwnedEffect, effects_in
 from evitier.extraction.study.participants import participants_in

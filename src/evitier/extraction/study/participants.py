@@ -23,7 +23,17 @@ def participants_in(text: StudyText, design: Design) -> Count | None:
             best = samples
     if best and best.role < CountRole.STUDIED and text.piece_has(best.piece, "worldwide"):
         return None
-    return best
+    return None if best and design.endswith("trial") and _is_in_doubt(best, counts) else best
+
+
+def _is_in_doubt(size: Count, counts: list[Count]) -> bool:
+    """Whether it is only a part of a trial, since a later count is larger or a part has the same number."""
+    rivals = [each for each in counts if each.of_people and each.role is not CountRole.SCREENED]
+    if any(each.start > size.end and each.value > size.value for each in rivals):
+        return size.role < CountRole.RANDOMISED
+    if size.role not in (CountRole.MENTIONED, CountRole.STUDIED):
+        return False
+    return any(each.value == size.value and each.role < size.role for each in rivals)
 
 
 def _cases(text: StudyText) -> Count | None:

@@ -1,6 +1,7 @@
 """A paper's phrases for its regimens, and the one that names an arm whole and in the plainest words."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -54,12 +55,44 @@ class RegimenPhrases:
     def has_several_arms(self) -> bool:
         return bool(find("several arms", self.text.lower, *self.text.whole))
 
+    @cached_property
+    def has_two_arms(self) -> bool:
+        return not self.has_several_arms and bool(find("two arms", self.text.lower, *self.text.whole))
+
+    def is_in_title(self, name: Treatment) -> bool:
+        """Whether it is quoted from there."""
+        return name.quote.start < self.text.starts[1]
+
+    def is_titled(self, terms: frozenset[str]) -> bool:
+        """Whether the title has all of these, under any name."""
+        return frozenset() < terms <= self.title_terms
+
+    def is_shorthand(self, name: Treatment) -> bool:
+        """Whether an arm is named by one abbreviation, or by a dose."""
+        opening = self.text.batch.prose.text[name.quote.start : name.quote.start + 2]
+        return opening[0].isdigit() or (" " not in name.words and opening.isupper())
+
+    def label_of(self, name: Treatment, limit: int | None = None) -> int:
+        """1 if a bracket after an arm calls it the control, and -1 if it calls it experimental."""
+        start = name.quote.end
+        end = limit or self.text.starts[bisect_right(self.text.starts, start - 1)]
+        hit = find("label in brackets", self.text.lower, start, end)
+        return 0 if not hit else 1 if hit.match["control"] else -1
+
     def is_reference(self, terms: Drugs) -> bool:
         """Whether the abstract sets something against these, as in "longer than with docetaxel"."""
         prose = self.text.batch.prose.text
         marks = (mark for at in self.readable if at for mark in self.text.marks(at, "comparator"))
         sides = (prose[mark.start : mark.end] for mark in marks)
         return any(terms & self._names.within(side, classes=True) for side in sides)
+
+    def puts_first(self, one: Drugs, other: Drugs, after: int) -> bool:
+        """Whether the title, or else the last sentence that names either, has `one` before `other`."""
+        for index in (0, *(at for at in reversed(self.readable) if self.text.starts[at] > after)):
+            for _, _, drugs in self._names.spans(self.text.cased(index)):
+                if (one | other).intersection(drugs):
+                    return other.isdisjoint(drugs)
+        return False
 
     def containing(self, parts: Drugs) -> Iterator[Treatment]:
         """The regimens with these parts; for none, those with any of the lexicon's."""
@@ -99,17 +132,17 @@ class RegimenPhrases:
 
     def with_shared_noun(self, first: Treatment, second: Treatment) -> Treatment:
         """Of "open versus laparoscopic surgery", the paper's "open surgery"."""
-        kind, _, noun = second.words.rpartition(" ")
-        words, is_shared = (
-            f"{first.words} {noun}",
-            kind and not first.is_treatment and content_words(noun) and "control" not in noun,
+        nouns = (
+            []
+            if first.is_treatment or f" {first.words} " in f" {second.words} "
+            else second.words.split()[1:]
         )
-        start = -1 if not is_shared else self.text.lower.find(words, *self.text.whole)
-        return (
-            first
-            if start < 0
-            else Treatment(Quote(start, start + len(words), first.quote.rule), words, second.parts)
-        )
+        for noun in (" ".join(nouns[at:]) for at in range(len(nouns))):
+            words = f"{first.words} {noun}"
+            start = self.text.lower.find(words, *self.text.whole)
+            if start >= 0 and content_words(noun) and "control" not in noun:
+                return Treatment(Quote(start, start + len(words), first.quote.rule), words, second.parts)
+        return first
 
     def _beside_placebo(self, first: Treatment, second: Treatment) -> Pair:
         """Half of a comparison is left out, or it would read as if only one arm had had the backbone."""

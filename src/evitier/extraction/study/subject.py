@@ -9,6 +9,7 @@ _EXAMINED, _OPENING, _MEANS = 2.0, 1.0, 0.0
 _LEAST_SCORE = 0.7
 _FEWEST_MENTIONS = 3
 _GIVEN_WITHIN = 30
+_PARTNER_WITHIN = 50
 
 
 def subject_of(
@@ -25,16 +26,26 @@ def subject_of(
     named = _named_in_title(paper, known, is_trial=is_trial, is_randomised=is_randomised)
     if titled and named and is_randomised and not named.parts:  # "Effect of walking during paclitaxel"
         return named if named.quote.end < titled.quote.start else titled
-    if titled:  # of "X-101 plus paclitaxel", the lexicon knows only a part
-        is_more = named and named.has_unknown_part and (" plus " in named.words or " combin" in named.words)
-        return named if is_more else titled
+    if titled:
+        return _with_unknown_part(paper, titled, named)
     if named and is_randomised:
         return named
     found = (
         (None if is_randomised else _received(paper)) or (_only_drug(paper) if is_trial else None) or named
     )
     is_side_question = is_randomised or (not is_trial and paper.text.has("phase", "random"))
-    return found or (None if is_side_question else next(iter(regimens), None))
+    found = found or (None if is_side_question else next(iter(regimens), None))
+    return found and _with_unknown_part(paper, found, named)
+
+
+def _with_unknown_part(paper: RegimenPhrases, found: Treatment, named: Treatment | None) -> Treatment | None:
+    """Of "X-101 plus paclitaxel" the lexicon knows only a part, which is not quoted alone."""
+    is_more = named and named.has_unknown_part and found.parts <= named.parts
+    text, start = paper.text.lower, found.quote.start
+    is_tail = find("unknown partner", text, max(start - _PARTNER_WITHIN, paper.text.start_of(start)), start)
+    if named and is_more and (is_tail or " plus " in named.words or " combin" in named.words):
+        return named
+    return None if is_tail else found
 
 
 def _named_in_title(
@@ -49,7 +60,7 @@ def _named_in_title(
     for rule, weight in zip(rules_of("subject"), (_EXAMINED, _OPENING, _MEANS), strict=True):
         for match in rule.regex.finditer(title.lower) if weight or takes_any else ():
             name = title.name_from(rule.name, match.end())
-            if not name or not (words := content_words(name.words) - known):
+            if not name or name.is_vague or not (words := content_words(name.words) - known):
                 continue
             share = len(words & content_words(methods)) / len(words)
             is_of_trial = match[0] == "trial of " or (match[0] == "study of " and text.piece_has(0, "phase"))

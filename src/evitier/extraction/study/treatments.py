@@ -27,9 +27,12 @@ class Treatment(NamedTuple):
     has_unknown_part: bool = False
     """Whether a word such as "plus" joins something that is none of its parts."""
 
+    alternative: Drugs = frozenset()
+    """The drugs that follow it after "or", which are another arm's or a choice within this one."""
+
     @property
     def drugs(self) -> Drugs:
-        return frozenset(filter(_is_drug, self.parts))
+        return frozenset(filter(is_drug, self.parts))
 
     @property
     def terms(self) -> Drugs:
@@ -40,6 +43,15 @@ class Treatment(NamedTuple):
     def is_treatment(self) -> bool:
         """Whether its words alone tell that it is one."""
         return bool(self.parts or find("treatment noun", self.words))
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether it has only words such as "weekly", "standard regimen" or "experimental arm"."""
+        if self.parts:
+            return False
+        return content_words(self.words) <= word_list("not what was given") or bool(
+            find("adjective", self.words)
+        )
 
     @property
     def links(self) -> int:
@@ -89,6 +101,11 @@ class TreatmentSentence:
             start = lead_in.match.end()
         ending = find("end of name", self.lower, start, limit)
         end = ending.match.start() if ending else limit
+        # "Continuation of" and "the physician's choice of" say little without what follows.
+        last = self.lower[start:end].rpartition(" ")[2]
+        if self.lower.startswith(" of ", end, limit) and last in word_list("needs an object"):
+            ending = find("end of name", self.lower, end + len(" of"), limit)
+            end = ending.match.start() if ending else limit
         # A regimen is not cut short, even at a comma.
         end = next((min(run.end, limit) for run in self._runs if run.start < end < run.end), end)
         words = pattern("dangling").sub("", self.lower[start:end])
@@ -110,7 +127,11 @@ class TreatmentSentence:
         are_known = (any(left <= each.start < right for each in found) for left, right in pairwise(joints))
         quote = Quote(self.origin(start), self.origin(end - 1) + 1, rule)
         parts = frozenset(part for each in found for part in each.parts)
-        return Treatment(quote, self.lower[start:end], parts, len(joints) > 2 and not all(are_known))
+        has_unknown_part = len(joints) > 2 and not all(are_known)
+        gap = find("alternative", self.lower, end)
+        following = (each.parts for each in self._parts if gap and each.start == gap.match.end())
+        alternative = next(following, parts) - parts
+        return Treatment(quote, self.lower[start:end], parts, has_unknown_part, alternative)
 
     @cached_property
     def regimens(self) -> list[Treatment]:
@@ -120,9 +141,8 @@ class TreatmentSentence:
         ]
         prior = self._text.marks(self._index, "prior therapy") if runs else []
         # In a title, "dose-dense" or "intrathecal" may be all that the trial is about.
-        manners = (not self._index and find("manner", self.lower, 0, run.start) for run in runs)
-        starts = (hit.match.start() if hit else run.start for hit, run in zip(manners, runs, strict=True))
-        found = (self.treatment("regimen", start, run.end) for start, run in zip(starts, runs, strict=True))
+        manners = {} if self._index else {each.end(): each.start() for each in find_all("manner", self.lower)}
+        found = (self.treatment("regimen", manners.get(run.start, run.start), run.end) for run in runs)
         return [
             each for each in found if not any(mark.start <= each.quote.start < mark.end for mark in prior)
         ]
@@ -154,5 +174,5 @@ class TreatmentSentence:
 
 
 @lru_cache(maxsize=1 << 12)
-def _is_drug(part: str) -> bool:
+def is_drug(part: str) -> bool:
     return not is_class(part) and not find("procedure", part)
