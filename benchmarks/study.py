@@ -1,13 +1,14 @@
 """Accuracy of the `study` annotator, on the labelled sets under `gold/`.
 
     python benchmarks/study.py $EVITIER_DATA
-    python benchmarks/study.py $EVITIER_DATA --draw trials.jsonl --against OLDER_CHECKOUT/src [--seen EARLIER.jsonl]
+    python benchmarks/study.py $EVITIER_DATA --draw trials.jsonl --against OLDER/src [--seen EARLIER.jsonl]
 
 Each fold is read with a design model that was fitted to the other folds.
 
-`--draw` writes oncology trials for a blind judge: randomised ones of `gold/results.jsonl`, which labels no arms
-or sizes, and others whose PMID is divisible by 3. Those of an earlier sample, `--seen`, are left out. Each has
-this code's facts and the older code's as `a` and `b`, in random order; the key goes to a file beside it.
+`--draw` writes oncology trials for a blind judge: randomised ones of `gold/results.jsonl`, which labels no
+arms or sizes, and others whose PMID is divisible by 3. Those of an earlier sample, `--seen`, are left out.
+Each has this code's facts and the older code's as `a` and `b`, in random order; the key goes to a file beside
+it.
 """
 
 import argparse

@@ -218,6 +218,7 @@ def test_a_recommended_dose_is_no_phase():
         ("In all, 61 patients were treated with yoga and 60 with rest.", 121),
         ("In a trial involving 300 patients, we randomly assigned 240 patients.", 240),
         ("The first 55 enrolled patients did well. So did 88 patients who came later.", None),
+        ("Of 900 screened patients, 100 were enrolled. Plasma came from 180 patients.", 100),
         ("At first 59 patients were enrolled in the dose-escalation phase.", None),
         ("With 1,000 patients randomised, the trial would have 80% power.", None),
         ("Among the 423 patients with high expression, median overall survival was 9 months.", None),

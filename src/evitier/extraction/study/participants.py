@@ -29,7 +29,9 @@ def participants_in(text: StudyText, design: Design) -> Count | None:
 def _is_in_doubt(size: Count, counts: list[Count]) -> bool:
     """Whether it is only a part of a trial, since a later count is larger or a part has the same number."""
     rivals = [each for each in counts if each.of_people and each.role is not CountRole.SCREENED]
-    if any(each.start > size.end and each.value > size.value for each in rivals):
+    # A count within those screened need not be of participants.
+    most = max([size.value, *(each.value for each in counts if each.role is CountRole.SCREENED)])
+    if any(each.start > size.end and each.value > most for each in rivals):
         return size.role < CountRole.RANDOMISED
     if size.role not in (CountRole.MENTIONED, CountRole.STUDIED):
         return False
