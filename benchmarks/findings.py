@@ -1,7 +1,7 @@
 """How good findings are, each paper labelled by models that never saw it.
 
     python benchmarks/findings.py score DATA CACHE [RESULTS.jsonl]
-    python benchmarks/findings.py shown DATA CACHE SHOWN.jsonl [--cases FILE] [--pairs 2000] [--seed 1]
+    python benchmarks/findings.py shown DATA CACHE SHOWN.jsonl [--cases FILE] [--pairs 4000] [--seed 1]
     python benchmarks/findings.py draw SHOWN.jsonl RELEASE_SHOWN.jsonl SAMPLE.jsonl
 
 `score` compares them with CIViC's curators' items. `shown` lists the suggestions that cases' reports show;
@@ -154,7 +154,7 @@ def main():
 
     mode("score", score, "data", "cache").add_argument("output", type=Path, nargs="?")
     listing = mode("shown", list_shown, "data", "cache", "output", "--cases")
-    listing.add_argument("--pairs", type=int, default=2000)
+    listing.add_argument("--pairs", type=int, default=4000)
     for own in (listing, mode("draw", draw, "today", "release", "output")):
         own.add_argument("--seed", type=int, default=1)
     options = vars(parser.parse_args())
