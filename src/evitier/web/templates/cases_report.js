@@ -8,6 +8,17 @@ if (byId("report")) {
   let pending = Promise.resolve();
   const inTurn = (work) => (pending = pending.then(work, work));
 
+  // A row's controls wait as the text of a `noscript`, until it opens or one of them has a draft.
+  const bringOut = (controls) => {
+    const made = document.createRange().createContextualFragment(controls.textContent);
+    const fields = made.querySelectorAll("textarea[data-save]");
+    controls.replaceWith(made);
+    fields.forEach(restoreDraft);
+  };
+  document.addEventListener("toggle", ({ target }) => {
+    if (target.matches("details.row[open]")) target.querySelectorAll("noscript").forEach(bringOut);
+  }, true);
+
   // A button that is replaced between press and release is not clicked.
   document.addEventListener("pointerdown", () => {
     released = new Promise((resolve) => {
@@ -29,7 +40,14 @@ if (byId("report")) {
     const kept = remarks().filter((field) => isUnsaved(field) || field.form.contains(focused));
     for (const details of fresh.querySelectorAll("details")) details.open ||= open.has(nameOf(details));
     const typedIn = old.querySelectorAll("form.in-place[data-typed]");
-    for (const form of [...kept.map((field) => field.form), ...typedIn]) answer.getElementById(form.id)?.replaceWith(form);
+    const keptForms = [...kept.map((field) => field.form), ...typedIn];
+    for (const form of keptForms) answer.getElementById(form.id)?.replaceWith(form);
+    // A fetched page runs no script, so its `noscript` holds elements.
+    for (const controls of fresh.querySelectorAll(".row noscript")) {
+      const isInUse = controls.closest(".row").open || keptForms.some((form) => controls.contains(form));
+      if (isInUse) controls.replaceWith(...controls.childNodes);
+      else controls.textContent = controls.innerHTML;
+    }
     // `adding.js` keeps hold of this form.
     answer.getElementById("upload")?.replaceWith(byId("upload"));
     old.replaceWith(fresh);
@@ -105,6 +123,12 @@ if (byId("report")) {
     if (!target.closest(".case-sources details") && openSource()) openSource().open = false;
     if (byId("done") && !target.closest("#done, [form=dropping]")) byId("done").hidden = true;
   });
+
+  const drafts = Object.keys(sessionStorage).filter((key) => key.startsWith(`draft ${location.pathname}/`));
+  for (const controls of document.querySelectorAll(".row noscript")) {
+    const hasDraft = drafts.some((key) => controls.textContent.includes(`id="${key.split(" ").pop()}"`));
+    if (hasDraft || controls.closest(".row").open) bringOut(controls);
+  }
 }
 
 // The list of cases fills in what is not yet compared with today's evidence.
