@@ -2,12 +2,17 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from textwrap import wrap
 from typing import Literal
 
 import msgspec
 
 Voice = Literal["plain", "name", "small", "citation", "caution", "suggested", "board"]
 """`board` is whatever people decided or wrote. All else is evitier's, or a source's."""
+_SCALES = 1, 0.94, 0.88
+"""Each gives Word a size in whole half points: 8.5, 8 and 7.5."""
+_PAGE_WIDTH, _PAGE_HEIGHT, _LETTER_WIDTH = 521, 775, 0.48
+"""A4 within its margins, in points; and Arial's mean letter, as a share of its size."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,30 @@ class Sheet:
     def digest(self) -> str:
         """Of what it says of the patient. Its own date and those of the sources do not count."""
         return hashlib.sha256(msgspec.json.encode([self.title, self.facts, self.parts])).hexdigest()
+
+    @property
+    def scale(self) -> float:
+        """Of its type: a little smaller, if that saves a second page."""
+        return next((scale for scale in _SCALES if self._height(scale) <= _PAGE_HEIGHT), 1)
+
+    def _height(self, scale: float) -> float:
+        """An estimate in points, which errs on the long side."""
+
+        def height(cell: SheetCell, width: int = 100) -> float:
+            total = 0.0
+            for each in cell:
+                size = scale * (7.5 if each.voice in ("small", "citation") else 8.5)
+                letters = int((_PAGE_WIDTH * width / 100 - 6) / (size * _LETTER_WIDTH))
+                lines = sum(len(wrap(line, letters)) or 1 for line in each.text.splitlines())
+                total += lines * size * 1.17 + scale * (4 if each.voice == "board" else 1.5)
+            return total
+
+        total = scale * 70 + sum(height(cell, 89) + 2 for _, cell in self.facts)
+        total += height([*self.warnings, self.signature, *self.about])
+        for part in self.parts:
+            total += scale * (23 + 14 * bool(part.rows)) + height(part.before + part.after)
+            total += sum(max(map(height, row, part.columns.values())) + 2 for row in part.rows)
+        return total
 
     @property
     def text(self) -> str:

@@ -30,7 +30,7 @@ _VOICES: dict[Voice, str] = {
     "board": "Board Decision",
 }
 # Each style's size in points, colour, boldness, and space before and after it.
-_STYLES = {
+_STYLES: dict[str, tuple[float, str, bool, float, float]] = {
     "Normal": (8.5, _INK, False, 1, 1),
     "Subtitle": (9, _MUTED, False, 0, 0),
     "Title": (16, _INK, True, 0, 4),
@@ -59,7 +59,7 @@ _TABLE_STYLE = f"""<w:tblPr {nsdecls("w")}>
 
 def write_word(sheet: Sheet, file: BinaryIO) -> None:
     document = docx.Document()
-    _set_styles(document, _SIGNED if sheet.is_signed else _DOUBT)
+    _set_styles(document, _SIGNED if sheet.is_signed else _DOUBT, sheet.scale)
     _set_page(document, sheet)
     masthead = document.add_paragraph("Molecular tumour board\t", "Subtitle")
     masthead.add_run(sheet.status, "Sheet Status")
@@ -68,9 +68,13 @@ def write_word(sheet: Sheet, file: BinaryIO) -> None:
     _add_table(document, [11, 89], [[[SheetText(label, "small")], cell] for label, cell in sheet.facts])
     _add_texts(document, sheet.warnings)
     for part in sheet.parts:
+        last_part = len(document.paragraphs)
         _add_part(document, part)
     document.add_paragraph("Signature", "Heading 1")
     _add_texts(document, [sheet.signature, *sheet.about])
+    # A signature never stands on a page without the recommendation that it signs.
+    for paragraph in document.paragraphs[last_part:-1]:
+        paragraph.paragraph_format.keep_with_next = paragraph.paragraph_format.keep_together = True
     about = document.core_properties
     about.title, about.author = "Molecular tumour board", "evitier"
     about.last_modified_by = about.comments = ""
@@ -79,7 +83,7 @@ def write_word(sheet: Sheet, file: BinaryIO) -> None:
     document.save(file)
 
 
-def _set_styles(document: Document, status_colour: str) -> None:
+def _set_styles(document: Document, status_colour: str, scale: float) -> None:
     styles: Any = document.styles
     for name, (size, colour, is_bold, before, after) in _STYLES.items():
         if name not in styles:
@@ -90,7 +94,8 @@ def _set_styles(document: Document, status_colour: str) -> None:
         for inherited in style.element.xpath(".//w:rFonts | .//w:pBdr | .//w:tabs | w:rPr/w:spacing"):
             inherited.getparent().remove(inherited)
         font, spacing = style.font, style.paragraph_format
-        font.name, font.size, font.bold, font.italic = "Arial", Pt(size), is_bold, name == "Model Suggestion"
+        font.name, font.bold, font.italic = "Arial", is_bold, name == "Model Suggestion"
+        font.size, before, after = Pt(round(2 * size * scale) / 2), before * scale, after * scale
         font.color.rgb, style.quick_style = RGBColor.from_string(colour), True
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
     for name in ("Subtitle", "Footer"):
