@@ -18,7 +18,7 @@ def ordered_therapies(rows: Iterable[Row]) -> list[Row]:
 
     The first rows should show different drugs, so a variation follows: a combination whose targeted drugs
     all stand higher, or one drug of a targeted combination that stands as high.
-    Options that bring nothing new to the patient follow what to avoid.
+    Options that bring nothing new, and then what the board overruled, follow what to avoid.
     """
     standing = {row: _standing(row) for row in rows}
     ranked = sorted(standing, key=lambda row: (standing[row], _support(row)))
@@ -65,6 +65,8 @@ def _standing(row: Row) -> Place:
 
 def _place_by_history(row: Row) -> Place:
     tier = TIERS.index(row.tier)
+    if row.is_overruled:
+        return TIERS.index("avoid"), 3, tier
     if row.prior and row.is_set_back:
         return TIERS.index("avoid"), 1 + (row.prior.relation == "given"), tier
     if row.tier == "avoid":

@@ -31,14 +31,17 @@ def selection(therapies: Sequence[Row], said: Mapping[str, Choice], picks: Seque
 
 
 def _proposed(therapies: Sequence[Row]) -> list[Row]:
-    """A few leading options: the best for each alteration, and few of one kind. No suggestion is one."""
+    """A few leading options: the best for each driver, and few of one kind. No suggestion is one."""
     fresh = [row for row in therapies if row.is_option and not row.is_set_back]
     named = [row for row in fresh if row.regimen and not row.regimen.is_class] or fresh
     untried = [row for row in named if not row.prior or answers_another_driver(row)]
     best = {each: row for row in reversed(untried) for each in row.verdict.on}
     leading = [row for row in named if row is named[0] or row in best.values()]
+    for_drivers = [row for each, row in best.items() if each.is_driver]
+    # A marker's option of a lower tier is proposed only if it is the first of such.
     weaker = [row for row in leading if row.tier != named[0].tier]
-    chosen = [row for row in leading if row not in weaker[1:]][:_MOST_OPTIONS]
+    chosen = [row for row in leading if row in for_drivers or row not in weaker[1:]]
+    chosen = sorted(chosen, key=lambda row: row is not named[0] and row not in for_drivers)[:_MOST_OPTIONS]
     kinds = Counter(map(_kind, chosen))
     for row in named:
         # A study of patients only fills a short list, and does not pad one of standard options.

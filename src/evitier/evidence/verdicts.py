@@ -98,6 +98,12 @@ class Row:
         return self.is_option and self.prior is not None and not self.prior.new_drugs
 
     @property
+    def is_overruled(self) -> bool:
+        """Whether the board has turned down an option, or taken a row off what to avoid."""
+        own = "option" if self.is_option else "avoid" if self.tier == "avoid" else None
+        return own is not None and self.decision.verdict not in (None, own)
+
+    @property
     def is_annotated(self) -> bool:
         """Whether people have said something of it, so that it is never folded away."""
         return bool(self.comment or self.raised_from or self.decision != BoardDecision())

@@ -89,17 +89,20 @@ class ReportSection:
 
 def first_page(report: CaseReport) -> list[ReportSection]:
     """The options by tier, and what to avoid. A row that people spoke of is always shown."""
+    standing = [row for row in report.therapies if not row.is_overruled]
+    overruled = shared_lines(row for row in report.therapies if row.is_overruled)
     standard, clinical, avoid = (
-        shared_lines(row for row in report.therapies if row.tier == tier and not row.is_set_back)
+        shared_lines(row for row in standing if row.tier == tier and not row.is_set_back)
         for tier in ("standard", "clinical", "avoid")
     )
-    set_back = shared_lines(row for row in report.therapies if row.is_set_back)
+    set_back = shared_lines(row for row in standing if row.is_set_back)
     room = max(_MOST_OPTIONS - len(standard), _LEAST_CLINICAL)
     sections = [
         _section("standard", "Options: approved or proven", standard, _MOST_OPTIONS),
         _section("clinical", "Options: clinical studies", clinical, room),
         _section("avoid", "Avoid", avoid, _MOST_TO_AVOID),
         _section("prior", "Given before, or like a therapy that was", set_back, _MOST_SET_BACK),
+        _section("overruled", "Overruled by the board", overruled, len(overruled)),
     ]
     return [each for each in sections if each.lines]
 
@@ -121,8 +124,11 @@ def folded(report: CaseReport) -> list[ReportSection]:
 def no_option(report: CaseReport) -> str:
     """What to say in place of the options."""
     if report.options:
-        is_spent = all(row.is_set_back for row in report.options)
-        return "Every option has been given before, or is like a therapy that was." * is_spent
+        if not (left := [row for row in report.options if not row.is_overruled]):
+            return "The board has overruled every option of the sources."
+        is_spent = all(row.is_set_back for row in left)
+        every = "Every option" if left == report.options else "Every option that was not overruled"
+        return f"{every} has been given before, or is like a therapy that was." * is_spent
     if not any(each.claims for each in report.sources if each.unit == "claims"):
         return "No knowledge base is loaded, so no option can be shown."
     if any(each.status == "unknown" for each in report.understood):
