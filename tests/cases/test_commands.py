@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import openpyxl
 import pytest
@@ -136,3 +137,45 @@ def test_a_search_is_shown_and_sent_only_when_asked(case, cases, library, eutils
     assert "Secret" not in str(entry.record())
     cases.delete("Secret")
     assert (len(library), library.tags(["collection"])) == (1, {"collection": []})
+
+
+def type_at_terminal(monkeypatch, text):
+    monkeypatch.setattr("sys.stdin", typed := io.StringIO(text))
+    typed.isatty = lambda: True
+
+
+def test_a_terminal_is_asked_before_signed_versions_are_erased_and_a_script_is_told(case, monkeypatch):
+    for name in ("One", "Two", "Three", "Unsigned"):
+        add(case, name)
+    for name in ("One", "Two", "Three"):
+        case("sign", name, "--by", "The chair")
+    assert "with its 1 signed version" in case("delete", "One").err
+    type_at_terminal(monkeypatch, "n\ny\n")
+    case("delete", "Unsigned")
+    case("delete", "Two", "--yes")
+    assert "Nothing was deleted" in case("delete", "Three").err
+    assert [line.split("\t")[0] for line in case("list").out.splitlines()] == ["Three"]
+    assert "Deleted the case" in case("delete", "Three").err
+
+
+def test_an_edit_names_what_it_removed(case):
+    add(case, "One", "--variant", "KRAS G12C", "--prior", "FOLFOX", "--prior", "Tarceva")
+    told = case("edit", "One", "--variant", "EGFR T790M, STK11 loss", "--prior", "erlotinib: progressed").err
+    assert [line.rpartition(": ")[2] for line in told.splitlines()] == ["KRAS G12C.", "FOLFOX."]
+    assert not case("edit", "One", "--comment", "Seen today").err
+
+
+def test_a_signer_is_told_of_open_questions_and_the_sheet_shows_them(case, monkeypatch):
+    case("add", "One", "--disease", "lung canser", "--variant", "EGFR T790M", "--variant", "EGRF L858R")
+    told, sheet = case("sign", "One", "--by", "The chair").err, case("report", "One", "--signed", "1").out
+    assert all(typed in told and typed in sheet for typed in ("“lung canser”", "“EGRF L858R”"))
+    assert "Did you mean" not in sheet
+    type_at_terminal(monkeypatch, "\n")
+    assert "Nothing was signed" in case("sign", "One", "--by", "The chair").err
+    assert "Version 2" not in case("versions", "One").out
+
+
+def test_the_list_shows_drivers_first(case):
+    passengers = ", ".join(f"TTN A{number}V" for number in range(100, 120))
+    case("add", "One", "--disease", "NSCLC", "--variant", f"{passengers}, MSI-high, KRAS G12C")
+    assert re.search(r"\tKRAS G12C, MSI High, TTN A100V, .* and 10 more\t", case("list").out)

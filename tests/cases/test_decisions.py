@@ -6,6 +6,8 @@ from support.cases import curate, item, suggesting
 from evitier.errors import UsageError
 from evitier.evidence.decisions import BoardDecision
 from evitier.library.readers.reviewing import ConflictError
+from evitier.reports.case import outline
+from evitier.reports.case.sheet import sheet_of
 
 T790M = "EGFR T790M"
 ITEMS = (
@@ -44,6 +46,28 @@ def test_the_proposal_is_short_and_varied_and_serves_each_driver(cases):
     assert (len(options), len({*options} & {*tkis}), options[-1]) == (5, 2, "Tepotinib")
 
 
+def test_each_driver_has_its_best_option_though_several_are_of_a_lower_tier(cases):
+    curate(
+        cases.library,
+        *(item("EGFR L858R", f"Drug{number}inib", level="A") for number in range(6)),
+        item("PIK3CA H1047R", "Alpelisib"),
+        item("MET Amplification", "Tepotinib"),
+    )
+    case = cases.add("Ash", "NSCLC", ["EGFR L858R, PIK3CA H1047R, MET amplification"])
+    options = on_sheet(cases, case)[0]
+    assert (len(options), {*options[3:]}) == (5, {"Alpelisib", "Tepotinib"})
+    cases.include(case, ["tepotinib"], False)
+    assert "4 further options, including all for MET Amplification" in sheet_of(cases.report(case)).text
+
+
+def test_an_option_that_was_turned_down_follows_the_others(cases, case):
+    cases.decide(case, "alphinib", verdict="neither", reason="Not sold here")
+    report = cases.report(case)
+    shown = [(each.key, *(row.title for row in each.rows)) for each in outline.first_page(report)]
+    assert shown == [("clinical", "Betinib"), ("avoid", "Resistinib"), ("overruled", "Alphinib")]
+    assert report.therapies[0].title == "Betinib"
+
+
 def test_picking_and_ordering(cases, case):
     cases.include(case, ["cellinib"])
     cases.move(case, "Cellinib", -1)
@@ -65,7 +89,11 @@ def test_overruling_needs_a_reason_and_leaves_evitiers_verdict_in_view(cases, ca
     cases.decide(case, "betinib", verdict="neither", reason="Not sold here")
     cases.decide(case, "resistinib", verdict="option", reason="A subclone")
     assert on_sheet(cases, case) == [["Resistinib"], ["Alphinib"], ["Betinib"]]
-    first = cases.report(case).record()["therapies"][0]
+    report = cases.report(case)
+    (section,) = outline.first_page(report)
+    assert (section.name, len(section.rows)) == ("Overruled by the board", 3)
+    assert "overruled every option" in outline.no_option(report)
+    first = report.record()["therapies"][0]
     assert (first["tier"], first["decision"]["verdict"]) == ("standard", "avoid")
     with pytest.raises(UsageError, match="Give a reason"):
         cases.decide(case, "alphinib", verdict="neither")

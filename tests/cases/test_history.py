@@ -3,6 +3,7 @@ from support.cases import curate, item
 
 from evitier.cases import Case
 from evitier.errors import UsageError
+from evitier.reports.case.sheet import sheet_of
 
 L858R = "EGFR L858R"
 OPTIONS = ("Osimertinib", "Lazertinib", "Gefitinib", "Osimertinib,Pemetrexed", "Amivantamab")
@@ -37,13 +38,57 @@ def test_prior_therapies_as_people_type_them(typed, read):
 
 
 @pytest.mark.parametrize(
-    "typed", ["osimertinib, no progression", "never osimertinib", "osimertinib (planned)"]
+    ("typed", "remark"),
+    [
+        ("osimertinib: stopped for pneumonitis", "stopped for pneumonitis"),
+        ("Tagrisso 80 mg, stopped for pneumonitis", "stopped for pneumonitis"),
+        ("stopped osimertinib for pneumonitis", "stopped for pneumonitis"),
+        ("osimertinib (rash)", "rash"),
+        ("osimertinib, no progression", "no progression"),
+        ("osimertinib until progression", "until progression"),
+        ("osimertinib: PD (not confirmed)", "PD (not confirmed)"),
+        ("osimertinib: stopped, rechallenge not planned", "stopped, rechallenge not planned"),
+    ],
 )
-def test_other_words_mark_nothing_and_the_report_says_so(cases, typed):
+def test_a_known_drug_with_other_words_was_given_and_its_outcome_is_asked(cases, typed, remark):
+    curate(cases.library, item(L858R, "Osimertinib", level="A"), item(L858R, "Weakinib"))
+    report = cases.report(Case("NSCLC", [L858R], priors=[typed]))
+    assert [(each.outcome, each.remark) for each in report.priors] == [(None, remark)]
+    assert [(row.title, bool(row.prior)) for row in report.therapies] == [
+        ("Weakinib", False),
+        ("Osimertinib", True),
+    ]
+    assert f"“{remark}” is no outcome that evitier knows. Was it" in report.warnings[0]
+    assert remark in (sheet := sheet_of(report).text)
+    assert "Was it" not in sheet
+
+
+@pytest.mark.parametrize("words", [" in the liver", ", chemotherapy planned"])
+def test_an_outcome_stands_before_further_words(words):
+    (prior,) = Case("", [], priors=[f"osimertinib: progressed{words}"]).history
+    assert (prior.outcome, prior.remark) == ("progressed", words.strip(", "))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "never osimertinib",
+        "osimertinib (planned)",
+        "osimertinib, planned",
+        "osimertinib: not yet started",
+        "osimertinib: patient declined",
+        "osimertinib at progression",
+        "osimertinib?",
+        "osimertinib newdotin: rash",
+    ],
+)
+def test_words_that_deny_or_plan_a_therapy_mark_nothing_and_the_report_says_so(cases, typed):
     curate(cases.library, item(L858R, "Osimertinib", level="A"))
     report = cases.report(Case("NSCLC", [L858R], priors=[typed]))
     assert report.therapies[0].prior is None
     assert any(typed in each for each in report.warnings)
+    assert f"take no account of it: “{typed}”" in (sheet := sheet_of(report).text)
+    assert "Write it" not in sheet
 
 
 def test_a_misspelt_name_draws_a_suggestion_and_too_much_is_refused(cases):

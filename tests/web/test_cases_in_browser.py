@@ -1,6 +1,7 @@
 # ruff: noqa: F811
 """The analyst's work on a report, and cases kept apart, in Chromium against `evitier serve`."""
 
+import re
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -263,3 +264,44 @@ def test_nothing_typed_is_lost_to_a_colleague_or_a_server_that_stops(browser, li
         page.keyboard.press("Control+Enter")
         expect(page.locator("#trouble")).to_contain_text("does not answer")
         expect(page.get_by_label("Comment")).to_have_value("A long history")
+
+
+def test_only_open_rows_have_live_forms_and_a_draft_in_a_closed_one_is_saved(browser, library):
+    curate(library, *(item("EGFR T790M", drug, level="A") for drug in ("Alphinib", "Betinib")))
+    (cases := Cases(library)).add("Patient Ash", "NSCLC", ["EGFR T790M"])
+    with opened(browser, library) as page:
+        page.goto("/cases/1")
+        expect(page.locator(".row form")).to_have_count(0)
+        (first := row(page, "Alphinib")).locator("> summary").press("Enter")
+        first.get_by_role("button", name="Take off the sheet").click()
+        expect(first.get_by_role("button", name="Put on the sheet")).to_be_visible()
+        expect(row(page, "Betinib").locator("form")).to_have_count(0)
+
+        (second := row(page, "Betinib")).locator("> summary").press("Enter")
+        page.route("**/comment", lambda route: route.abort())
+        second.get_by_label("Comment on this row").fill("Typed offline")
+        page.get_by_role("heading", level=1).click()
+        expect(page.get_by_role("alert")).to_be_visible()
+        page.add_init_script("window.fetch = ((real) => (to, how) => real(`${to}?again`, how))(fetch)")
+        page.reload()
+        expect(second.locator("> summary")).to_contain_text("Typed offline")
+
+        with new_page(browser, java_script_enabled=False) as plain:
+            plain.goto(page.url)
+            row(plain, "Alphinib").locator("> summary").press("Enter")
+            row(plain, "Alphinib").get_by_role("button", name="Drop the row").click()
+            expect(plain.get_by_role("button", name="Restore: Alphinib")).to_be_visible()
+    assert cases.get(1).row_comments == {"therapy:betinib": "Typed offline"}
+
+
+def test_the_signer_is_told_of_an_open_question(browser, library):
+    Cases(library).add("Patient Ash", "lung canser", ["EGFR T790M"])
+    with opened(browser, library) as page:
+        page.goto("/cases/1/sheet")
+        sign = page.get_by_role("button", name="Sign anyway")
+        expect(sign).to_have_accessible_description(re.compile("diagnosis.*“lung canser”"))
+        page.get_by_label("Signed by").fill("The chair")
+        sign.click()
+        expect(page.locator(".sheet")).to_contain_text(
+            re.compile("Version 1.*Unresolved.*“lung canser”", re.S)
+        )

@@ -8,7 +8,7 @@ import orjson
 
 from evitier.cases import changes
 from evitier.cases.signing import Signing
-from evitier.cases.store import NoSuchCaseError, load, save
+from evitier.cases.store import NoSuchCaseError, listed, load, save
 from evitier.evidence.profile_matching import genes_to_look_up
 from evitier.library.cases import tables
 from evitier.library.storage.database import is_read_only
@@ -20,20 +20,21 @@ class Cases(Signing):
     def listing(self) -> list[dict[str, Any]]:
         """Each case's `record`, the newest first, from what is stored: no case is read, and no report made.
 
-        Each also has `signed`, its last version; `edited` since then; `look_again`, the reasons for another
-        look; and `checked`, which is false until `check` has compared it with today's evidence.
+        Each also has `leading`, its first variants with the drivers in front; `signed`, its last version;
+        `edited` since then; `look_again`, the reasons for another look; and `checked`,
+        which is false until `check` has compared it with today's evidence.
         """
         with tables.reading(self.library.path) as stored:
             lines, latest, watched = stored.listings(), stored.versions.latest(), stored.checks.watched()
         if unlisted := [id for id, line in lines.items() if line is None]:
             lines |= self._relisted(unlisted)
-        listed = []
+        records = []
         for id, line in lines.items():
             (version, is_edited), check = latest.get(id, (None, False)), watched.get(id)
             state = {"signed": version and vars(version), "edited": is_edited}
             look = {"look_again": check.reasons if check else [], "checked": not check or check.is_current}
-            listed += [orjson.loads(line) | state | look] if line else []
-        return listed
+            records += [orjson.loads(line) | state | look] if line else []
+        return records
 
     def check(self, seconds: float | None = None) -> int:
         """Work out `look_again` for the cases that are not `checked`, and count those that remain.
@@ -71,7 +72,7 @@ class Cases(Signing):
         is_fixed, lines = is_read_only(self.library.path), dict[int, str | None]()
         with (tables.reading if is_fixed else tables.writing)(self.library.path) as stored:
             for id in stored.names().keys() & ids:
-                lines[id] = line = orjson.dumps(load(stored, id).record()).decode()
+                lines[id] = line = listed(stored, load(stored, id))
                 if not is_fixed:
                     stored.save_listing(id, line)
         return lines

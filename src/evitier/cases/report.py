@@ -24,7 +24,6 @@ from evitier.library import Library
 from evitier.library.examples import examples_of
 from evitier.library.literature import literature_of
 from evitier.models.folder import bundled_scores
-from evitier.reports.case.board_words import unknown_prior
 from evitier.reports.case.input_words import read_anew, read_otherwise
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.words import reliability
@@ -77,7 +76,8 @@ def report_on(library: Library, case: Case) -> CaseReport:
         dropped_rows=[row for row in rows if row.dropped],
         left_out=left_out,
         sources=knowledge.sources(),
-        notices=examples.warnings + _unknown_priors(case, rows),
+        notices=examples.warnings,
+        unknown_priors=_unknown_priors(case, rows),
         library_papers=len(library),
         reliability=_reliability(library, findings_models),
     )
@@ -89,10 +89,10 @@ def _reading_notice(case: Case, alterations: list[Alteration]) -> str:
     return read_anew(changes_since_text_only(case.disease, alterations)) if case.id else ""
 
 
-def _unknown_priors(case: Case, rows: list[Row]) -> list[str]:
+def _unknown_priors(case: Case, rows: list[Row]) -> dict[str, list[str]]:
     named = {drug.casefold() for row in rows for drug in row.names}
     unknown = (name for each in case.history for name in each.unknown if name.casefold() not in named)
-    return [unknown_prior(name, suggestions(name)) for name in unknown]
+    return {name: suggestions(name) for name in unknown}
 
 
 def _reliability(library: Library, fingerprints: set[str]) -> str:

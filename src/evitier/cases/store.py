@@ -11,8 +11,12 @@ from evitier.cases.case import Case
 from evitier.cases.overruling import overruled
 from evitier.cases.reading import CaseReading
 from evitier.errors import UsageError
+from evitier.evidence.alteration import Alteration
+from evitier.evidence.profile_matching import genes_to_look_up
 from evitier.laboratory import LaboratoryReport
+from evitier.laboratory.oncogenicity import judge
 from evitier.lexicon.own_names import OwnNames
+from evitier.lexicon.variants.genes import role_of
 from evitier.library import ConflictError, Library
 from evitier.library.cases import tables
 from evitier.library.cases.tables import CaseTables, StoredCase
@@ -20,7 +24,7 @@ from evitier.text.display import printable
 
 Reference = Case | int | str
 """A stored case, its id, or its name in any letter case."""
-_LONGEST_NAME = 120
+_LONGEST_NAME, _MOST_LEADING = 120, 12
 _files, _reading = msgspec.json.Decoder(list[LaboratoryReport]), msgspec.json.Decoder(CaseReading)
 
 
@@ -153,8 +157,24 @@ def save(stored: CaseTables, case: Case) -> Case:
     row = _to_stored(case)
     stored.save(row)
     saved = _from_stored(row, case.names)
-    stored.save_listing(row.id, orjson.dumps(saved.record()).decode())
+    stored.save_listing(row.id, listed(stored, saved))
     return saved
+
+
+def listed(stored: CaseTables, case: Case) -> str:
+    """A case's line in the list. Its variants are ranked here, so that listing them judges nothing."""
+    hotspots = stored.hotspots(genes_to_look_up(case.alterations))
+    present = (
+        each for each in judge(case.alterations, (), hotspots, case.overruled) if each.status == "present"
+    )
+    ranked = sorted(present, key=_rank)[:_MOST_LEADING]
+    return orjson.dumps(case.record() | {"leading": [each.name for each in ranked]}).decode()
+
+
+def _rank(alteration: Alteration) -> tuple[bool, ...]:
+    """Drivers, the surest first; then markers; then changes in cancer genes."""
+    is_sure, is_in_cancer_gene = alteration.oncogenicity == "oncogenic", role_of(alteration.variant.gene)
+    return not alteration.is_driver, not is_sure, not alteration.matches_classes, not is_in_cancer_gene
 
 
 def tidy(name: str) -> str:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from evitier.cli import case_board, case_input
-from evitier.cli.case_input import Files, Name, Sample, open_cases, read_files, show
+from evitier.cli.case_input import Files, Name, Sample, Yes, check_meant, open_cases, read_files, show
 from evitier.cli.library_file import DEFAULT_DB, Database
 from evitier.cli.options import Json, output_option
 from evitier.errors import UsageError
+from evitier.text.display import counted
 
 if TYPE_CHECKING:
     from evitier.cases import Case
@@ -104,7 +105,28 @@ def edit(
     old = cases.get(name)
     if (disease, typed, read) != (None,) * 3:
         _checked(old.changed(disease, typed, read))
-    show(cases.edit(old, disease=disease, variants=typed, files=read, priors=priors, comment=comment))
+    show(new := cases.edit(old, disease=disease, variants=typed, files=read, priors=priors, comment=comment))
+    _tell_removed(old, new)
+
+
+def _tell_removed(old: "Case", new: "Case") -> None:
+    from evitier.reports.case.words import some
+
+    def parts(case: "Case") -> dict[str, dict[object, str]]:
+        """Each entry as it can be typed again, by what it stands for."""
+        results: dict[object, str] = {
+            (each.name, each.status): each.name + f" ({each.status})" * (each.status != "present")
+            for each in case.alterations
+        }
+        results |= {each.text: f"“{each.text}”" for each in case.typed_variants if each.status == "unknown"}
+        return {"results": results, "history": {each.regimen.key: each.text for each in case.history}}
+
+    now = parts(new)
+    for part, entries in parts(old).items():
+        if removed := [text for key, text in entries.items() if key not in now[part]]:
+            logger.warning(
+                "Removed from the %s, since an edit replaces the list: %s.", part, some(removed, "; ")
+            )
 
 
 @app.command()
@@ -116,10 +138,16 @@ def rename(
 
 
 @app.command()
-def delete(name: Name, db: Database = DEFAULT_DB) -> None:
-    """Delete a case with its comments and signed versions. Its papers stay in the library."""
-    open_cases(db).delete(name)
-    logger.info("Deleted the case %s.", name)
+def delete(name: Name, yes: Yes = False, db: Database = DEFAULT_DB) -> None:
+    """Delete a case, but not its papers. At a terminal, it asks before it erases signed versions."""
+    cases = open_cases(db)
+    count = len(cases.versions(case := cases.get(name)))
+    signed = f" with its {counted(count, 'signed version')}" * bool(count)
+    if signed:
+        kept = "Nothing was deleted. `evitier case report NAME --signed N -o FILE` saves a version."
+        check_meant(f"Erase the case{signed}? This cannot be undone.", kept, yes=yes)
+    cases.delete(case)
+    logger.info("Deleted the case %s%s.", name, signed)
 
 
 @app.command()

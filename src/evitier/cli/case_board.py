@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import orjson
 import typer
 
-from evitier.cli.case_input import Name, open_cases
+from evitier.cli.case_input import Name, Yes, check_meant, open_cases
 from evitier.cli.library_file import DEFAULT_DB, Database
 from evitier.cli.options import Json
 from evitier.errors import UsageError
@@ -33,8 +33,7 @@ def list_cases(
     json: Json = False,
 ) -> None:
     """List the cases, the newest first, and say which deserve another look."""
-    from evitier.reports.case.board_words import listed_state, look_again
-    from evitier.reports.case.words import some
+    from evitier.reports.case.board_words import listed_state, listed_variants, look_again
 
     cases = open_cases(db)
     if check:
@@ -45,7 +44,7 @@ def list_cases(
             sys.stdout.buffer.write(orjson.dumps(case, option=orjson.OPT_APPEND_NEWLINE))
             continue
         asked = (f"{each['text']}?" for each in case["understood"] if each["status"] == "unknown")
-        variants = ", ".join(filter(None, [some(case["variants"]), *asked]))
+        variants = ", ".join(filter(None, [listed_variants(case), *asked]))
         cells = [case["name"], case["created"], case["disease"]["name"], variants, listed_state(case)]
         if reasons := case["look_again"]:
             cells.append(f"Look again: {look_again(reasons)}")
@@ -167,10 +166,17 @@ def recommend(
 def sign(
     name: Name,
     by: Annotated[str, typer.Option(metavar="TEXT", help="Who signs.", show_default=False)],
+    yes: Yes = False,
     db: Database = DEFAULT_DB,
 ) -> None:
-    """Freeze a case's sheet as its next numbered version."""
-    number = open_cases(db).sign(name, by).number
+    """Freeze a case's sheet as its next numbered version. At a terminal, it asks if a question is open."""
+    report = (cases := open_cases(db)).report(name)
+    for question in report.open_questions:
+        logger.warning("%s", question)
+    if report.open_questions:
+        logger.warning("The signed sheet says so. `evitier case answer` or `edit` corrects the case.")
+        check_meant("Sign it as it is?", "Nothing was signed.", yes=yes)
+    number = cases.sign(name, by).number
     logger.info("Signed version %d. `evitier case report NAME --signed %d` gives it again.", number, number)
 
 

@@ -32,6 +32,13 @@ Sample = Annotated[
     str | None,
     typer.Option(metavar="ID", help="The sample to read from a file of several.", show_default=False),
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask, even at a terminal.")]
+
+
+def check_meant(question: str, otherwise: str, *, yes: bool) -> None:
+    """Ask a person at a terminal. A script is not asked, and goes on."""
+    if not yes and sys.stdin.isatty() and not typer.confirm(question, err=True):
+        raise UsageError(otherwise)
 
 
 def open_cases(db: Path, *, create: bool = False) -> "Cases":

@@ -19,6 +19,13 @@ class PriorTherapy:
     """Dates, a dose or a line of therapy, which are shown and not used."""
     unknown: tuple[str, ...] = ()
     """Its names that the lexicon lacks. They match only a row of the very same name."""
+    remark: str = ""
+    """Further words, such as `stopped for pneumonitis`, which are shown and not understood."""
+
+    @property
+    def lacks_outcome(self) -> bool:
+        """Whether its remark may tell an outcome, so that people are asked."""
+        return bool(self.remark and not self.outcome)
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 
 from evitier import lexicon
 from evitier.errors import UsageError
 from evitier.evidence.history import Outcome, PriorTherapy
-from evitier.evidence.regimen import classes_of, is_class, regimen_of
+from evitier.evidence.regimen import Regimen, classes_of, is_class, regimen_of
 from evitier.lexicon.own_names import OwnNames, respelt
 from evitier.text.display import printable
 
@@ -36,6 +37,25 @@ _DETAIL = re.compile(
 _LIST_MARK = re.compile(r"^\d\d?[.)]\s")
 _NONE = re.compile(r"(?:none|no prior therapy|(?:treatment[ -])?na[iï]ve)\.?", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:no|not|never|without)\b", re.IGNORECASE)
+# A denial of one of these leaves the therapy given: `no response`.
+_COURSE = r"progress|respon|benefit|effect|toxic|side|recur|relaps|longer|evidence|work|help|complet"
+_NOT_GIVEN = re.compile(
+    rf"\b(?:(?:no|not|never|without)\b(?! (?:\w+ )?(?:{_COURSE}))|none|nil|na[iï]ve|declin|refus|denied"
+    r"|contraindicat|(?:in)?eligib|un(?:availab|suitab|fit|funded)|withheld|allerg|avoid|cancel|defer|postpon"
+    r"|plan|propos|consider|recommend|suggest|intend|offer|discuss|await|pending|schedul|request|appl[iy]"
+    r"|candidate|option|possib|maybe|perhaps|future|next|soon|tomorrow|(?:if|will|would|could|should)\b"
+    r"|to (?:be|start|begin)\b|(?:starts|starting|begins)\b)|^(?:up)?(?:on|at) progress",
+    re.IGNORECASE,
+)
+_STOP = r"(?:stopped|discontinued|held|paused|interrupted)\b"
+_HAD = re.compile(
+    rf"^(?:(?P<stopped>{_STOP})|received|had|took|(?:was )?on|treated with|started|prior|s/p) ", re.IGNORECASE
+)
+# Any other word may be the rest of a name: `trastuzumab botidotin` is not trastuzumab.
+_REMARK = re.compile(
+    rf"\s*[:,(\[–—]|\s+-\s|\s+(?:{_STOP}|(?:for|in|until|with|due|because|on|after|at|as|but|was)\b)",
+    re.IGNORECASE,
+)
 _TOGETHER = re.compile(r"\+|/|&|\s(?:plus|and|with)\s", re.IGNORECASE)
 # Without a space, a comma between digits is part of a name: `CP-724,714`.
 _NEXT = re.compile(r",(?!\d)|\bthen\b|\bfollowed by\b|->|→", re.IGNORECASE)
@@ -54,9 +74,9 @@ def tidy_history(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def read_history(lines: Iterable[str], names: OwnNames = ()) -> list[PriorTherapy]:
-    """Words that are no therapy, outcome or date stay in the name, so `no progression` is not misread."""
+    """Words that are no therapy, outcome or date are kept as typed, so `no progression` is not misread."""
     listed = (_LIST_MARK.sub("", line) for line in lines if not _NONE.fullmatch(line))
-    entries = (entry for line in listed for part in line.split(";") for entry in _entries(part))
+    entries = (entry for line in listed for part in line.split(";") for entry in _entries(part, names))
     return [_prior(entry, names) for entry in entries]
 
 
@@ -69,16 +89,24 @@ def suggestions(name: str) -> list[str]:
     ]
 
 
-def _entries(text: str) -> Iterator[str]:
+def _entries(text: str, names: OwnNames) -> Iterator[str]:
     """A piece that names no therapy belongs to the one before it."""
     entry = ""
     for piece in filter(None, map(str.strip, _NEXT.split(text))):
-        if _name(entry) and _name(piece) and not _DENIAL.search(_name(piece)):
+        if _name(entry) and _begins_entry(piece, names):
             yield entry
             entry = ""
         entry = f"{entry}, {piece}" if entry else piece
     if entry:
         yield entry
+
+
+def _begins_entry(piece: str, names: OwnNames) -> bool:
+    name = _name(piece)
+    if any(not _read(head, names).unknown for head, _ in _splits(piece)):
+        return True
+    is_remark = _NOT_GIVEN.search(name) or _DENIAL.search(name) or re.match(_STOP, name, re.IGNORECASE)
+    return bool(name) and not is_remark
 
 
 def _name(entry: str) -> str:
@@ -87,6 +115,35 @@ def _name(entry: str) -> str:
 
 
 def _prior(entry: str, names: OwnNames) -> PriorTherapy:
+    """A known therapy was given, whatever words follow it, unless they deny or only plan it."""
+    whole = _read(entry, names)
+    if whole.unknown != (entry,):
+        return whole
+    for head, remark in _splits(entry):
+        if (known := _read(head, names)).unknown:
+            continue
+        # In `erlotinib, osimertinib planned`, the plan is another therapy's.
+        clauses = entry.partition(head)[2].split(",")
+        own = [clauses[0], *(each for each in clauses[1:] if not any(map(_is_cancer_drug, each.split())))]
+        is_doubted = any(_NOT_GIVEN.search(each.strip(" :(")) for each in own)
+        if known.outcome and (is_doubted or _DENIAL.search(",".join(own))):
+            continue  # `PD (not confirmed)` is a remark as a whole.
+        if is_doubted and not (re.match(_STOP, remark, re.IGNORECASE) or _OUTCOME.match(remark)):
+            break
+        return replace(known, text=entry, remark=remark)
+    return whole
+
+
+def _splits(entry: str) -> Iterator[tuple[str, str]]:
+    """Each way to part an entry into what may be a therapy and a remark on it, the shortest remark first."""
+    had = _HAD.match(entry)
+    start, stopped = (had.end(), had["stopped"] or "") if had else (0, "")
+    for end in [len(entry), *reversed([found.start() for found in _REMARK.finditer(entry, start)])]:
+        remark = re.sub(r"^\(([^()]*)\)$", r"\1", entry[end:].strip(" :,–—-"))
+        yield entry[start:end], f"{stopped} {remark}".strip()
+
+
+def _read(entry: str, names: OwnNames) -> PriorTherapy:
     said = {
         outcome
         for found in _OUTCOME.findall(entry)
@@ -95,8 +152,8 @@ def _prior(entry: str, names: OwnNames) -> PriorTherapy:
     }
     drugs = _drugs(respelt(_name(entry), names, "therapy"))
     is_sentence = any(" " in drug and not _is_known(drug) for drug in drugs)
-    if is_sentence or not drugs or _DENIAL.search(_name(entry)):
-        return PriorTherapy(entry, regimen_of((entry,)), unknown=(entry,))
+    if is_sentence or not drugs or "?" in entry or _DENIAL.search(_name(entry)):
+        return PriorTherapy(entry, Regimen((entry,), names=(entry,)), unknown=(entry,))
     # Of several outcomes, the one that rules out most counts.
     outcome = next((each for each in _OUTCOMES if each in said), None)
     own = {of.name for _, of in names}
@@ -130,3 +187,7 @@ def _drugs(text: str) -> tuple[str, ...]:
 def _is_known(name: str) -> bool:
     # Any name that ends in "inhibitor" is taken for a class, so it must not be a sentence.
     return lexicon.load().find(name, "therapy") is not None or (is_class(name) and name.count(" ") == 1)
+
+
+def _is_cancer_drug(word: str) -> bool:
+    return _is_known(word) and any(classes_of(drug) or is_class(drug) for drug in regimen_of((word,)).drugs)

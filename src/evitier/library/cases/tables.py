@@ -1,7 +1,7 @@
 """Cases in the library's tables."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
@@ -13,10 +13,12 @@ import msgspec
 from evitier import __version__
 from evitier.evidence.alteration import Oncogenicity
 from evitier.evidence.decisions import BoardDecision, RowStanding
+from evitier.evidence.hotspot import Hotspot
 from evitier.lexicon.own_names import OwnNames
 from evitier.library.cases import papers
 from evitier.library.cases.checks import Checks
 from evitier.library.cases.versions import Versions
+from evitier.library.knowledge import snapshots
 from evitier.library.own_names import stored_names
 from evitier.library.storage import database
 from evitier.library.storage.erasing import erase_deleted
@@ -59,6 +61,9 @@ class CaseTables:
 
     def own_names(self) -> OwnNames:
         return stored_names(self._db)
+
+    def hotspots(self, genes: Iterable[str]) -> list[Hotspot]:
+        return snapshots.hotspots(self._db, genes)
 
     def holding(self, collection: str) -> int | None:
         select = "SELECT case_id FROM tags WHERE name = ? AND case_id IS NOT NULL"

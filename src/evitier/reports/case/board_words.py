@@ -6,6 +6,7 @@ from typing import Any
 
 from evitier.evidence.decisions import BoardDecision, RowStanding, SignedVersion
 from evitier.evidence.history import PriorResistance, PriorTherapy
+from evitier.evidence.typed import Typed
 from evitier.evidence.verdicts import Choice, NewPaper, Row
 from evitier.reports.case import words
 
@@ -19,6 +20,7 @@ _TIERS = {
     "early": "early evidence",
     "avoid": "avoid",
 }
+_WHICH_OUTCOME = "Was it “progressed”, “not tolerated” or “ongoing”? Write that straight after its name."
 _GIVEN = {
     None: "Given before",
     "progressed": "Given before, and progressed",
@@ -30,12 +32,15 @@ _GIVEN = {
 def prior(therapy: PriorTherapy) -> str:
     """`Osimertinib (2024): progressed`."""
     named = therapy.regimen.title + f" ({therapy.detail})" * bool(therapy.detail)
-    return ": ".join(filter(None, [named, therapy.outcome]))
+    return ": ".join(filter(None, [named, ", ".join(filter(None, [therapy.outcome, therapy.remark]))]))
 
 
 def prior_as_read(therapy: PriorTherapy) -> str:
-    unknown = f" Not a name that evitier knows: {', '.join(therapy.unknown)}." * bool(therapy.unknown)
-    return f"{prior(therapy)}{'' if therapy.outcome else ', with no outcome'}.{unknown}"
+    if therapy.unknown:
+        return f"{prior(therapy)}. Not understood as a therapy that was given: {', '.join(therapy.unknown)}."
+    if therapy.lacks_outcome:
+        return f"{prior(therapy)}. It counts as given. {_WHICH_OUTCOME}"
+    return f"{prior(therapy)}{'' if therapy.outcome else ', with no outcome'}."
 
 
 def history(priors: Sequence[PriorTherapy]) -> str:
@@ -46,7 +51,30 @@ def unknown_prior(name: str, suggestions: Sequence[str]) -> str:
     hint = (
         f"Did you mean {suggestions[0]}?" if suggestions else "Write it as, say, “osimertinib: progressed”."
     )
-    return f"The prior therapy “{name}” is no name that evitier knows, so it marks no row. {hint}"
+    return f"“{name}” was not understood as a therapy that was given, so it marks no row. {hint}"
+
+
+def unknown_outcome(therapy: PriorTherapy) -> str:
+    given = (
+        f"{therapy.regimen.title} counts as given, but “{therapy.remark}” is no outcome that evitier knows."
+    )
+    return f"{given} {_WHICH_OUTCOME}"
+
+
+def open_questions(understood: Sequence[Typed], unknown_priors: Sequence[str]) -> list[str]:
+    """What a signer must know. Unlike the questions themselves, it has no advice on typing."""
+    diagnosis, *results = understood
+    unread = {
+        "diagnosis": [diagnosis.text] * (diagnosis.status == "unknown"),
+        "results": [each.text for each in results if each.status == "unknown"],
+        "history": unknown_priors,
+    }
+    return [
+        f"Not understood in the {part}, so the options take no account of it: "
+        f"{words.some([f'“{text}”' for text in texts], '; ')}."
+        for part, texts in unread.items()
+        if texts
+    ]
 
 
 def prior_mark(row: Row) -> str:
@@ -55,7 +83,8 @@ def prior_mark(row: Row) -> str:
     regimen, outcome = mark.prior.regimen, mark.prior.outcome
     name = " + ".join(regimen.names)
     if mark.relation == "given":
-        return f"{_GIVEN[outcome]}{f', as {name}' * (regimen.key != row.key)}."
+        remark = f": {mark.prior.remark}" * mark.prior.lacks_outcome
+        return f"{_GIVEN[outcome]}{f', as {name}' * (regimen.key != row.key)}{remark}."
     fate = "on which the disease progressed" if outcome == "progressed" else "which was not tolerated"
     if mark.relation == "class":
         return f"{'Of' if len(row.names) == 1 else 'Has a drug of'} the same class as {name}, {fate}."
@@ -137,6 +166,11 @@ def listed_state(listed: Mapping[str, Any]) -> str:
     if not (version := listed["signed"]):
         return "Draft"
     return f"{'Edited since version' if listed['edited'] else 'Signed, version'} {version['number']}"
+
+
+def listed_variants(listed: Mapping[str, Any]) -> str:
+    more = len(listed["variants"]) - len(listed["leading"])
+    return ", ".join(listed["leading"]) + f" and {more:,} more" * (more > 0)
 
 
 def look_again(reasons: Sequence[str]) -> str:

@@ -69,7 +69,7 @@ def of_new_paper(new: NewPaper) -> Record:
 
 
 def of_prior(prior: PriorTherapy) -> Record:
-    said = {"outcome": prior.outcome, "unknown": list(prior.unknown)}
+    said = {"outcome": prior.outcome, "remark": prior.remark, "unknown": list(prior.unknown)}
     return {"text": prior.text, "title": prior.regimen.title, "names": list(prior.regimen.drugs), **said}
 
 

@@ -13,7 +13,7 @@ from evitier.evidence.history import PriorResistance, PriorTherapy
 from evitier.evidence.typed import Typed
 from evitier.evidence.verdicts import Choice, Mention, NewPaper, PaperNote, Row, Selection
 from evitier.knowledge.states import SourceState
-from evitier.reports.case import records, words
+from evitier.reports.case import board_words, records, words
 from evitier.reports.case.input_words import file_line
 from evitier.reports.case.passages import AlterationPassages, passage_records
 from evitier.reports.case.sheet_model import Sheet
@@ -58,6 +58,8 @@ class CaseReport:
     reliability: str = ""
     """How often suggestions were right when that was measured, in a sentence."""
     priors: list[PriorTherapy] = field(default_factory=list)
+    unknown_priors: dict[str, list[str]] = field(default_factory=dict)
+    """The names in the history that mark no row, each with what may have been meant."""
     resistances: list[PriorResistance] = field(default_factory=list)
     """What may explain a progression."""
     selection: Selection = field(default_factory=Selection)
@@ -97,10 +99,19 @@ class CaseReport:
 
     @property
     def warnings(self) -> list[str]:
-        return [*filter(None, [self.reading_notice]), *self.notices + words.source_warnings(self.sources)]
+        asked = [board_words.unknown_prior(*each) for each in self.unknown_priors.items()]
+        asked += [board_words.unknown_outcome(each) for each in self.priors if each.lacks_outcome]
+        notices = [*filter(None, [self.reading_notice]), *self.notices]
+        return notices + asked + words.source_warnings(self.sources)
+
+    @property
+    def open_questions(self) -> list[str]:
+        """What was not understood, as the sheet says it and its signer is told."""
+        return board_words.open_questions(self.understood, list(self.unknown_priors))
 
     def sheet_record(self) -> dict[str, Any]:
-        said = {"recommendation": self.recommendation, "draft": not self.signed_sheet}
+        said: dict[str, Any] = {"recommendation": self.recommendation, "draft": not self.signed_sheet}
+        said["open_questions"] = self.open_questions
         return records.of_selection(self.selection) | said | {"fingerprint": self.fingerprint}
 
     def record(self) -> dict[str, Any]:

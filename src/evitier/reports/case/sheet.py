@@ -28,7 +28,6 @@ def sheet_of(report: CaseReport) -> Sheet:
 def draft_of(report: CaseReport) -> Sheet:
     parts = [_alterations(report), _options(report), _avoid(report), _recommendation(report)]
     sources = "; ".join(f"{each.name} as of {words.day(each.date)}" for each in report.sources if each.date)
-    of_sources = words.source_warnings(report.sources)
     return Sheet(
         title=outline.title(report),
         facts=_facts(report),
@@ -36,9 +35,9 @@ def draft_of(report: CaseReport) -> Sheet:
         date=words.day(report.date),
         status="Draft",
         signature=SheetText(board_words.state(report.version, is_signed=False), "caution"),
-        warnings=_texts("caution", *(each for each in report.warnings if each not in of_sources)),
+        warnings=_texts("caution", report.reading_notice, *report.notices),
         about=_texts("small", f"Sources: {sources or 'none'}.")
-        + _texts("caution", " ".join(of_sources))
+        + _texts("caution", " ".join(words.source_warnings(report.sources)))
         + _texts("small", _LEGEND),
     )
 
@@ -58,6 +57,7 @@ def _facts(report: CaseReport) -> list[tuple[str, SheetCell]]:
     diagnosis = taken if is_same else f"{typed} (matched as {report.disease.name})"
     facts = [
         ("Diagnosis", _texts("name", diagnosis)),
+        ("Unresolved", _texts("caution", *report.open_questions)),
         ("History", _texts("plain", board_words.history(report.priors) or "No prior therapy is recorded.")),
         ("Resistance", _texts("plain", *outline.resistances(report)[:_MOST_RESISTANCES])),
         ("Comment", _texts("board", report.comment)),
@@ -88,7 +88,7 @@ def _alterations(report: CaseReport) -> SheetPart:
     others = " ".join(f"{label}: {text}." for label, text in outline.other_results(report, shown))
     after = _texts("plain", others)
     after += _texts("caution", *(f"{', '.join(names)}: {flag}." for flag, names in flagged.items()))
-    after += _texts("caution", *words.questions(report.understood)) + _texts("small", *report.file_lines)
+    after += _texts("small", *report.file_lines)
     if any(measured for _, measured, _ in rows):
         return SheetPart("Alterations", [], {"Alteration": 26, "Measured": 22, "Meaning": 52}, rows, after)
     return SheetPart("Alterations", [], {"Alteration": 26, "Meaning": 74}, [row[::2] for row in rows], after)
@@ -110,9 +110,13 @@ def _options(report: CaseReport) -> SheetPart:
     before += _texts("plain", outline.no_option(report) if not rows or not report.options else "")
     after = [text for each in selection.neither for text in _set_aside(each)]
     further = sum(row.key not in chosen for row in report.options)
+    served = {own for each in selection.options if each.row for own in each.row.verdict.on}
+    left = (row for row in report.options if row.key not in chosen and not row.is_set_back)
+    unserved = {words.variant(own.name): None for row in left for own in row.verdict.on if own not in served}
     weaker = sum(row.section in ("elsewhere", "loose") and row.key not in chosen for row in report.therapies)
     counts = [
-        counted(further, "further option") * bool(further),
+        counted(further, "further option") * bool(further)
+        + f", including all for {words.some([*unserved])}" * bool(unserved),
         f"{counted(weaker, 'row')} of weaker evidence" * (bool(weaker) and not report.options),
         f"{counted(len(report.new_papers), 'new paper')} that no reader has confirmed"
         * bool(report.new_papers),
