@@ -100,5 +100,4 @@ def test_label_and_the_library_write_the_same_columns(tmp_path):
         set(next(csv.reader((tmp_path / name).read_text("utf-8-sig").splitlines())))
         for name in ("library.csv", "label.csv")
     )
-    # Its own are the note, and the names that its filters find a paper by, with those from CIViC.
-    assert stored - labelled == {"note", "gene", "variant", "disease", "therapy"}
+    assert stored - labelled == {"note"}
