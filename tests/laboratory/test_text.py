@@ -129,7 +129,7 @@ def test_what_could_mean_its_opposite_draws_a_question(text, expected):
         ("HER2 IHC 3+", ["ERBB2 Overexpression", "ERBB2 Amplification"]),
         ("HER2 IHC 3+, FISH not amplified", ["ERBB2 Overexpression", "no ERBB2 Amplification"]),
         ("HER2 negative (score 1+)", ["ERBB2 Low Expression", *NOT_HER2]),
-        ("HER2 IHC 2+", ["unassessed ERBB2 Low Expression"]),
+        ("HER2 IHC 2+", ["unassessed ERBB2 Amplification"]),
         ("HER2 IHC 2+, ISH negative", ["ERBB2 Low Expression", *NOT_HER2]),
         ("HER2 IHC: 2+\nHER2 ISH: ratio 1.2", ["no ERBB2 Amplification", "ERBB2 Low Expression"]),
         ("HER2 IHC: 2+\nHER2/CEP17 ratio 3.4, HER2 copies 8.1", ["ERBB2 Amplification"]),
@@ -172,6 +172,24 @@ def test_markers(text, expected):
     assert read(text) == expected
 
 
+def test_an_equivocal_her2_stain_asks_for_ish():
+    (result,) = laboratory.read_text(["HER2 IHC 2+"]).alterations
+    assert result.value == "IHC 2+, equivocal: needs an ISH result"
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("NTRK1-3", None), ("NTRK1-3 negative", "v::NTRK1 Fusion, v::NTRK2 Fusion, v::NTRK3 Fusion")],
+)
+def test_a_series_of_genes_is_one_piece(text, name):
+    assert [(each.text, each.name) for each in laboratory.read_text([text]).lines] == [(text, name)]
+
+
+@pytest.mark.parametrize("change", ["c.3082+1G>T", "c.3028+1G>T"])
+def test_the_donor_of_met_exon_14_is_known_in_both_numberings(change):
+    assert laboratory.read_text([f"MET {change}"]).lines[0].note == "An exon 14 skipping mutation."
+
+
 def test_four_retained_repair_proteins_are_proficient_and_two_are_not():
     assert "MSI Stable" in read("MLH1 ... intact\nMSH2 ... intact\nMSH6 ... intact\nPMS2 ... intact")
     assert "MSI Stable" not in read("MLH1 and MSH2 retained")
@@ -190,9 +208,16 @@ def test_a_marker_keeps_its_value_and_states_the_cutoff():
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
-        (["KRAS wild type", "KRAS G12D"], ["KRAS G12D", "unassessed KRAS Wildtype", "?", "?"]),
-        (["MSI-H", "MSS"], ["unassessed MSI High", "unassessed MSI Stable", "?", "?"]),
-        (["ALK negative", "EML4::ALK"], ["no v::ALK Fusion", "unassessed EML4::ALK Fusion", "?", "?"]),
+        (["KRAS wild type", "KRAS G12D"], ["?", "?"]),
+        (["BRAF mutation", "BRAF wild type"], ["?", "?"]),
+        (["KRAS exon 2 wild type", "KRAS G12D"], ["?", "?"]),
+        (["KRAS codons 12, 13 wild type", "KRAS Q61H"], ["KRAS Q61H"]),
+        (["HER2 3+", "HER2 1+"], ["?", "?"]),
+        (["BRAF V600E", "BRAF V600E could not be confirmed"], ["?", "?"]),
+        (["previous biopsy: EGFR T790M", "EGFR T790M"], ["EGFR T790M"]),
+        (["previous biopsy: EGFR T790M", "EGFR T790M not detected"], ["no EGFR T790M"]),
+        (["MSI-H", "MSS"], ["?", "?"]),
+        (["ALK negative", "EML4::ALK"], ["?", "?"]),
         (["KRAS exon 2 wild type", "KRAS A146T"], ["KRAS A146T"]),
         (["ALK positive", "EML4::ALK"], ["EML4::ALK Fusion"]),
         (["IDH mutation", "IDH1 R132H"], ["IDH1 R132H"]),

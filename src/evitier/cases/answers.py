@@ -6,6 +6,7 @@ from evitier.cases.case import Case
 from evitier.errors import UsageError
 from evitier.evidence.typed import Typed
 from evitier.laboratory import LaboratoryReport
+from evitier.laboratory.joining import with_sources
 from evitier.laboratory.text.editing import with_answer
 from evitier.lexicon.own_names import respelt
 
@@ -35,7 +36,7 @@ def answered(case: Case, question: str, answer: str | None) -> Case:
 
 def _without(file: LaboratoryReport, question: str, answer: str | None) -> LaboratoryReport:
     """A file cannot be edited, so its row is set aside and the answer joins the typed variants."""
-    kept = [each for each in file.alterations if each.line != question]
+    kept = [each for each, source in with_sources(file) if source != question]
     lines = [each for each in file.lines if each.text != question]
     if len(kept) == len(file.alterations) and len(lines) == len(file.lines):
         return file

@@ -15,7 +15,7 @@ from evitier.laboratory.files import vcf
 from evitier.laboratory.files.annovar import with_header
 from evitier.laboratory.files.foundation import read_foundation
 from evitier.laboratory.files.tables import MOST_TEXT_LINES, blocks_of, read_blocks, whole_rows
-from evitier.laboratory.joining import joined, settled
+from evitier.laboratory.joining import settled
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.text.reader import read_lines
 
@@ -58,7 +58,7 @@ def read_text(texts: Sequence[str], files: Sequence[LaboratoryReport] = ()) -> L
     """
     check_length(texts)
     typed = [read_pasted(text) if is_file(text) else read_lines(text) for text in texts]
-    return settled(joined([*typed, *files]))
+    return settled([*typed, *files])
 
 
 def check_length(texts: Sequence[str]) -> None:

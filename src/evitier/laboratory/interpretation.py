@@ -9,6 +9,9 @@ from evitier.lexicon.variants import Variant, parse
 
 NO_PROTEIN_CHANGE = "changes no protein"
 ORDINARY_COPIES = "ordinary copy number"
+ONLY_MENTIONED = " This may be a remark, an earlier result or another person's."
+"""Ends a question that is needless once another line gives the result."""
+STANDS_ELSEWHERE = "Its result stands on another line."
 UNCLEAR = ("not assessed", "equivocal", "filtered")
 """The verdicts that leave a marker without a result."""
 

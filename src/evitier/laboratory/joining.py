@@ -1,59 +1,101 @@
 """Several readings of one patient as one: each variant once, and a question where results contradict."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.matching import match_variant
 from evitier.evidence.typed import Typed
-from evitier.laboratory.interpretation import named
+from evitier.laboratory.interpretation import ONLY_MENTIONED, STANDS_ELSEWHERE, named
+from evitier.laboratory.markers.her2 import NEEDS_ISH
 from evitier.laboratory.oncogenicity.kind_of_change import is_out_of_frame
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.statements import vocabulary
+from evitier.lexicon.variants import Variant
+from evitier.lexicon.variants.regions import codons_of, exons_of
 from evitier.lexicon.variants.symbols import family_members
 
 Results = dict[tuple[str, str], Alteration]
 """By name and status."""
+Sourced = list[tuple[Alteration, str]]
 _LOW_HER2, _AMPLIFIED_HER2 = "ERBB2 Low Expression", "ERBB2 Amplification"
 
 
-def joined(reports: Iterable[LaboratoryReport]) -> LaboratoryReport:
-    """One report, in which one variant is one alteration."""
-    reports = list(reports)
+def joined(alterations: Iterable[Alteration]) -> Results:
+    """One variant is one alteration."""
     results: Results = {}
-    for each in (each for report in reports for each in report.alterations):
+    for each in alterations:
         key = each.name, each.status
         results[key] = _merged(results[key], each) if key in results else each
-    kept = [
-        each
+    return {
+        (name, status): each
         for (name, status), each in results.items()
         if status != "filtered" or (name, "present") not in results
+    }
+
+
+def settled(reports: Sequence[LaboratoryReport]) -> LaboratoryReport:
+    """A patient's whole report, with what its results say together. A line in question gives no result."""
+    stated = [pair for report in reports for pair in with_sources(report)]
+    known = {each.name for each, _ in stated if each.status in ("present", "absent")}
+    lines = [
+        Typed(each.text, "ignored", note=STANDS_ELSEWHERE)
+        if each.note.endswith(ONLY_MENTIONED) and each.name in known
+        else each
+        for report in reports
+        for each in report.lines
     ]
-    lines = [line for report in reports for line in report.lines]
-    return LaboratoryReport(kept, lines, [file for report in reports for file in report.files])
-
-
-def settled(report: LaboratoryReport) -> LaboratoryReport:
-    """A patient's whole report, with what its results say together. What is contradicted is not present."""
-    results: Results = {(each.name, each.status): each for each in report.alterations}
-    _combine_tests(results)
-    asked: dict[str, str] = {}
-    for withheld, other in list(_contradictions(results)):
-        if results.pop((withheld.name, "present"), None):
-            flags = (*withheld.flags, "another result contradicts it")
-            results[withheld.name, "not assessed"] = replace(withheld, status="not assessed", flags=flags)
-        for first, second in ((withheld, other), (other, withheld)):
-            question = (
-                f"Its result on {first.name} contradicts “{second.line}”. Ignore the one that does not hold."
-            )
-            asked.setdefault(first.line, question)
+    asked = {each.text: each for each in lines if each.status == "unknown"}
+    doubted = {each.name: each.text for each in asked.values()}
+    against = {(each.name, "present"): doubted[each.name] for each, _ in stated if each.name in doubted}
+    while True:
+        for each, source in stated:
+            if (other := against.get((each.name, each.status))) and source not in asked:
+                question = f"It disagrees with “{other}”. Ignore the one that does not hold."
+                asked[source] = Typed(source, "unknown", each.name, question)
+        stated = [(each, source) for each, source in stated if source not in asked]
+        results = joined(each for each, _ in stated)
+        _combine_tests(results)
+        pairs = _contradictions(results, [each for each, _ in stated])
+        against = _against(pairs, stated)
+        if not against:
+            break
     _fold_classes(results)
-    questions = {text: Typed(text, "unknown", None, question) for text, question in asked.items()}
-    lines = [questions.get(each.text, each) for each in report.lines]
-    typed = {line.text for line in lines}
-    lines += [question for text, question in questions.items() if text not in typed]
-    return LaboratoryReport(list(results.values()), lines, report.files)
+    typed = {each.text for each in lines}
+    lines = [asked.get(each.text, each) for each in lines] + [
+        asked[text] for text in asked if text not in typed
+    ]
+    return LaboratoryReport(
+        list(results.values()), lines, [file for report in reports for file in report.files]
+    )
+
+
+def _against(pairs: Iterable[tuple[Alteration, Alteration]], stated: Sourced) -> dict[tuple[str, str], str]:
+    """The line that speaks against each result, by its name and status."""
+    by_line = {each.line: (each, source) for each, source in stated}
+    by_name = {(each.name, each.status): (each, source) for each, source in reversed(stated)}
+    against = {}
+    for pair in pairs:
+        # A result that several lines give together stands for one of them.
+        one, other = (by_name.get((each.name, each.status)) or by_line[each.line] for each in pair)
+        for (each, _), (_, source) in ((one, other), (other, one)):
+            against[each.name, each.status] = source
+    return against
+
+
+def with_sources(report: LaboratoryReport) -> Sourced:
+    """Each result with the text of a question on it: its typed line, or its place and what its row says."""
+    rows = defaultdict(list)
+    for each in report.alterations if report.files else ():
+        status = {"present": "", "absent": " not detected"}.get(each.status, f" {each.status}")
+        measured = f"VAF {each.allele_frequency:.1%}" if each.allele_frequency else each.value
+        rows[each.line].append(each.name + status + f" ({measured})" * bool(measured))
+    return [
+        (each, f"{each.line}: {', '.join(rows[each.line])}" if report.files else each.line)
+        for each in report.alterations
+    ]
 
 
 def _merged(first: Alteration, second: Alteration) -> Alteration:
@@ -76,14 +118,14 @@ def _merged(first: Alteration, second: Alteration) -> Alteration:
 
 def _combine_tests(results: Results) -> None:
     """What only several lines say together: HER2's stain with its ISH, and the four repair proteins."""
-    if equivocal := results.get((_LOW_HER2, "not assessed")):
-        if (_AMPLIFIED_HER2, "absent") in results and equivocal.value:
-            value = f"{equivocal.value}, not amplified"
-            cutoff = vocabulary.table("markers")["her2"]["cutoff"]
-            low = replace(equivocal, status="present", value=value, cutoff=cutoff, flags=())
+    equivocal = results.get((_AMPLIFIED_HER2, "not assessed"))
+    if equivocal and NEEDS_ISH in equivocal.value:
+        if (_AMPLIFIED_HER2, "absent") in results and "IHC" in equivocal.value:
+            value = equivocal.value.replace(NEEDS_ISH, "not amplified")
+            low = replace(equivocal, variant=named(_LOW_HER2), status="present", value=value)
             results.setdefault((_LOW_HER2, "present"), low)
-        if {(_AMPLIFIED_HER2, "present"), (_LOW_HER2, "present")} & results.keys():
-            del results[_LOW_HER2, "not assessed"]
+        if {(_AMPLIFIED_HER2, "present"), (_AMPLIFIED_HER2, "absent")} & results.keys():
+            del results[_AMPLIFIED_HER2, "not assessed"]
     proteins = vocabulary.table("markers")["mismatch_repair"]["proteins"]
     kept = [results.get((f"{protein} Loss of Expression", "absent")) for protein in proteins]
     if all(kept) and kept[0]:
@@ -93,34 +135,43 @@ def _combine_tests(results: Results) -> None:
         results.setdefault((stable.name, "present"), stable)
 
 
-def _contradictions(results: Results) -> Iterator[tuple[Alteration, Alteration]]:
-    """Each result that cannot be taken as present, with the one that speaks against it."""
-    by_gene = _present_by_gene(results)
+def _contradictions(results: Results, stated: list[Alteration]) -> Iterator[tuple[Alteration, Alteration]]:
+    """The pairs of results that cannot both hold. `stated` has them as each line gave them."""
+    by_gene = _present_by_gene(stated)
     for first, second in vocabulary.table("markers")["opposites"]:
         if (one := results.get((first, "present"))) and (other := results.get((second, "present"))):
-            yield from ((one, other), (other, one))
-    for (name, status), each in list(results.items()):
-        if status == "absent" and (name, "present") in results:
-            yield results[name, "present"], each
-        elif status == "absent" and _is_class(each):
-            yield from ((other, each) for other in _members(each, by_gene))
-        elif status == "present" and each.variant.label == "Wildtype":
-            mutated = _members(replace(each, variant=named(f"{each.variant.gene} Mutation")), by_gene)
-            if mutated and each.value:  # of one exon, beside a mutation in another
-                del results[name, status]
-            elif mutated:
-                yield each, mutated[0]
+            yield one, other
+    for each in stated:
+        if each.status == "absent" and (each.name, "present") in results:
+            yield results[each.name, "present"], each
+        if each.status == "absent" and _is_class(each):
+            yield from ((other, each) for other in _members(each.variant, by_gene))
+        elif each.status == "present" and each.variant.label == "Wildtype":
+            mutated = _members(named(f"{each.variant.gene} Mutation"), by_gene)
+            yield from ((other, each) for other in mutated if _lies_in(other.variant, each.value))
+
+
+def _lies_in(variant: Variant, region: str) -> bool:
+    """Whether it is known to lie in `exons 2-4` or `codons 12, 13`. Without a region, the gene is meant."""
+    own = exons_of(variant) if region.lower().startswith("ex") else codons_of(variant)
+    spans = re.findall(r"(\d+)(?: ?- ?(\d+))?", region)
+    return not region or any(own and int(first) <= own[0] <= int(last or first) for first, last in spans)
 
 
 def _fold_classes(results: Results) -> None:
     """`ALK-positive` beside `EML4::ALK` is one alteration, and so is `IDH-mutant` beside `IDH1 R132H`."""
-    by_gene = _present_by_gene(results)
-    for general in [each for each in results.values() if each.status == "present" and _is_class(each)]:
-        members = [each for each in _members(general, by_gene) if not _is_class(each)]
-        if len(members) == 1:
-            results[members[0].name, "present"] = _merged(results[members[0].name, "present"], general)
-        if members:
-            del results[general.name, "present"]
+    by_gene = _present_by_gene(results.values())
+    for general in [each for each in results.values() if each.status == "present"]:
+        if general.variant.label == "Wildtype" and _members(
+            named(f"{general.variant.gene} Mutation"), by_gene
+        ):
+            del results[general.name, "present"]  # of one exon, beside a mutation in another
+        elif _is_class(general):
+            members = [each for each in _members(general.variant, by_gene) if not _is_class(each)]
+            if len(members) == 1:
+                results[members[0].name, "present"] = _merged(results[members[0].name, "present"], general)
+            if members:
+                del results[general.name, "present"]
 
 
 def _is_class(result: Alteration) -> bool:
@@ -128,9 +179,8 @@ def _is_class(result: Alteration) -> bool:
     return variant.alteration in ("mutation", "fusion") and not (variant.change or variant.partner)
 
 
-def _members(general: Alteration, by_gene: dict[str | None, list[Alteration]]) -> list[Alteration]:
+def _members(cited: Variant, by_gene: dict[str | None, list[Alteration]]) -> list[Alteration]:
     """The results that are of a class, less those that the laboratory thinks nothing of."""
-    cited = general.variant
     found = []
     for gene in (cited.gene, *family_members(cited.gene or "")):
         for each in by_gene.get(gene, ()):
@@ -140,7 +190,7 @@ def _members(general: Alteration, by_gene: dict[str | None, list[Alteration]]) -
                 "likely benign",
                 "benign",
             )
-            if own.alteration == cited.alteration and own != cited and not is_slight:
+            if own.alteration == cited.alteration and not is_slight:
                 match = match_variant(own, cited)
                 found += [each] * (
                     cited.label in ("Mutation", "Fusion") or bool(match and not match.narrower)
@@ -148,9 +198,9 @@ def _members(general: Alteration, by_gene: dict[str | None, list[Alteration]]) -
     return found
 
 
-def _present_by_gene(results: Results) -> dict[str | None, list[Alteration]]:
+def _present_by_gene(results: Iterable[Alteration]) -> dict[str | None, list[Alteration]]:
     by_gene = defaultdict(list)
-    for each in results.values():
+    for each in results:
         if each.status == "present":
             by_gene[each.variant.gene].append(each)
     return by_gene

@@ -1,6 +1,7 @@
 """What VEP and SnpEff say that a variant does to each transcript, and which of those counts."""
 
 import re
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from evitier.laboratory.statements import mane
@@ -75,13 +76,11 @@ def layout_of(header: Any, key: str) -> tuple[list[int], bool] | None:
     return (places, "annotation" in names) if listed else None
 
 
-def annotations_in(entries: Any, places: list[int], key: str) -> list[Annotation]:
-    # A header may declare one entry, or none at all.
-    entries = entries.split(",") if isinstance(entries, str) else entries
-    entries = map(_in_current_form, filter(None, entries)) if key == "EFF" else entries
-    last = max(places)
-    rows = (entry.split("|", last + 1)[: last + 1] + [""] * (last + 1) for entry in entries if entry)
-    return [Annotation._make([row[place] for place in places]) for row in rows]
+def annotations_in(listed: str, places: list[int], key: str) -> list[Annotation]:
+    entries = [_in_current_form(each) if key == "EFF" else each for each in listed.split(",") if each]
+    last, fields = max(places), itemgetter(*places)
+    padding = [""] * (last + 1)  # a field that the file lacks is at -1
+    return [Annotation._make(fields(entry.split("|", last + 1) + padding)) for entry in entries]
 
 
 def on_main_transcript(annotations: list[Annotation]) -> Annotation | None:

@@ -9,6 +9,7 @@ from evitier.laboratory.statements.tokens import number_in
 # In a barcode of The Cancer Genome Atlas, types 01 to 09 are tumours and 10 to 19 normal tissue.
 _TUMOUR = re.compile(r"tumou?r|(?:^|[-_.\d])T\d?$|-0\d[A-Z]-\d\d[A-Z]\b", re.IGNORECASE)
 _NORMAL = re.compile(r"normal|germline|control|blood|(?:^|[-_.\d])N\d?$|-1\d[A-Z]-\d\d[A-Z]\b", re.IGNORECASE)
+_FREQUENCIES = ("AF", "VAF", "VF", "FA", "FREQ")
 _LEAST_IN_NORMAL = 0.25
 
 
@@ -48,14 +49,14 @@ def allele_frequency(call: dict[str, Any], record: Any, allele: int) -> float | 
     # INFO's AF counts the samples' alleles, so it is a fraction of reads only in a file without samples.
     for key in ("VAF", "TVAF", *["AF"] * (not record.calls)):
         if (stated := _numbers(record.INFO.get(key))[allele - 1 : allele]) and "AN" not in record.INFO:
-            return stated[0]
+            return stated[0] or None
     return None
 
 
 def stated_frequency(call: dict[str, Any], allele: int) -> float | None:
-    """By a sample's own fields."""
-    for key in ("AF", "VAF", "VF", "FA", "FREQ"):
-        if (stated := _numbers(call.get(key))[allele - 1 : allele]) and stated[0] is not None:
+    """By a sample's own fields. Beside a genotype with the allele, 0 counts only if reads show it."""
+    for key in _FREQUENCIES:
+        if key in call and (stated := _numbers(call[key])[allele - 1 : allele]) and stated[0]:
             is_percent = "%" in str(call[key]) or stated[0] > 1
             return round(stated[0] / 100 if is_percent else stated[0], 6)
     depths = _numbers(call.get("AD"))
@@ -67,7 +68,8 @@ def stated_frequency(call: dict[str, Any], allele: int) -> float | None:
         depths = _numbers(call["RD"]) + depths
     if len(depths) > allele and (total := sum(depth or 0 for depth in depths)):
         return round((depths[allele] or 0) / total, 6)
-    return None
+    is_nil = any(_numbers(call.get(key))[allele - 1 : allele] == [0] for key in _FREQUENCIES)
+    return 0 if is_nil and str(allele) not in re.split("[/|]", call.get("GT") or "") else None
 
 
 def _numbers(field: Any) -> list[float | None]:

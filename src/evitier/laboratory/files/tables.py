@@ -19,9 +19,11 @@ from evitier.laboratory.layout.tables import cells_of, header_in
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements import mane
-from evitier.laboratory.statements.statement import Statement
+from evitier.laboratory.statements.statement import ELSEWHERE, Statement
 from evitier.laboratory.statements.tokens import SUBJECTS, Token, number_in, tokens_of
 from evitier.laboratory.text.lines import lines_of
+from evitier.laboratory.text.past import dated_titles
+from evitier.laboratory.text.personal import DATE
 from evitier.laboratory.text.reader import TextReader, storable
 from evitier.laboratory.text.remarks import without_needless_questions
 from evitier.lexicon.variants.symbols import gene_named
@@ -30,7 +32,7 @@ MOST_TEXT_LINES = 5_000
 """Of lines outside any table."""
 _GENOME = 1_000
 """A table of copy numbers with more rows is taken to list every gene, whether altered or not."""
-_QUOTED = (*SUBJECTS, "protein", "dna", "exon", "kind", "result", "negation", "degree", "score")
+_QUOTED = (*SUBJECTS, "protein", "dna", "exon", "kind", "result", "negation", "degree", "score", "doubt")
 _COMMENT = re.compile(r"##|sep=|#[a-z][\w.]* [^\t,;]*$")
 _OPEN_CELL = re.compile(r'(?:^|[\t,;])"[^"]*$')
 _MOST_BREAKS = 10
@@ -146,7 +148,9 @@ def _kind(headers: list[Header], blocks: list[Block]) -> tuple[str, str]:
 
 def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: RowTally, description: str) -> None:
     text = storable("\n".join(text for _, text in lines))
-    read = without_needless_questions([piece for line in lines_of(text) for piece in reader.read(line)])
+    logical = list(lines_of(text))
+    reader.dated = dated_titles([line.text for line in logical])
+    read = without_needless_questions([piece for at, line in enumerate(logical, 1) for piece in reader.read(line, logical[at:])])
     for line, group in groupby(read, lambda piece: piece.line):
         pieces = list(group)
         if any(piece.status != "heading" for piece in pieces):
@@ -182,7 +186,7 @@ def _transcript_rank(header: Header, cells: list[str]) -> tuple[bool, bool, bool
 
 
 def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTally, description: str) -> None:
-    if section.mode != "results":
+    if section.mode in ("methods", "specimen"):
         tally.left_aside["describes the test"] += len(rows)
         return
     header.note_scale([cells for _, cells in rows])
@@ -193,6 +197,9 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
     copies = [number_in(header.cell(cells, "copies")) or 0 for _, cells in rows] if is_genome else []
     ploidy = max(median(copies), 2) if any(copies) else None
     undescribed = NO_PROTEIN_CHANGE if "protein" in header.places else "without a value" * counts_copies
+    # One date for all rows is the report's own.
+    dates = {tuple(filter(DATE.match, header.cells(cells, ""))) for _, cells in rows} - {()}
+    said = (*section.tokens, *[ELSEWHERE] * (len(dates) > 1 and not is_genome))
     for at, (place, cells) in enumerate(rows):
         if ploidy and abs(copies[at] - ploidy) < 0.5:
             tally.left_aside[ORDINARY_COPIES] += 1
@@ -206,7 +213,7 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
             continue
         for statement in statements if ploidy else ():
             statement.tokens.append(Token("measure", "ploidy", number=ploidy))
-        readings = [read_statement(statement, section.tokens, in_file=True) for statement in statements]
+        readings = [read_statement(statement, said, in_file=True) for statement in statements]
         words = (
             _quoted([token for each in statements for token in (each.subject, *each.tokens) if token])
             if any(each.question for each in readings)
@@ -252,6 +259,6 @@ def _in_genome(reading: Interpretation) -> Interpretation:
 
 def _quoted(tokens: Iterable[Token]) -> str:
     """The words of a row that cannot identify anyone; empty if it names no gene, marker or change."""
-    kept = [token for token in tokens if token.kind in _QUOTED and token.text]
+    kept = [each for each in tokens if (each.kind in _QUOTED or each.value == "frequency") and each.text]
     is_named = any(token.kind in (*SUBJECTS, "protein", "dna") for token in kept)
     return " ".join(token.text.strip() for token in kept[:12]) if is_named else ""

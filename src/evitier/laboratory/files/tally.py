@@ -42,7 +42,9 @@ class RowTally:
         self.alterations += found
         for reading in asked[: max(_MOST_QUESTIONS - len(self.questions), 0)]:
             text = f"{place}: {words}" if words else place
-            self.questions.append(Typed(text, "unknown", None, reading.question, reading.suggestions))
+            self.questions.append(
+                Typed(text, "unknown", reading.about or None, reading.question, reading.suggestions)
+            )
         if any(each.status != "filtered" for each in found):
             self.rows_read += 1
         elif found or asked:
@@ -53,7 +55,7 @@ class RowTally:
     def report(self, kind: str, description: str) -> LaboratoryReport:
         rows = self.rows_read + self.left_aside.total()
         summary = FileSummary(kind, description, rows, self.rows_read, dict(self.left_aside.most_common()))
-        return joined([LaboratoryReport(self.alterations, self.questions, [summary])])
+        return LaboratoryReport(list(joined(self.alterations).values()), self.questions, [summary])
 
 
 def chosen_sample(file: str, samples: Collection[str], sample: str | None) -> str | None:

@@ -29,7 +29,7 @@ from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import Token, number_in, tokens_of
 
 _KEYS = ("CSQ", "ANN", "vep", "EFF")
-_READ = tuple(f"{key}=" for key in (*_KEYS, "VAF", "TVAF", "AF", "AN"))
+_FREQUENCIES = ("VAF", "TVAF", "AF", "AN")
 _REMEDY = (
     "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or give a table, such as a MAF or "
     "ANNOVAR's multianno.txt"
@@ -56,7 +56,8 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
             reader: Any = vcfpy.Reader.from_stream(header)  # type: ignore[arg-type]
             layouts = {key: layout for key in _KEYS if (layout := layout_of(reader.header, key))}
             tumour, normal = tumour_and_normal(source.name, reader.header, sample)
-            reader.header.samples.parsed_samples = {tumour, normal}
+            # To leave the samples' fields as text saves a quarter of the time. An empty set would mean all.
+            reader.header.samples.parsed_samples = {""}
             for number, line in lines:
                 cells = line.rstrip().split("\t")
                 if len(cells) != 8 + (len(names := reader.header.samples.names) and len(names) + 1):
@@ -67,9 +68,10 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
                 if not key or (key != "EFF" and not any(word in cells[7] for word in OF_NOTE)):
                     tally.left_aside[NO_PROTEIN_CHANGE if key else "without annotation"] += 1
                     continue
-                cells[7] = ";".join(each for each in cells[7].split(";") if each.startswith(_READ))
+                info = dict(each.partition("=")[::2] for each in cells[7].split(";"))
+                entries = annotations_in(info[key], layouts[key][0], key)
+                cells[7] = ";".join(f"{name}={info[name]}" for name in _FREQUENCIES if name in info) or "."
                 record = reader.parser.parse_line("\t".join(cells))
-                entries = annotations_in(record.INFO[key], layouts[key][0], key)
                 place = f"VCF, line {number}"
                 tally.add(list(_readings(record, entries, tumour, normal, place)), place)
         except (vcfpy.exceptions.VCFPyException, ValueError, LookupError, TypeError, AssertionError) as error:
@@ -87,7 +89,14 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
 def _readings(
     record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None, place: str
 ) -> Iterator[Interpretation]:
-    calls = {call.sample: call.data for call in record.calls or () if call.sample in (tumour, normal)}
+    calls = {
+        call.sample: {
+            key: "" if value == "." else value
+            for key, value in zip(record.FORMAT, call.unparsed_data.split(":"), strict=False)
+        }
+        for call in record.calls or ()
+        if call.sample in (tumour, normal)
+    }
     for number in range(1, len(record.ALT) + 1):
         own = (
             annotations
@@ -105,29 +114,25 @@ def _readings(
         else:
             call = calls[tumour] if tumour else {}
             frequency = allele_frequency(call, record, number)
-            is_filtered = {*record.FILTER, *(call.get("FT") or ())} - {"PASS"}
+            is_filtered = {*record.FILTER, *call.get("FT", "").split(";")} - {"PASS", ""}
             population = number_in(chosen.population) if chosen.population else None
-            reading = _change(chosen, record, number)
-            reading.alterations = [
-                replace(
-                    each,
-                    status="absent" if frequency == 0 else "filtered" if is_filtered else "present",
-                    germline=bool(in_normal),
-                    allele_frequency=frequency or None,
-                    population_frequency=population,
-                    line=place,
-                )
-                for each in reading.alterations
-            ]
-            yield reading
+            called: dict[str, Any] = {
+                "status": "absent" if frequency == 0 else "filtered" if is_filtered else "present",
+                "germline": bool(in_normal),
+                "allele_frequency": frequency or None,
+                "population_frequency": population,
+                "line": place,
+            }
+            yield _change(chosen, record, number, called)
 
 
-def _change(annotation: Annotation, record: Any, number: int) -> Interpretation:
-    protein, dna = (each.rpartition(":")[2] for each in (annotation.protein, annotation.dna))
+def _change(annotation: Annotation, record: Any, number: int, called: dict[str, Any]) -> Interpretation:
+    protein, dna = annotation.protein.rpartition(":")[2], annotation.dna.rpartition(":")[2]
     plain = plain_substitution(gene_in_column(annotation.symbol) or "", protein, dna)
     if plain and plain.form == "substitution" and not plain.written:  # it is most rows, and a third quicker
-        return Interpretation([Alteration(variant=plain)])
-    return read_statement(_statement(annotation, record, number), in_file=True)
+        return Interpretation([Alteration(variant=plain, **called)])
+    reading = read_statement(_statement(annotation, record, number), in_file=True)
+    return replace(reading, alterations=[replace(each, **called) for each in reading.alterations])
 
 
 def _is_of_allele(annotation: Annotation, record: Any, number: int) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from evitier.laboratory.layout.columns import Header, is_empty
 from evitier.laboratory.statements import vocabulary
+from evitier.laboratory.statements.statement import ELSEWHERE
 from evitier.laboratory.statements.tokens import Token, number_in, tokens_of
 
 MOST_COLUMNS_TO_GUESS = 12
@@ -20,17 +21,34 @@ _GISTIC = {
     -1.5: "deep deletion",
     -2: "deep deletion",
 }
+_WORDS_OF_A_DATE = 4
 _TIER = re.compile(r"(?:[1-4]|I{1,3}|IV)[A-D]?")
 
 
 def details_of(header: Header, row: Sequence[str]) -> list[Token]:
     tokens = [*_grades(header, row), *_measurements(header, row), *_verdicts(header, row)]
+    if "position" in header.places and not any(token.kind in ("result", "negation") for token in tokens):
+        tokens = _as_call(header, row, tokens)
     if header.is_matrix:
         tokens += _calls(header.cells(row, ""))
     if len(header.names) <= MOST_COLUMNS_TO_GUESS and not (header.is_matrix and tokens):
         tokens += _unnamed(header, row)
+        tokens += [ELSEWHERE] * any(map(_is_past, row))
         tokens += [Token("test", "without a result")] * _lacks_result(header, row)
     return [token._replace(start=0, end=0) if token.end else token for token in tokens]
+
+
+def _as_call(header: Header, row: Sequence[str], tokens: list[Token]) -> list[Token]:
+    """A caller may write a frequency of 0 for one that it did not measure. Only counted reads tell."""
+    frequencies = [token for token in tokens if token.value == "frequency"]
+    if not frequencies or frequencies[0].number != 0 or not frequencies[0].text or header.cell(row, "result"):
+        return tokens
+    tokens.remove(frequencies[0])
+    if any(not token.text for token in frequencies):
+        return tokens
+    if "variant_classification" in map(str.lower, header.names):  # a MAF lists only calls
+        return [*tokens, Token("flag", "its allele frequency is given as 0, and taken as not measured")]
+    return [*tokens, Token("doubt", "frequency", "VAF 0")]
 
 
 def _grades(header: Header, row: Sequence[str]) -> Iterator[Token]:
@@ -125,6 +143,11 @@ def _unnamed(header: Header, row: Sequence[str]) -> Iterator[Token]:
             yield from tokens if "%" in cell or not is_described else ()
         elif kinds <= {"result", "negation", "kind", "class", "tier", "measure"} and kinds != {"negation"}:
             yield from (token for token in tokens if token.kind != "measure")
+
+
+def _is_past(cell: str) -> bool:
+    """In a longer cell, a year is a citation's."""
+    return cell.count(" ") < _WORDS_OF_A_DATE and bool(vocabulary.past().search(f"\t{cell}"))
 
 
 def _lacks_result(header: Header, row: Sequence[str]) -> bool:

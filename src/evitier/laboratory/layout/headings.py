@@ -7,9 +7,12 @@ from functools import cache, lru_cache
 
 from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.genes import is_well_known
+from evitier.laboratory.statements.statement import ELSEWHERE, OF_OTHERS
 from evitier.laboratory.statements.tokens import SUBJECTS, Token, tokens_of
 
 DOUBT = Token("doubt", "section")
+NOTED, HISTORY = Token("doubt", "notes"), Token("doubt", "history")
+_PROSE = {"notes": (NOTED,), "history": (HISTORY, ELSEWHERE)}
 _OF_A_SECTION = ("fusion", "amplification", "deletion", "loss", "gain", "copy number", "splice", "mutation")
 _OF_A_RESULT = (*SUBJECTS, "protein", "dna", "exon", "score")
 _NONE = re.compile(r"\W*(?:no|none|nil|keine?|n/a)\b", re.IGNORECASE)
@@ -63,10 +66,11 @@ def heading_of(line: str) -> Section | None:
         return None
     for part in (words, *words.split(" and ")):
         if mode := _modes().get(part) or _modes().get(part.removesuffix("s")):
-            return Section(mode)
+            return Section("comments", _PROSE[mode]) if mode in _PROSE else Section(mode)
     tokens = [token for token in tokens_of(line) if token.kind not in ("bracket", "column", "colon", "joint")]
     if modes := _modes_by_keyword(line, words.split(), tokens):
         doubts = _doubts(tokens) or [DOUBT] * ("options" in modes)
+        doubts += [token for mode in sorted(modes) for token in _PROSE.get(mode, ())]
         return Section("methods") if modes == {"methods"} else Section("comments", tuple(doubts))
     if re.fullmatch(r"\s*\[[^\]]+\]\s*", line) and {token.kind for token in tokens} <= {"marker", "label"}:
         return Section()  # TSO500's `[TMB]`
@@ -112,7 +116,11 @@ def _modes_by_keyword(line: str, words: list[str], tokens: list[Token]) -> set[s
 
 
 def _doubts(tokens: Sequence[Token]) -> list[Token]:
-    return [Token("doubt", token.value) for token in tokens if token.kind == "doubt"]
+    return [
+        ELSEWHERE if each.value in OF_OTHERS else Token("doubt", each.value)
+        for each in tokens
+        if each.kind == "doubt"
+    ]
 
 
 def says_none(line: str) -> bool:

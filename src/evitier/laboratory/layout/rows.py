@@ -22,6 +22,8 @@ _SYMBOL = re.compile(r"[A-Za-z][\w.-]{1,24}(?:\^\S+)?")
 _EXON = re.compile(r"(?:exon ?)?(\d+(?:-\d+)?)", re.IGNORECASE)
 # Arriba names the nearest genes, with their distance, for a breakpoint between genes.
 _NO_GENE = re.compile(r"\(\d+\)|^(?:none|intergenic)$", re.IGNORECASE)
+# The junction of exon 3 and cryptic exon 3 in GRCh37 and GRCh38, counted from either side of each edge.
+_AR_V7 = re.compile(r"6690596[89]\D+6691451[45]|6768612[67]\D+6769467[23]")
 _OF_A_KIND = ("kind", "result", "class", "origin", "method", "degree", "protein", "exon")
 
 
@@ -35,6 +37,8 @@ def statements_in_row(header: Header, row: Sequence[str], in_file: bool = False)
     """
     if fusion := _fusion(header, row):
         tokens = [*fusion, *_description(header, row, is_precise=True)]
+    elif header.cell(row, "gene") == "AR" and _AR_V7.search(" ".join(row)):
+        tokens = [Token("variant", "AR-V7", "AR-V7")]
     elif annotations := _ANNOVAR.findall(header.cell(row, "protein") or header.cell(row, "dna")):
         # Every transcript stands in one cell, and those of overlapping genes too.
         name, transcript, dna, protein = max(annotations, key=lambda each: mane.is_select(each[1]))

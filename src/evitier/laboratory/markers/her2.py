@@ -6,6 +6,7 @@ from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import Token
 
+NEEDS_ISH = "equivocal: needs an ISH result"
 _KINDS = frozenset(["amplification", "expression", "overexpression"])
 _CHOICES = ("HER2 positive", "HER2 low", "HER2 negative")
 _LOW, _OVEREXPRESSED, _AMPLIFIED = "ERBB2 Low Expression", "ERBB2 Overexpression", "ERBB2 Amplification"
@@ -14,14 +15,13 @@ _LEVELS = ("negative", "low", "equivocal", "positive")
 _NEGATIVE: dict[str, ResultStatus] = {_OVEREXPRESSED: "absent", _AMPLIFIED: "absent"}
 _RESULTS: dict[str, dict[str, ResultStatus]] = {
     "positive": {_OVEREXPRESSED: "present", _AMPLIFIED: "present"},
-    "equivocal": {_LOW: "not assessed"},
+    "equivocal": {_AMPLIFIED: "not assessed"},
     "low": {_LOW: "present", **_NEGATIVE},
     "ultralow": {"ERBB2 Ultralow Expression": "present", **_NEGATIVE},
     "negative": _NEGATIVE,
     "not assessed": {_OVEREXPRESSED: "not assessed"},
 }
 _FLAGS: dict[tuple[str, str], tuple[str, ...]] = {
-    (_LOW, "not assessed"): ("equivocal: ISH decides between low and positive",),
     (_AMPLIFIED, "present"): ("taken from the HER2 status; no ISH result was given",),
 }
 
@@ -63,7 +63,7 @@ def read_her2(statement: Statement) -> Interpretation:
     if level == "equivocal" and (amplified is False or verdict_of(overall) == "absent"):
         level = "low"
     results = dict(_RESULTS.get(level, {}))
-    if amplified or (level == "equivocal" and amplified is not None):
+    if amplified:
         results.pop(_LOW, None)
     if level == "positive" and score is None and "overexpression" in statement.values("kind"):
         del results[_AMPLIFIED]
@@ -74,7 +74,8 @@ def read_her2(statement: Statement) -> Interpretation:
     if not results:
         return asking("What is the HER2 result?", _CHOICES)
     stain = "" if score is None else f"IHC {score}{'+' * bool(score)}"
-    value = ", ".join(filter(None, [stain, _ish(hybridised, amplified)]))
+    is_open = level == "equivocal" and amplified is None
+    value = ", ".join(filter(None, [stain, _ish(hybridised, amplified), NEEDS_ISH * is_open]))
     cutoff = vocabulary.table("markers")["her2"]["cutoff"] if value else ""
     flags = _FLAGS if amplified is None else {}
     return Interpretation(

@@ -80,7 +80,7 @@ def _under(statement: Statement, section: Sequence[Token]) -> Statement:
         "origin": statement.of("origin"),
         "method": statement.of("method", "protein", "dna", "exon") or {*statement.values("kind")} - {"loss"},
     }
-    said = [token for token in section if token.value == "elsewhere" or not own[token.kind]]
+    said = [token for token in section if token.value in ("elsewhere", "notes") or not own[token.kind]]
     return replace(statement, tokens=statement.tokens + said)
 
 

@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from evitier import lexicon
-from evitier.laboratory.interpretation import Interpretation, asking
+from evitier.laboratory.interpretation import ONLY_MENTIONED, Interpretation, asking
 from evitier.laboratory.statements.statement import Statement
 from evitier.lexicon.variants import parse
 
@@ -27,14 +27,18 @@ def doubt_about(statement: Statement, reading: Interpretation) -> Interpretation
     # A verdict or an allele frequency of its own outweighs a few words that are not known.
     is_stated = any(each.text for each in statement.of("result")) or reading.alterations[0].allele_frequency
     if (
-        statement.of("doubt", "scope")
+        any(each.value != "notes" or is_present for each in statement.of("doubt", "scope"))
         or _has_loose_negation(statement)
+        or (is_present and _may_be_lost(statement))
         or len(unknown) > (_MOST_UNKNOWN_WORDS if is_stated or not is_present else 0)
         or (
             statement.of("test") and not is_answered and is_present
         )  # `BRAF V600E test` names what was looked for
     ):
-        return present_or_absent(reading.alterations[0].name)
+        asked = present_or_absent(reading.alterations[0].name)
+        if "elsewhere" in statement.values("doubt") or {*statement.values("doubt")} == {"notes"}:
+            asked.question += ONLY_MENTIONED
+        return asked
     reading.note = f"Left aside: {', '.join(words)}." if words else reading.note
     return None
 
@@ -86,6 +90,12 @@ def _has_loose_negation(statement: Statement) -> bool:
         for at, each in enumerate(statement.tokens)
         if each.kind == "negation"
     )
+
+
+def _may_be_lost(statement: Statement) -> bool:
+    """`Loss of EGFR T790M` says that it has gone, and `TP53 R175H with loss of the other allele` does not."""
+    said = [each for each in statement.tokens if each.kind not in ("bracket", "stop", "colon", "column")]
+    return bool(statement.of("protein")) and any(each.value == "loss" for each in (said[0], said[-1]))
 
 
 def _is_harmless(word: str) -> bool:

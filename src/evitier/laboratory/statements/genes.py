@@ -46,6 +46,7 @@ def gene_in_text(name: str) -> str | None:
     return symbol if has_digit and len(name) > 4 and name[:3].isalpha() and name.isupper() else None
 
 
+@cached_by_genes(1 << 15)
 def gene_in_column(cell: str) -> str | None:
     """The first gene of a cell: `KIT`, `KIT^ENSG00000157404.16`, `KIT(218),KDR(83716)`."""
     for name in (cell, *re.split(r"[\^(,;|& ]", cell)[:2]):

@@ -90,6 +90,8 @@ def _continues(last: Statement, joint: str, phrase: list[Token]) -> bool:
         return joint not in (";", ".", "but") and not last.of("word", *CHANGES)
     if _opens_with_unknown_gene(phrase):
         return False
+    if kinds and phrase[0].text in ("This", "It") and kinds <= {"result", "negation", "doubt"}:
+        return True  # `This was not confirmed.`
     subjects = {token.value for token in phrase if token.kind in SUBJECTS}
     if (
         subjects == {last.subject.value}

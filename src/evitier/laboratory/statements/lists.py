@@ -75,6 +75,8 @@ def _share_opening(clause: list[Statement], is_name: list[bool]) -> None:
             is_sure = at < last_or or any(
                 token.kind in ("colon", "plural") or token.value == "list" for token in opening
             )
+        elif denials and each.joint == "or":  # `neither A nor B was seen`
+            each.tokens += [token for token in shared if token.kind != "kind" or not _kinds(each)]
         elif shared and each.subject and (is_name[at - 1] or not each.of("result", "score", "degree")):
             if is_sure or is_name[at] or is_name[at - 1]:
                 has_kind = bool(_kinds(each))

@@ -11,7 +11,7 @@ def gene_of(identifier: str) -> str | None:
 
 
 def is_select(transcript: str) -> bool:
-    return gene_of(transcript) is not None
+    return transcript.partition(".")[0] in _symbols()
 
 
 @cache

@@ -7,6 +7,10 @@ from evitier.laboratory.statements.tokens import SUBJECTS, Token
 CHANGES = ("protein", "dna", "exon", "codon")
 SILENT = ("filler", "column", "colon", "bracket", "joint", "stop", "aside", "plural", "transcript", "test")
 """The kinds of token that say nothing of a result."""
+ELSEWHERE = Token("doubt", "elsewhere")
+"""Of another person, specimen or time."""
+OF_OTHERS = ("elsewhere", "relative")
+"""The meanings in `words.toml` that say so."""
 
 
 @dataclass

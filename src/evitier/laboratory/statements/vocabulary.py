@@ -45,3 +45,9 @@ def shapes() -> dict[str, re.Pattern[str]]:
         kind: re.compile(re.sub(r"<([A-Z]+)>", lambda name: parts[name[1]], "|".join(listed)), re.IGNORECASE)
         for kind, listed in table("shapes")["shapes"].items()
     }
+
+
+@cache
+def past() -> re.Pattern[str]:
+    """What dates a result, or puts it in the past."""
+    return re.compile("|".join(table("shapes")["past"]["signs"]), re.IGNORECASE)

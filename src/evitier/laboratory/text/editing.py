@@ -1,6 +1,7 @@
 """Put the answer to a question into the text that drew it."""
 
 from evitier.errors import UsageError
+from evitier.laboratory.interpretation import ONLY_MENTIONED
 from evitier.laboratory.text.pieces import Piece
 from evitier.laboratory.text.reader import pieces_of
 
@@ -19,7 +20,9 @@ def with_answer(text: str, question: str, answer: str | None) -> str | None:
     piece, line = alike[0], alike[0].line
     start, end = piece.span or (0, len(line.text))
     ignored = f"[ignore: {question.replace('[', '(').replace(']', ')')}]"
-    edited = f"{line.text[:start]}{answer or ignored}{line.text[end:]}"
+    # In a history or beside a date, the answer would be asked about again.
+    moves = answer and piece.reading.question.endswith(ONLY_MENTIONED)
+    edited = f"{line.text[:start]}{ignored if moves else answer or ignored}{line.text[end:]}"
     physical = text.split("\n")
     text = "\n".join([*physical[: line.first], edited, *physical[line.last + 1 :]])
     # The piece may hold a word that speaks of its neighbours too, as the first of `Negative for A, B` does.
@@ -28,7 +31,7 @@ def with_answer(text: str, question: str, answer: str | None) -> str | None:
         raise UsageError(
             f"That would change what the rest of the line says. Edit “{line.text.strip()}” yourself."
         )
-    return text
+    return f"{text}\nResults:\n{answer}" if moves else text
 
 
 def _results(pieces: list[Piece]) -> set[tuple[str, str, str | None]]:

@@ -14,6 +14,7 @@ from evitier.laboratory.layout.tables import header_in
 from evitier.laboratory.statements.grouping import statements_of
 from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
+from evitier.laboratory.statements.vocabulary import past
 
 _BULLET = re.compile(r"^ *(?:[-*•·▪●◦–>]|#+|\(?\d{1,3}[.)]) +")
 _CELLS = re.compile(r" *[\t|] *| {2,}")
@@ -104,7 +105,8 @@ def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_tab
         or _is_legend(text)
     ):
         return ""
-    if is_adjacent and _is_wrapped(before, text, in_table):
+    is_date = text.lstrip().startswith("(") and past().search(text) and not _subjects(text)
+    if is_adjacent and (is_date or _is_wrapped(before, text, in_table)):
         return " "
     is_spanned_row = in_table and text.startswith("\t")
     if is_spanned_row or not _subjects(before) or not _kinds(text) & _DETAILS | _subjects(text):

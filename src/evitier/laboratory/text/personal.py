@@ -11,9 +11,9 @@ from evitier.laboratory.layout.tables import cells_of, header_in
 from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
 
-WITHHELD = "[withheld]"
+WITHHELD, _DATE_WITHHELD = "[withheld]", "[date withheld]"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
+DATE = re.compile(
     r"(?<![\w./-])(?:\d\d?([./-])\d\d?\1(?:19|20)?\d\d|(?:19|20)\d\d[/-]\d\d?[/-]\d\d?"
     rf"|\d\d?(?:st|nd|rd|th)?[ -]?{_MONTH}[ ,-]*(?:19|20)\d\d|{_MONTH} \d\d?,? (?:19|20)\d\d)(?![\w/-])",
     re.IGNORECASE,
@@ -65,7 +65,9 @@ class _Editor:
         if self.has_lines and (name := _NAME.match(line)) and _may_be_name(name[0]):
             line = self._withheld(name[0]) + line[name.end() :]
         line = _TITLED.sub(lambda name: self._withheld(name[0]), line)
-        return _DATE.sub(lambda date: date[0] if _NUMBERED.search(line, 0, date.start()) else WITHHELD, line)
+        return DATE.sub(
+            lambda date: date[0] if _NUMBERED.search(line, 0, date.start()) else _DATE_WITHHELD, line
+        )
 
     def _withheld(self, value: str) -> str:
         self.found.append(value.replace(WITHHELD, ""))

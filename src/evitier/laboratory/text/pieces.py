@@ -11,7 +11,7 @@ from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements.lists import EITHER
 from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.text.lines import LogicalLine
-from evitier.lexicon.variants.regions import exons_of, form_of
+from evitier.lexicon.variants.regions import exons_of, form_of, skipped_exon
 
 NOT_READ = {
     "methods": "It describes the test, so it is no result.",
@@ -48,7 +48,7 @@ class Piece:
         if self.status:
             return Typed(self.text, self.status, note=reading.note)
         if reading.question:
-            return Typed(self.text, "unknown", None, reading.question, reading.suggestions)
+            return Typed(self.text, "unknown", reading.about or None, reading.question, reading.suggestions)
         if not reading.alterations:
             return Typed(self.text, "absent", note=f"{reading.note.capitalize()}.")
         present = [each for each in reading.alterations if each.status == "present"]
@@ -84,9 +84,17 @@ def pieces_in(
         section.mode == "methods" and (is_labelled or not _are_plain_results(line, statements))
     ):
         return [ignored(line, NOT_READ["methods"], text)]
-    pieces = []
+    pieces: list[Piece] = []
     for statement, reading in _readings(line, statements, section):
         span = None if is_row or len(statements) == 1 else (statement.start, statement.end)
+        if span and pieces and (last := pieces[-1]).span and span[0] < last.span[1]:
+            # `NTRK1-3` is one piece, with three statements.
+            pieces.pop()
+            span = min(span[0], last.span[0]), max(span[1], last.span[1])
+            if last.reading.question:
+                statement, reading = last.statement or statement, last.reading
+            elif not reading.question:
+                reading.alterations[:0] = last.reading.alterations
         own = tidy(text[slice(*span)] if span else text)
         pieces.append(Piece(line, own, None, reading, span, statement, section))
     return pieces
@@ -140,4 +148,6 @@ def _place(result: Alteration) -> str:
         return "It changes no amino acid."
     if not (result.variant.change and exons):
         return ""
+    if skipped := skipped_exon(result.variant):
+        return f"An exon {skipped} skipping mutation."
     return f"An exon {exons[0]} {_EDITS[form]}." if form in _EDITS else f"In exon {exons[0]}."

@@ -1,23 +1,33 @@
 """Results as people type them, or paste them from a laboratory's report. Every piece is accounted for."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, pairwise
 from unicodedata import normalize
 
+from evitier.evidence.matching import match_variant
 from evitier.laboratory.interpretation import asking
-from evitier.laboratory.joining import joined
 from evitier.laboratory.layout.columns import Header
-from evitier.laboratory.layout.headings import DOUBT, Outline, Section, heading_of, is_heading_word, says_none
+from evitier.laboratory.layout.headings import (
+    DOUBT,
+    HISTORY,
+    NOTED,
+    Outline,
+    Section,
+    heading_of,
+    is_heading_word,
+    says_none,
+)
 from evitier.laboratory.layout.tables import PastedTable, header_in
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements import mane
 from evitier.laboratory.statements.grouping import statements_of
-from evitier.laboratory.statements.statement import CHANGES, SILENT, Statement
+from evitier.laboratory.statements.statement import CHANGES, ELSEWHERE, SILENT, Statement
 from evitier.laboratory.statements.tokens import Token, tokens_of
 from evitier.laboratory.text.lines import LogicalLine, lines_of
+from evitier.laboratory.text.past import dated_titles, doubt_past
 from evitier.laboratory.text.personal import WITHHELD, without_personal
 from evitier.laboratory.text.pieces import NOT_READ, SENTENCE, Piece, ignored, pieces_in, tidy
 from evitier.laboratory.text.remarks import without_needless_questions
@@ -27,13 +37,13 @@ _IGNORED = re.compile(r"\[ignore: ([^\]]*)\]")
 _LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _LABEL = re.compile(r"(.{1,160}?)(:|\t|  )\s*\S")
 _PAGE = re.compile(r"\b(?:page|seite) \d+", re.IGNORECASE)
-_LONGEST_LINE = 20_000
+_LONGEST_LINE, _LINES_OF_A_HISTORY = 20_000, 12
 
 
 def read_lines(text: str) -> LaboratoryReport:
     pieces = pieces_of(storable(text))
     alterations = [replace(each, line=piece.text) for piece in pieces for each in piece.reading.alterations]
-    return joined([LaboratoryReport(alterations, [piece.typed() for piece in pieces])])
+    return LaboratoryReport(alterations, [piece.typed() for piece in pieces])
 
 
 def storable(text: str) -> str:
@@ -57,10 +67,26 @@ def as_one_text(texts: Sequence[str]) -> str:
 
 def pieces_of(text: str) -> list[Piece]:
     lines = list(lines_of(text))
-    reader = TextReader(has_lines=len(lines) > 1, is_long=len(lines) > 2)
-    return without_needless_questions(
-        [piece for at, line in enumerate(lines, 1) for piece in reader.read(line, islice(lines, at, None))]
+    reader = TextReader(
+        has_lines=len(lines) > 1, is_long=len(lines) > 2, dated=dated_titles([each.text for each in lines])
     )
+    pieces = [
+        piece for at, line in enumerate(lines, 1) for piece in reader.read(line, islice(lines, at, None))
+    ]
+    for result, comment in pairwise(pieces):
+        _take_detail(result, comment)
+    return without_needless_questions(pieces)
+
+
+def _take_detail(result: Piece, comment: Piece) -> None:
+    """A bare comment directly below `CALR exon 9: detected` names the change that was detected."""
+    if comment.statement and comment.section.tokens == (NOTED,) and not comment.statement.of("result"):
+        general = [each.variant for each in result.reading.alterations if each.status == "present"]
+        reading = read_statement(comment.statement) if len(general) == 1 and not general[0].change else None
+        if reading and any(
+            each.variant.change and match_variant(each.variant, general[0]) for each in reading.alterations
+        ):
+            comment.reading = reading
 
 
 @dataclass
@@ -70,6 +96,8 @@ class TextReader:
     has_lines: bool
     is_long: bool
     """Whether this may be a whole report."""
+    dated: Collection[str] = ()
+    """The lines that head the results of one date."""
     has_results: bool = False
     outline: Outline = field(default_factory=Outline)
     table: PastedTable | None = None
@@ -90,6 +118,9 @@ class TextReader:
             self.table = PastedTable.above(*header, (each.text for each in following))
             self.begin_table(self.table.header)
             yield Piece(line, tidy(text), "heading")
+        elif line.text in self.dated:
+            self.outline.open(Section(tokens=(ELSEWHERE,)))
+            yield Piece(line, tidy(text), "heading")
         elif row := self.table.statements_in(text) if self.table else []:
             self.outline.is_empty, self.has_results = False, True
             yield from pieces_in(line, text, row, self.outline.section, is_row=True)
@@ -98,13 +129,19 @@ class TextReader:
             self.table = self.table if self.table and self.table.delimiter != " " else None
             yield Piece(line, tidy(text), "heading")
         else:
+            if (label := _LABEL.match(text)) and (own := heading_of(label[1])) and HISTORY in own.tokens:
+                # A history goes on below its label, if the results have a heading of their own.
+                headings = (each.text for each in islice(following, _LINES_OF_A_HISTORY) if heading_of(each.text))
+                if re.search("(?i)result|finding", next(headings, "")):
+                    self.outline.open(own)
             yield from self._free_line(line, text)
 
     def begin_table(self, header: Header) -> None:
         """A table of results ends a section of general text, but one of the variants tested does not."""
         has_values = {"result", "detected", "frequency", "class", "copies"} & header.places.keys()
         is_list = self.outline.section.mode == "methods" and self.outline.is_empty and not has_values
-        if self.outline.section.mode != "results" and not is_list:
+        is_history = HISTORY in self.outline.section.tokens and self.outline.is_empty
+        if self.outline.section.mode != "results" and not (is_list or is_history):
             self.outline.close()
 
     def _opens_section(self, text: str) -> bool:
@@ -129,6 +166,7 @@ class TextReader:
             section = self.outline.section
         if is_named and section.mode != "specimen":
             self.has_results = True
+            doubt_past(line.text, statements)
             for each in statements if self.is_long and not section.tokens else ():
                 each.tokens += [DOUBT] * _is_only_a_region(each)
             yield from pieces_in(line, text, _on_one_transcript(statements), section, is_labelled=bool(start))
@@ -186,7 +224,7 @@ class TextReader:
 
     def _why_no_result(self, text: str, tokens: list[Token], section: Section) -> str:
         """Empty for a line without a gene that may still be a result, or a heading."""
-        if WITHHELD in text:
+        if "withheld]" in text:
             return "Names, dates and record numbers are not kept."
         kinds, length = {token.kind for token in tokens}, len(text.split())
         may_be_result = bool(kinds & {"kind", "class", "score", "result", "negation", "degree", "exon"})

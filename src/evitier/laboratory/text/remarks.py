@@ -6,16 +6,15 @@ Such a piece is shown as ignored. Nothing here makes a result, so a mistake cann
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 
-from evitier.laboratory.interpretation import Interpretation
-from evitier.laboratory.layout.headings import is_heading_word
+from evitier.laboratory.interpretation import STANDS_ELSEWHERE, Interpretation
+from evitier.laboratory.layout.headings import HISTORY, is_heading_word
 from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.genes import is_well_known
-from evitier.laboratory.statements.statement import CHANGES, SILENT, Statement
+from evitier.laboratory.statements.statement import CHANGES, OF_OTHERS, SILENT, Statement
 from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
 from evitier.laboratory.text.pieces import NOT_READ, SENTENCE, Piece, ignored
 from evitier.lexicon.variants.symbols import family_members
 
-_ELSEWHERE = "Its result stands on another line."
 _NO_RESULT = "It names a gene, and gives no result for it."
 _VALUES = ("result", "measure", "score", "degree")
 _LINES_OF_A_REPORT = 7
@@ -83,18 +82,20 @@ def _why_needless(piece: Piece, line: list[Piece], reported: set[str], is_report
     is_elsewhere = any(token.value == "elsewhere" for token in (*statement.tokens, *piece.section.tokens))
     about, subject = piece.reading.about, statement.subject
     if about in reported and (is_elsewhere or (is_prose and not (statement.is_denied or is_supposed))):
-        return _ELSEWHERE
+        return STANDS_ELSEWHERE
     if f"no {about}" in reported and is_supposed and not statement.of("measure"):
-        return _ELSEWHERE
+        return STANDS_ELSEWHERE
     if not subject:
         is_sentence = is_comment or (length > 2 * SENTENCE and not statement.of("protein", "dna"))
         is_aside = is_sentence or (is_report and not _may_be_result(piece, statement))
         return NOT_READ[piece.section.mode] if is_aside else ""
-    is_claim = statement.of("result") if is_supposed else statement.of(*CHANGES, "kind", "result")
-    if is_comment and (is_elsewhere or not is_claim):
+    is_claim = statement.of("result") if is_supposed else statement.of(*CHANGES, "kind", *_VALUES)
+    if HISTORY in piece.section.tokens:
+        is_claim = [subject] if about and not statement.of("test") else []
+    if is_comment and (not is_claim or "relative" in statement.values("doubt")):
         return NOT_READ["comments"]
     if reported & {subject.value, *family_members(subject.value)} and _is_title(statement, is_prose):
-        return _ELSEWHERE
+        return STANDS_ELSEWHERE
     return _NO_RESULT if is_report and _is_passing_mention(piece, statement, line) else ""
 
 
@@ -105,7 +106,7 @@ def _may_be_result(piece: Piece, statement: Statement) -> bool:
     may_name_gene = not words or any(word[1:] != word[1:].lower() or not word.isalpha() for word in words)
     is_kind = {*statement.values("kind")} - {"expression"} and (may_name_gene or statement.of("result"))
     is_change = statement.of(*CHANGES, "class") or is_kind
-    is_other = statement.is_denied or "elsewhere" in statement.values("doubt")
+    is_other = statement.is_denied or any(each in OF_OTHERS for each in statement.values("doubt"))
     return bool((piece.reading.suggestions and may_name_gene) or ((is_verdict or is_change) and not is_other))
 
 

@@ -20,7 +20,7 @@ STATUS_NAMES = {
     "absent": "not detected",
     "uncertain": "uncertain significance",
     "heading": "a heading",
-    "unknown": "not understood",
+    "unknown": "in question",
     "ignored": "ignored",
 }
 NO_EVIDENCE = "No evidence found is not evidence of no effect."
@@ -44,17 +44,22 @@ def some(names: Sequence[str], separator: str = ", ", most: int = _MOST_NAMED) -
     return separator.join(shown) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
+def doubt(typed: Typed) -> str:
+    """A piece with a name was understood, but may not hold."""
+    return f"“{typed.text}” {'is in question' if typed.name else 'was not understood'}"
+
+
 def question(typed: Typed) -> str:
     hint = f" Did you mean {' or '.join(typed.suggestions)}?" if typed.suggestions else ""
-    return f"“{typed.text}” was not understood. {typed.note}{hint}"
+    return f"{doubt(typed)}. {typed.note}{hint}"
 
 
 def questions(understood: Iterable[Typed]) -> list[str]:
-    """One for each piece that was not understood, or one for them all if they are many."""
+    """One for each piece in question, or one for them all if they are many."""
     unknown = [each for each in understood if each.status == "unknown"]
     if len(unknown) <= _MOST_NAMED // 4:
         return list(map(question, unknown))
-    return [f"Not understood, so not matched: {some([each.text for each in unknown], '; ')}."]
+    return [f"In question, so not matched: {some([each.text for each in unknown], '; ')}."]
 
 
 def variant(name: str) -> str:
