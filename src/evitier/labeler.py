@@ -1,8 +1,7 @@
 """Papers in, assessments out."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice
@@ -20,7 +19,7 @@ from evitier.domain.paper import Paper
 from evitier.errors import UsageError
 from evitier.models.base import Model
 from evitier.models.folder import load_model
-from evitier.workers import available_cores, map_in_order
+from evitier.workers import available_cores, collection_paused, map_in_order
 
 T = TypeVar("T")
 ModelSource = Model | str | PathLike[str]
@@ -100,7 +99,7 @@ class Labeler:
         _keep_freed_memory()
         batch = Batch([assessment.paper for assessment in readable])
         is_quick = all(model.parallel for model in self.models.values())
-        with _collection_paused() if is_quick else nullcontext():
+        with collection_paused() if is_quick else nullcontext():
             for annotator in self.annotators.values():
                 annotator.annotate(batch, readable, explain)
             del batch  # The next collection need not look through it.
@@ -115,18 +114,6 @@ class _Job(Generic[T]):
 
     def __call__(self, papers: list[Paper]) -> T:
         return self.finish(self.labeler.assess(papers, self.explain))
-
-
-@contextmanager
-def _collection_paused() -> Iterator[None]:
-    """A batch makes many objects and no cycles, so looking for cycles meanwhile is wasted."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @cache

@@ -91,3 +91,15 @@ def _exit_with_parent() -> None:
 
 def _run(item: Any) -> Any:
     return _job(item)
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """A batch makes many objects and no cycles, so looking for cycles meanwhile is wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

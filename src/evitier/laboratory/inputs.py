@@ -18,6 +18,7 @@ from evitier.laboratory.files.tables import MOST_TEXT_LINES, blocks_of, read_blo
 from evitier.laboratory.joining import settled
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.text.reader import read_lines
+from evitier.workers import collection_paused
 
 MOST_ROWS = 250_000
 MOST_BYTES = 2 << 30
@@ -49,6 +50,7 @@ _XML = re.compile(r"\s*<(?:\?xml|[\w:-]+[\s/>])")
 _BINARY = re.compile(r"[\x00-\x08]")
 
 
+@collection_paused()
 def read_text(texts: Sequence[str], files: Sequence[LaboratoryReport] = ()) -> LaboratoryReport:
     """The results in typed or pasted texts, and what each piece of them was taken for.
 
@@ -80,6 +82,7 @@ def read_pasted(text: str) -> LaboratoryReport:
         raise UsageError(str(error)) from None
 
 
+@collection_paused()
 def read_file(file: Readable, sample: str | None = None, name: str | None = None) -> LaboratoryReport:
     """The results in a VCF, a table, a workbook, FoundationOne's XML or a report as text; any may be gzipped.
 

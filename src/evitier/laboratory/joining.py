@@ -20,6 +20,7 @@ from evitier.lexicon.variants.symbols import family_members
 Results = dict[tuple[str, str], Alteration]
 """By name and status."""
 Sourced = list[tuple[Alteration, str]]
+_STATUSES = {"present": "", "absent": " not detected"}
 _LOW_HER2, _AMPLIFIED_HER2 = "ERBB2 Low Expression", "ERBB2 Amplification"
 
 
@@ -58,10 +59,10 @@ def settled(reports: Sequence[LaboratoryReport]) -> LaboratoryReport:
         stated = [(each, source) for each, source in stated if source not in asked]
         results = joined(each for each, _ in stated)
         _combine_tests(results)
-        pairs = _contradictions(results, [each for each, _ in stated])
-        against = _against(pairs, stated)
-        if not against:
+        pairs = list(_contradictions(results, [each for each, _ in stated]))
+        if not pairs:
             break
+        against = _against(pairs, stated)
     _fold_classes(results)
     typed = {each.text for each in lines}
     lines = [asked.get(each.text, each) for each in lines] + [
@@ -76,7 +77,7 @@ def _against(pairs: Iterable[tuple[Alteration, Alteration]], stated: Sourced) ->
     """The line that speaks against each result, by its name and status."""
     by_line = {each.line: (each, source) for each, source in stated}
     by_name = {(each.name, each.status): (each, source) for each, source in reversed(stated)}
-    against = {}
+    against: dict[tuple[str, str], str] = {}
     for pair in pairs:
         # A result that several lines give together stands for one of them.
         one, other = (by_name.get((each.name, each.status)) or by_line[each.line] for each in pair)
@@ -87,15 +88,14 @@ def _against(pairs: Iterable[tuple[Alteration, Alteration]], stated: Sourced) ->
 
 def with_sources(report: LaboratoryReport) -> Sourced:
     """Each result with the text of a question on it: its typed line, or its place and what its row says."""
-    rows = defaultdict(list)
-    for each in report.alterations if report.files else ():
-        status = {"present": "", "absent": " not detected"}.get(each.status, f" {each.status}")
+    if not report.files:
+        return [(each, each.line) for each in report.alterations]
+    rows: dict[str, str] = {}
+    for each in report.alterations:
         measured = f"VAF {each.allele_frequency:.1%}" if each.allele_frequency else each.value
-        rows[each.line].append(each.name + status + f" ({measured})" * bool(measured))
-    return [
-        (each, f"{each.line}: {', '.join(rows[each.line])}" if report.files else each.line)
-        for each in report.alterations
-    ]
+        said = each.name + _STATUSES.get(each.status, f" {each.status}") + f" ({measured})" * bool(measured)
+        rows[each.line] = f"{rows[each.line]}, {said}" if each.line in rows else f"{each.line}: {said}"
+    return [(each, rows[each.line]) for each in report.alterations]
 
 
 def _merged(first: Alteration, second: Alteration) -> Alteration:

@@ -32,7 +32,7 @@ def tumour_and_normal(file: str, header: Any, sample: str | None) -> tuple[str |
 
 def carries(call: dict[str, Any], record: Any, allele: int) -> bool | None:
     """Whether a sample has an allele, by its genotype or else by its reads. None if nothing says."""
-    if genotype := call.get("GT"):
+    if (genotype := call.get("GT")) and genotype != ".":
         return str(allele) in re.split("[/|]", genotype)
     frequency = allele_frequency(call, record, allele)
     if frequency is None:
@@ -47,7 +47,7 @@ def allele_frequency(call: dict[str, Any], record: Any, allele: int) -> float | 
     if (frequency := stated_frequency(call, allele)) is not None:
         return frequency
     # INFO's AF counts the samples' alleles, so it is a fraction of reads only in a file without samples.
-    for key in ("VAF", "TVAF", *["AF"] * (not record.calls)):
+    for key in ("VAF", "TVAF", *["AF"] * (not call)):
         if (stated := _numbers(record.INFO.get(key))[allele - 1 : allele]) and "AN" not in record.INFO:
             return stated[0] or None
     return None

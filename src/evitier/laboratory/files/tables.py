@@ -150,7 +150,8 @@ def _read_text(lines: list[tuple[str, str]], reader: TextReader, tally: RowTally
     text = storable("\n".join(text for _, text in lines))
     logical = list(lines_of(text))
     reader.dated = dated_titles([line.text for line in logical])
-    read = without_needless_questions([piece for at, line in enumerate(logical, 1) for piece in reader.read(line, logical[at:])])
+    pieces = [piece for at, line in enumerate(logical, 1) for piece in reader.read(line, logical[at:])]
+    read = without_needless_questions(pieces)
     for line, group in groupby(read, lambda piece: piece.line):
         pieces = list(group)
         if any(piece.status != "heading" for piece in pieces):

@@ -34,6 +34,8 @@ _REMEDY = (
     "Annotate it with Ensembl's VEP (--hgvs --symbol --mane) or SnpEff, or give a table, such as a MAF or "
     "ANNOVAR's multianno.txt"
 )
+Call = dict[str, str]
+"""A sample's fields in a row."""
 
 
 def recognises(head: str) -> bool:
@@ -56,11 +58,13 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
             reader: Any = vcfpy.Reader.from_stream(header)  # type: ignore[arg-type]
             layouts = {key: layout for key in _KEYS if (layout := layout_of(reader.header, key))}
             tumour, normal = tumour_and_normal(source.name, reader.header, sample)
-            # To leave the samples' fields as text saves a quarter of the time. An empty set would mean all.
-            reader.header.samples.parsed_samples = {""}
+            names = reader.header.samples.names
+            columns = {name: 9 + names.index(name) for name in (tumour, normal) if name}
+            # Typing the samples' fields would take a quarter of the time, so they stay text.
+            parser = vcfpy.parser.RecordParser(reader.header, vcfpy.SamplesInfos([]))
             for number, line in lines:
                 cells = line.rstrip().split("\t")
-                if len(cells) != 8 + (len(names := reader.header.samples.names) and len(names) + 1):
+                if len(cells) != 8 + (len(names) and len(names) + 1):
                     raise ValueError
                 key = next((key for key in layouts if f"{key}=" in cells[7]), None)
                 keys |= {key} if key else set()
@@ -71,9 +75,16 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
                 info = dict(each.partition("=")[::2] for each in cells[7].split(";"))
                 entries = annotations_in(info[key], layouts[key][0], key)
                 cells[7] = ";".join(f"{name}={info[name]}" for name in _FREQUENCIES if name in info) or "."
-                record = reader.parser.parse_line("\t".join(cells))
+                record = parser.parse_line("\t".join(cells[:8]))
+                calls = {
+                    name: dict(zip(cells[8].split(":"), cells[at].split(":"), strict=False))
+                    for name, at in columns.items()
+                }
                 place = f"VCF, line {number}"
-                tally.add(list(_readings(record, entries, tumour, normal, place)), place)
+                tally.add(
+                    list(_readings(record, entries, calls.get(tumour or ""), calls.get(normal or ""), place)),
+                    place,
+                )
         except (vcfpy.exceptions.VCFPyException, ValueError, LookupError, TypeError, AssertionError) as error:
             raise source.error(
                 "this line is not valid VCF", "Export or copy the file again", number
@@ -87,24 +98,16 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
 
 
 def _readings(
-    record: Any, annotations: list[Annotation], tumour: str | None, normal: str | None, place: str
+    record: Any, annotations: list[Annotation], tumour: Call | None, normal: Call | None, place: str
 ) -> Iterator[Interpretation]:
-    calls = {
-        call.sample: {
-            key: "" if value == "." else value
-            for key, value in zip(record.FORMAT, call.unparsed_data.split(":"), strict=False)
-        }
-        for call in record.calls or ()
-        if call.sample in (tumour, normal)
-    }
     for number in range(1, len(record.ALT) + 1):
         own = (
             annotations
             if len(record.ALT) == 1
             else [each for each in annotations if _is_of_allele(each, record, number)]
         )
-        in_normal = normal is not None and carries(calls[normal], record, number)
-        if tumour is not None and carries(calls[tumour], record, number) is False:
+        in_normal = normal is not None and carries(normal, record, number)
+        if tumour is not None and carries(tumour, record, number) is False:
             yield Interpretation(
                 note="only in the normal sample" if in_normal else "not called in this sample"
             )
@@ -112,9 +115,9 @@ def _readings(
             is_changing = any(CHANGES_PROTEIN.search(each.consequence) for each in own)
             yield Interpretation(note="changes only a minor transcript" if is_changing else NO_PROTEIN_CHANGE)
         else:
-            call = calls[tumour] if tumour else {}
+            call = tumour or {}
             frequency = allele_frequency(call, record, number)
-            is_filtered = {*record.FILTER, *call.get("FT", "").split(";")} - {"PASS", ""}
+            is_filtered = {*record.FILTER, *call.get("FT", "").split(";")} - {"PASS", "", "."}
             population = number_in(chosen.population) if chosen.population else None
             called: dict[str, Any] = {
                 "status": "absent" if frequency == 0 else "filtered" if is_filtered else "present",

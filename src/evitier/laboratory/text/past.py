@@ -30,7 +30,9 @@ def dated_titles(lines: Sequence[str]) -> set[str]:
         and not _names_subject(line)
         and (_names_subject(below) or header_in(below))
     ]
-    return {line for line in titles if len(titles) > 1 or line.endswith(":") or not re.search(r"\d|\[date", line)}
+    return {
+        line for line in titles if len(titles) > 1 or line.endswith(":") or not re.search(r"\d|\[date", line)
+    }
 
 
 def _names_subject(text: str) -> bool:

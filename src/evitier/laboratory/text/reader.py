@@ -131,7 +131,9 @@ class TextReader:
         else:
             if (label := _LABEL.match(text)) and (own := heading_of(label[1])) and HISTORY in own.tokens:
                 # A history goes on below its label, if the results have a heading of their own.
-                headings = (each.text for each in islice(following, _LINES_OF_A_HISTORY) if heading_of(each.text))
+                headings = (
+                    each.text for each in islice(following, _LINES_OF_A_HISTORY) if heading_of(each.text)
+                )
                 if re.search("(?i)result|finding", next(headings, "")):
                     self.outline.open(own)
             yield from self._free_line(line, text)
