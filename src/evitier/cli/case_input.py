@@ -64,7 +64,7 @@ def show(case: "Case") -> None:
     for prior in case.history:
         print(for_terminal(f"Prior therapy: {prior.text} -> {prior_as_read(prior)}"))
     if case.questions:
-        logger.info("Answer or ignore what was not understood with `evitier case answer NAME`.")
+        logger.info("Answer or ignore what is in question with `evitier case answer NAME`.")
 
 
 @app.command()

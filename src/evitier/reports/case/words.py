@@ -17,7 +17,7 @@ from evitier.knowledge.states import SourceState
 
 STATUS_NAMES = {
     "understood": "matched as",
-    "absent": "not detected",
+    "absent": "not matched",
     "uncertain": "uncertain significance",
     "heading": "a heading",
     "unknown": "in question",
