@@ -137,7 +137,7 @@ def test_after_an_update_the_list_shows_who_deserves_another_look(cases, case, r
 def test_another_releases_list_is_written_anew(cases, case, monkeypatch):
     with tables.writing(cases.library.path) as stored:
         stored.save_listing(case.id, '{"name": "As it was"}')
-    monkeypatch.setattr(tables, "__version__", "99")
+    monkeypatch.setattr(tables, "_LISTED_BY", "99")
     assert cases.listing()[0].items() >= case.record().items()
 
 

@@ -24,6 +24,8 @@ from evitier.library.storage import database
 from evitier.library.storage.erasing import erase_deleted
 
 _decode = msgspec.json.decode
+_LISTED_BY = f"{__version__}/2"
+"""Raise the number when a case's line in the list gains a key, so that stored lines are written anew."""
 
 
 @dataclass
@@ -136,11 +138,11 @@ class CaseTables:
     def listings(self) -> dict[int, str | None]:
         """Each case's line in a list, the newest first; None where this release has not written it."""
         select = "SELECT id, iif(listed_by = ?, listing, NULL) FROM cases ORDER BY id DESC"
-        return dict(self._db.execute(select, [__version__]))
+        return dict(self._db.execute(select, [_LISTED_BY]))
 
     def save_listing(self, id: int, listing: str) -> None:
         update = "UPDATE cases SET (listing, listed_by) = (?, ?) WHERE id = ?"
-        self._db.execute(update, (listing, __version__, id))
+        self._db.execute(update, (listing, _LISTED_BY, id))
 
     def delete(self, id: int) -> None:
         """Follow it with `erase`, once the transaction has ended."""
