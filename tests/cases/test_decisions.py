@@ -57,7 +57,7 @@ def test_each_driver_has_its_best_option_though_several_are_of_a_lower_tier(case
     options = on_sheet(cases, case)[0]
     assert (len(options), {*options[3:]}) == (5, {"Alpelisib", "Tepotinib"})
     cases.include(case, ["tepotinib"], False)
-    assert "4 further options, including all for MET Amplification" in sheet_of(cases.report(case)).text
+    assert "4 further options. It also has options for MET Amplification" in sheet_of(cases.report(case)).text
 
 
 def test_an_option_that_was_turned_down_follows_the_others(cases, case):

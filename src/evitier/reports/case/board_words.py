@@ -37,7 +37,9 @@ def prior(therapy: PriorTherapy) -> str:
 
 def prior_as_read(therapy: PriorTherapy) -> str:
     if therapy.unknown:
-        return f"{prior(therapy)}. Not understood as a therapy that was given: {', '.join(therapy.unknown)}."
+        is_phrase = any(" " in name for name in therapy.unknown)
+        doubt = "Not understood as a therapy that was given" if is_phrase else "Not a name that evitier knows"
+        return f"{prior(therapy)}. {doubt}: {', '.join(therapy.unknown)}."
     if therapy.lacks_outcome:
         return f"{prior(therapy)}. It counts as given. {_WHICH_OUTCOME}"
     return f"{prior(therapy)}{'' if therapy.outcome else ', with no outcome'}."

@@ -115,14 +115,14 @@ def _options(report: CaseReport) -> SheetPart:
     unserved = {words.variant(own.name): None for row in left for own in row.verdict.on if own not in served}
     weaker = sum(row.section in ("elsewhere", "loose") and row.key not in chosen for row in report.therapies)
     counts = [
-        counted(further, "further option") * bool(further)
-        + f", including all for {words.some([*unserved])}" * bool(unserved),
+        counted(further, "further option") * bool(further),
         f"{counted(weaker, 'row')} of weaker evidence" * (bool(weaker) and not report.options),
         f"{counted(len(report.new_papers), 'new paper')} that no reader has confirmed"
         * bool(report.new_papers),
     ]
     elsewhere = "; ".join(filter(None, counts))
-    after += _texts("small", elsewhere and f"Only in the full report: {elsewhere}.")
+    only_there = f" It also has options for {words.some([*unserved])}." * bool(unserved)
+    after += _texts("small", elsewhere and f"Only in the full report: {elsewhere}.{only_there}")
     return SheetPart("Options", before, _COLUMNS, rows, after)
 
 
