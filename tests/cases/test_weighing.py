@@ -248,3 +248,17 @@ def test_only_responses_with_the_very_change_answer_a_cell_line(report, profile,
     claims = item(profile, level="A"), item(T790M, claim="resistance", level="D")
     (row,) = report(*claims, variants=T790M).therapies
     assert (row.tier, len(row.cautions)) == ("standard", cautions)
+
+
+def test_a_suggested_benefit_that_ignores_a_resisting_change_is_not_shown(report, library):
+    library.add([suggesting(DELETION), suggesting(T790M)])
+    claims = item(DELETION, level="A"), item(T790M, claim="resistance")
+    (row,) = report(*claims, variants=[DELETION, T790M]).therapies
+    assert [each.claim.profile for each in row.evidence if each.is_suggested] == [T790M]
+
+
+@pytest.mark.parametrize(("change", "shown"), [("KRAS G12D", 1), ("KRAS K117R", 0)])
+def test_a_suggestion_on_mutations_at_large_needs_an_established_driver(report, library, change, shown):
+    library.add([suggesting("KRAS Mutation")])
+    classed = "pathogenic" if shown else "likely pathogenic"
+    assert len(report(variants=f"{change} ({classed})").therapies) == shown

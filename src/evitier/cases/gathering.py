@@ -102,4 +102,9 @@ class Gathering:
         if is_confirmed or not matches:
             return bool(matches)
         is_own = disease is not None and self.nearest_disease([disease])[1] in _OWN
-        return is_own and not matches[0].narrower
+        # A paper on a gene's mutations at large has studied the common ones.
+        loose = (part.alteration for part in matches[0].parts if part.fit.loose)
+        is_rare = any(
+            each.variant.form == "substitution" and each.oncogenicity != "oncogenic" for each in loose
+        )
+        return is_own and not (matches[0].narrower or is_rare)

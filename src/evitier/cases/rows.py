@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from evitier.cases import rules, weighing
 from evitier.cases.drug_facts import receptors_for, withdrawal_of
+from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.regimen import Regimen, classes_of, targets_of
 from evitier.evidence.verdicts import Row, RowVerdict, Ruling, Tier, agrees
 
-MOST_SUGGESTIONS = 3
+MOST_SUGGESTIONS = 8
 """How many a row lists."""
 
 
@@ -45,7 +46,12 @@ def therapy_rows(
         if row.withdrawal and row.tier != "avoid":
             row.verdict = replace(row.verdict, tier="early")
         row.cautions = weighing.cautions(row)
-        row.evidence = _listed(row)
+        if row.verdict.effect == ClinicalEffect.RESISTANCE and row.verdict.ruling is not Ruling.WEAK_SIGN:
+            row.evidence = [
+                each for each in row.evidence if not rules.ignores_resistance(each, row.verdict.on)
+            ]
+        row.evidence = row.evidence and _listed(row)
+    rows = [row for row in rows if row.evidence]
     _relate_to_options(rows)
     return rows
 

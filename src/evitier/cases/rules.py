@@ -132,6 +132,12 @@ def vouched_for(evidence: Evidence) -> list[CaseEvidence]:
     return vouched + [each for each in evidence if each.claim.trust == Trust.SUBMITTED and not is_settled]
 
 
+def ignores_resistance(suggestion: CaseEvidence, resisting: Collection[Alteration]) -> bool:
+    """A model's benefit says nothing of a patient who has a resisting change that its paper leaves out."""
+    is_benefit = suggestion.is_suggested and suggestion.effect == ClinicalEffect.BENEFIT
+    return is_benefit and not set(resisting) <= set(suggestion.alterations)
+
+
 def _is_sure_change(resistance: CaseEvidence, part: MatchedPart) -> bool:
     # What a change does to the protein holds in any disease, but a class may differ between diseases.
     applies = resistance.same_disease or part.fit.closeness == "variant"
