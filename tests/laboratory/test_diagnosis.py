@@ -34,6 +34,11 @@ Secretory carcinoma of the salivary gland | mammary analogue secretory carcinoma
 Ph- ALL | acute lymphoblastic leukemia
 Invasive ductal carcinoma of the breast, grade 3, ER+ PR+ HER2- | HR-positive, HER2-negative breast cancer
 HR+/HER2+ breast cancer | HR-positive, HER2-positive breast cancer
+Cutaneous melanoma, stage IV M1c | skin melanoma
+Gastric GIST, epithelioid | gastrointestinal stromal tumor
+Leiomyosarcoma of the inferior vena cava | leiomyosarcoma
+Lung adenocarcinoma with micropapillary and solid patterns | lung adenocarcinoma
+Synovial sarcoma of the knee, monophasic | monophasic synovial sarcoma
 """
 
 
@@ -88,6 +93,10 @@ def test_results_in_the_history_are_left_aside_with_a_note():
         ("nonn small cell lung cancer", "lung non-small cell carcinoma"),
         ("history of breast cancer, now lung adenocarcinoma", "lung adenocarcinoma"),
         ("breast cancer and melanoma", "breast cancer"),
+        ("lung adenocarcinoma with small cell carcinoma", "lung adenocarcinoma"),
+        ("lung adenocarcinoma, small cell component", "lung adenocarcinoma"),
+        ("MDS, transformed to AML", "myelodysplastic syndrome"),
+        ("melanoma, ruled out", "melanoma"),
         ("lung metastases", "lung cancer"),
         ("NSCLC, suspected EGFR mutation", "lung non-small cell carcinoma"),
     ],

@@ -3,14 +3,13 @@
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import pairwise
 
 from evitier import lexicon
 from evitier.domain.findings import Term
 from evitier.laboratory.diagnosis.markers import split_markers
 from evitier.laboratory.diagnosis.words import best_disease, is_remark, without_course
 from evitier.lexicon.concepts import LONGEST_NAME, Concept
-from evitier.lexicon.diseases import ANY_CANCER, groups_of
+from evitier.lexicon.diseases import ANY_CANCER, groups_of, is_general
 from evitier.lexicon.own_names import OwnNames, respelt
 
 # OncoTree's codes that clinicians use for something else as often.
@@ -33,6 +32,7 @@ _BY_RECEPTORS = (
 )
 _HER2 = {"HER2 low": "HER2 negative", "HER2 amplification": "HER2 positive"}
 _BRACKETS = re.compile(r"\s*\(([^()]*)\)")
+_CLAUSE = re.compile(r"(?=[,;(]| (?:with|of the|on|arising) )")
 _LEAST_LIKENESS = 0.6
 _QUESTION = "Which disease is this? Until it is known, only evidence under this very name counts as its own."
 
@@ -68,9 +68,7 @@ def read_diagnosis(text: str, names: OwnNames = ()) -> Diagnosis:
     own = (of for _, of in names if of.kind == "disease" and of.name in (typed, unmarked.strip(" ,;.")))
     named = next(own, None) or _named(typed)
     disease, nearest = (named, None) if named else _described(typed, unmarked)
-    rest, remarks = (typed, []) if disease else _without_remarks(without_course(typed))
-    if remarks:
-        disease, nearest = _described(rest, split_markers(rest)[1])
+    disease, remarks = (disease, []) if disease else _without_remarks(without_course(typed))
     if not disease:
         # The word that is not understood may deny a result, so none is taken.
         suggestions = dict.fromkeys([*([nearest.name] if nearest else []), *_spelt_like(unmarked)])
@@ -78,17 +76,25 @@ def read_diagnosis(text: str, names: OwnNames = ()) -> Diagnosis:
     subtype = _by_receptors(disease, markers) or disease
     note = "" if subtype == named else f"It is matched as {subtype.name}."
     if remarks:
-        note += f" Left aside: {', '.join(each.strip(' .)') for each in remarks)}."
+        note += f" Left aside: {', '.join(remarks)}."
     if split_markers(typed)[0] != markers:
         note += " The results in its history are not read; give them with the variants."
     return Diagnosis(text, Term(subtype.id, subtype.name), note, markers=markers)
 
 
-def _without_remarks(text: str) -> tuple[str, list[str]]:
-    """Clauses such as `unfit for surgery` are left aside. One after a result may deny it, and so stays."""
-    clauses = re.split(r"[,;(]", text)
-    remarks = [each for before, each in pairwise(clauses) if is_remark(each) and not split_markers(before)[0]]
-    return ",".join(each for each in clauses if each not in remarks), remarks
+def _without_remarks(text: str) -> tuple[Concept | None, list[str]]:
+    """The disease once clauses such as `unfit for surgery` are left aside, and those clauses."""
+    kept, *clauses = _CLAUSE.split(text)
+    disease, remarks, last = _described(kept, split_markers(kept)[1])[0], [], kept
+    for clause in clauses:
+        fuller = _described(kept + clause, split_markers(kept + clause)[1])[0]
+        # A clause after a result may deny it.
+        if not fuller and disease and not split_markers(last)[0] and is_remark(clause, disease):
+            remarks.append(clause.strip(" ,;()."))
+        else:
+            kept, disease = kept + clause, fuller
+        last = clause
+    return (disease, remarks) if disease and not is_general(disease) else (None, [])
 
 
 def _named(text: str) -> Concept | None:

@@ -1,6 +1,7 @@
 """The disease that a diagnosis describes in its own words: `carcinoma of the ovary, clear cell type`."""
 
 import re
+from collections import Counter
 from difflib import get_close_matches
 from functools import cache, lru_cache
 
@@ -20,7 +21,7 @@ _COURSE = re.compile(
         |failed|(?:resistant|refractory)\ to|post[\ -](?!transplant|polycyth|essential))\b.*
     | \b(?:FIGO|AJCC|ISS|Ann\ Arbor|BCLC)?\ ?stage\ (?:[0-4]|I{{1,3}}V?|[A-D])[a-c]?\d?\b
     | \bFIGO(?!\ grade)\ \w+
-    | \b(?-i:[ycpr]{{0,2}}T[0-4x][a-d]?\ ?[cp]?N[0-3x][a-c]?(?:\ ?[cp]?M[01x][a-c]?)?)\b
+    | \b(?-i:[ycpr]{{0,2}}T[0-4x][a-d]?\ ?[cp]?N[0-3x][a-c]?(?:\ ?[cp]?M[01x][a-c]?)?|[cp]?M1[a-d])\b
     | \b(?:Child-Pugh|Siewert|BCLC|Breslow)(?:\ type)?\ [\w.]+ | \bp16[\ -]?(?:positive|negative|[+-])
     | \(NOS\) | \bGleason(?:\ score)?[\d\ +=()]+ | \b(?:ECOG|Ki-?67)[\d\ <>=%]+
     | \b(?:extensive|limited|early|late)[\ -]stage
@@ -56,8 +57,9 @@ _ANY_SHORTHAND = re.compile(rf"\b(?:{'|'.join(f'({each})' for each in _SHORTHAND
 _ABBREVIATION = re.compile(r"\b(?:[BT]-)?[a-z]{0,2}[A-Z]{3,}\b|(?i:\b(?:nsclc|sclc|crc|rcc|aml)\b)")
 _PAIR = re.compile(r"\b(non|high|low(?= grade)|in(?= situ)) ")
 _BRITISH = re.compile(r"[ao](?=e[mdscn])|(?<=tumo)u")
-_NAMES_DISEASE = re.compile(r"^@|(?:oma|emia|cancer|tumor|syndrome)$")
+_CHANGES_DISEASE = re.compile(r"^@|^transform|(?:oma|emia|cancer|tumor|syndrome)$")
 _EMPTY = frozenset("a an the of in s with type subtype variant histology nos nst cell features".split())
+_SHORT_WORD = 3
 _ANY_TUMOR = frozenset({"cancer", "carcinoma", "tumor", "malignant"})
 _DESCRIBING = """
     primary invasive infiltrating noninvasive muscle nonmuscle refractory early localized localised residual
@@ -99,9 +101,7 @@ def best_disease(description: str) -> tuple[Concept | None, Concept | None]:
 
     def is_complete(disease: Concept) -> bool:
         left = typed - explained[disease] - optional
-        # A sarcoma or a lymphoma is the same disease wherever it arises.
-        is_anywhere = not (is_carcinoma(disease) or is_general(disease) or disease.name.endswith(" cancer"))
-        return all(is_anywhere and word.startswith("@") for word in left)
+        return all(word.startswith("@") and _is_anywhere(disease) for word in left)
 
     def merit(disease: Concept) -> tuple[bool, int, bool, int, str]:
         is_known = lexicon.load().is_well_known(disease)
@@ -111,14 +111,33 @@ def best_disease(description: str) -> tuple[Concept | None, Concept | None]:
     return (best, None) if best and is_complete(best) else (None, best)
 
 
-def is_remark(clause: str) -> bool:
-    """Whether a clause such as `never-smoker` names no organ, tumour or gene, not even misspelt."""
-    kinds = {token.kind for token in tokens_of(clause)}
-    words = _spelt_out(clause)
-    if kinds & {*SUBJECTS, "doubt", "result"} or any(_NAMES_DISEASE.search(word) for word in words):
+def is_remark(clause: str, disease: Concept) -> bool:
+    """Whether a clause, such as `never-smoker` or `tall cell variant`, leaves this the patient's disease."""
+    words = _spelt_out(clause) - _words(_DESCRIBING)
+    if {token.kind for token in tokens_of(clause)} & {*SUBJECTS, "doubt", "result"}:
         return False
-    known = {word.removeprefix("@").split()[0] for name, _ in _names() for word in name}
-    return not all(get_close_matches(word, known, 1, 0.8) for word in words)
+    if any(_CHANGES_DISEASE.search(word) and (word[0] != "@" or not _is_anywhere(disease)) for word in words):
+        return False
+    words, own = {word for word in words if word[0] != "@"}, _words(disease.name) | _ANY_TUMOR
+    organs = {word for word in own if word[0] == "@"}
+    subtypes = {name for name, other in _names() if disease in groups_of(other)}
+    # With `small cell`, lung adenocarcinoma names another disease of the lung.
+    others = (name for name, _ in _names() if name & organs and name not in subtypes)
+    if any(name & words and name <= own | words for name in others):
+        return False
+    known = {word.removeprefix("@").split()[0] for name in subtypes for word in name}
+    return not any(_is_misspelt(word, known) for word in words - known if len(word) > _SHORT_WORD)
+
+
+def _is_misspelt(word: str, known: set[str]) -> bool:
+    """Whether it is a known word with letters swapped, or with one added, dropped or changed."""
+    letters, alike = Counter(word), map(Counter, get_close_matches(word, known, 3, 0.8))
+    return any(max((letters - each).total(), (each - letters).total()) <= 1 for each in alike)
+
+
+def _is_anywhere(disease: Concept) -> bool:
+    """A sarcoma or a lymphoma is the same disease wherever it arises."""
+    return not (is_carcinoma(disease) or is_general(disease) or disease.name.endswith(" cancer"))
 
 
 def _spelt_out(description: str) -> frozenset[str]:
