@@ -102,6 +102,7 @@ class Labeler:
         with collection_paused() if is_quick else nullcontext():
             for annotator in self.annotators.values():
                 annotator.annotate(batch, readable, explain)
+            batch.forget()
             del batch  # The next collection need not look through it.
         return assessments
 

@@ -60,3 +60,7 @@ class Batch:
         if step not in self._shared:
             self._shared[step] = step(self)
         return cast(T, self._shared[step])
+
+    def forget(self) -> None:
+        """Drop the shared results. Some refer back to the batch, and would keep all of it in memory."""
+        self._shared.clear()
