@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from evitier.text.normalise import Edit, is_plain, to_plain
+from evitier.text.normalise import is_plain, to_plain
 from evitier.text.sentences import Segment
 
 Indices = NDArray[np.intp]
@@ -18,20 +18,22 @@ class Prose:
     def __init__(self, papers: Sequence[tuple[str, str]], segments: Sequence[Sequence[Segment]]) -> None:
         """`papers` are titles and abstracts."""
         pieces: list[str] = []
-        self._origins: list[int] = []
-        self._edits: dict[int, list[Edit]] = {}
+        origins: list[int] = []
+        edits: list[tuple[int, ...]] = []
         for (title, abstract), sentences in zip(papers, segments, strict=True):
             first = len(pieces)
             pieces.append(title)
-            self._origins.append(0)
+            origins.append(0)
             for _, body, end, _ in sentences:
                 pieces.append(abstract[body:end])
-                self._origins.append(body)
+                origins.append(body)
             if not (is_plain(title) and is_plain(abstract)):
                 for index, piece in enumerate(pieces[first:], first):
                     if not is_plain(piece):
-                        pieces[index], self._edits[index] = to_plain(piece)
+                        pieces[index], own = to_plain(piece)
+                        edits += ((index, *edit) for edit in own)
 
+        self._origins, self._edits = np.array(origins, np.intp), np.array(edits, np.intp)
         self.text = " ".join(filter(None, pieces)).replace("\n", " ") + " "
         lengths = np.fromiter(map(len, pieces), np.intp, len(pieces))
         self.piece_starts: Indices = np.concatenate([[0], np.cumsum(lengths + (lengths > 0))])
@@ -57,15 +59,11 @@ class Prose:
         """For stretches of `text`, each inside one piece: whether in a title, and the paper's own offsets."""
         pieces = np.searchsorted(self.piece_starts, starts, side="right") - 1
         base = self.piece_starts[pieces]
-        moved = np.array(self._origins, np.intp)[pieces] - base
+        moved = self._origins[pieces] - base
         own_starts, own_ends = starts + moved, ends + moved
-        edits = [
-            (self.piece_starts[piece], self._origins[piece], piece, *edit)
-            for piece, piece_edits in self._edits.items()
-            for edit in piece_edits
-        ]
-        if edits:
-            piece_start, origin, piece, plain_start, plain_end, own_start, own_end = np.array(edits).T
+        if len(self._edits):
+            piece, plain_start, plain_end, own_start, own_end = self._edits.T
+            piece_start, origin = self.piece_starts[piece], self._origins[piece]
             plain_start, plain_end = plain_start + piece_start, plain_end + piece_start
             own_start, own_end = own_start + origin, own_end + origin
             for own, first_character, inside in (

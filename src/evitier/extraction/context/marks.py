@@ -41,6 +41,8 @@ class Context:
         self._batch, self._rules = batch, rules.rules
         self._cues = dict(zip(self._rules, _cues(batch, rules), strict=True))
         self._scopes: dict[ContextRule, TokenRanges] = {}
+        self._openings = batch.tokens.starts.searchsorted(batch.prose.piece_starts)
+        self._after: dict[str, Indices] = {}
         self._edges: dict[str, Indices] = {}
         self._marks: dict[tuple[str, ...], dict[int, list[ContextMark]]] = {}
 
@@ -129,17 +131,17 @@ class Context:
     def _edges_at(self, punctuation: str) -> Indices:
         """The tokens that open a sentence or follow this punctuation, and then the number of tokens."""
         if punctuation not in self._edges:
-            places = [self._batch.prose.piece_starts, *map(self._places_of, punctuation)]
-            self._edges[punctuation] = np.sort(self._batch.tokens.starts.searchsorted(np.concatenate(places)))
+            edges = [self._openings, *map(self._tokens_after, punctuation)]
+            self._edges[punctuation] = np.sort(np.concatenate(edges))
         return self._edges[punctuation]
 
-    def _places_of(self, character: str) -> Indices:
+    def _tokens_after(self, character: str) -> Indices:
         """Leaves out the commas and points inside numbers."""
-        places = np.flatnonzero(self._characters == ord(character))
-        tokens = self._batch.tokens
-        return np.compress(
-            tokens.starts.searchsorted(places) == tokens.ends.searchsorted(places, "right"), places
-        )
+        if character not in self._after:
+            places, tokens = np.flatnonzero(self._characters == ord(character)), self._batch.tokens
+            after = tokens.starts.searchsorted(places)
+            self._after[character] = after[after == tokens.ends.searchsorted(places, "right")]
+        return self._after[character]
 
     @cached_property
     def _characters(self) -> NDArray[np.uint8]:
@@ -148,7 +150,7 @@ class Context:
     @cached_property
     def _brackets(self) -> TokenRanges:
         """The tokens in each pair of round brackets, after an empty pair that precedes them all."""
-        opening = self._batch.tokens.starts.searchsorted(self._places_of("("))
+        opening = self._tokens_after("(")
         edges = self._edges_at(")")
         closing = edges.take(edges.searchsorted(opening, "right"), mode="clip")
         return TokenRanges(np.append(0, opening), np.append(0, closing))

@@ -1,13 +1,13 @@
 """How a paper's statements bear on one of its profiles."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple, cast
 
 import numpy as np
+from msgspec import Struct
 
 from evitier.extraction.findings.patterns import tags
 from evitier.extraction.findings.reading import BatchReading
@@ -61,8 +61,7 @@ class NamedProfile(NamedTuple):
         return self.role in _STUDIED
 
 
-@dataclass(slots=True)
-class PaperStatement:
+class PaperStatement(Struct):
     """A statement in the terms of its paper's candidates."""
 
     paper: int
@@ -93,8 +92,7 @@ class PaperStatement:
         return self.result.outcome in _OF_FAILURE and self.result.outcome != _RESISTS
 
 
-@dataclass(slots=True)
-class Evidence:
+class Evidence(Struct):
     """A statement as it bears on a pair of a profile and a therapy."""
 
     statement: PaperStatement

@@ -1,8 +1,9 @@
 """Pairs of a profile and a therapy, with what their paper tells of each."""
 
-from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
+
+from msgspec import Struct
 
 from evitier.domain.assessment import Assessment
 from evitier.extraction.arrays import Matrix, ranks
@@ -20,8 +21,7 @@ _LEAST_LOG_ODDS = -2.4
 """Beside its paper's likeliest, a candidate that scores less would give no finding."""
 
 
-@dataclass(slots=True, eq=False)
-class PaperProfile:
+class PaperProfile(Struct, eq=False):
     row: int
     """Among the batch's candidates."""
     paper: int
@@ -38,8 +38,7 @@ class PaperProfile:
     """Of its mentions, those that only say which patients are meant, and those that patients lack."""
 
 
-@dataclass(slots=True, eq=False)
-class PaperTherapy:
+class PaperTherapy(Struct, eq=False):
     row: int
     paper: int
     subject: Subject
@@ -54,8 +53,7 @@ class PaperTherapy:
     """Of its mentions, those as what another was compared with, and those as an earlier treatment."""
 
 
-@dataclass(slots=True, eq=False)
-class PaperSubjects:
+class PaperSubjects(Struct, eq=False):
     number: int
     assessment: Assessment
     profiles: list[PaperProfile]
@@ -63,12 +61,11 @@ class PaperSubjects:
     statements: list[PaperStatement]
 
 
-@dataclass(slots=True, eq=False)
-class Pair:
+class Pair(Struct, eq=False):
     paper: PaperSubjects
     profile: PaperProfile
     therapy: PaperTherapy | None
-    evidence: list[Evidence] = field(default_factory=list)
+    evidence: list[Evidence]
 
 
 def pairs_of(reading: BatchReading, profile_scores: Matrix, therapy_scores: Matrix) -> list[Pair]:
@@ -101,20 +98,21 @@ def _with_evidence(paper: PaperSubjects, profile: PaperProfile, therapies: list[
 
     One about a class of drugs bears implicitly on every drug, and one that names no therapy on all pairs.
     """
-    treated, untreated = [Pair(paper, profile, each) for each in therapies], Pair(paper, profile, None)
+    treated: dict[PaperTherapy, list[Evidence]] = {each: [] for each in therapies}
+    untreated = Pair(paper, profile, None, [])
     for statement in paper.statements:
         relation, sign = relation_to(statement, profile.subject)
         untreated.evidence.append(
             Evidence(statement, relation, sign, statement.is_of_outcome, statement.is_plain)
         )
-        for therapy, pair in zip(therapies, treated, strict=True):
+        for therapy, evidence in treated.items():
             if therapy.row in statement.therapies:
-                pair.evidence.append(Evidence(statement, relation, sign, True, statement.is_plain))
+                evidence.append(Evidence(statement, relation, sign, True, statement.is_plain))
             elif not statement.therapies and not statement.in_control_arm:
-                pair.evidence.append(Evidence(statement, relation, sign, False, statement.is_plain))
+                evidence.append(Evidence(statement, relation, sign, False, statement.is_plain))
             elif statement.is_of_class and not therapy.subject.is_class:
-                pair.evidence.append(Evidence(statement, relation, sign, False, False))
-    return [*treated, untreated]
+                evidence.append(Evidence(statement, relation, sign, False, False))
+    return [*(Pair(paper, profile, *each) for each in treated.items()), untreated]
 
 
 def _profiles(reading: BatchReading, scores: Matrix) -> list[PaperProfile]:

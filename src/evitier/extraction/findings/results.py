@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from msgspec import Struct
+
 from evitier.extraction.findings.patterns import pattern, read_rules, tags
 
 GOOD, NO_DIFFERENCE, BAD = 1, 0, -1
@@ -39,12 +41,12 @@ _DRUGS_AFTER = pattern(
 )
 _DRUGS_BEFORE = pattern("(drugs: any_therapies) $")
 _LONGEST_LIST = 8
+_NO_DRUGS = range(0)
 _NOT, _WITHOUT, _OVERCOMES, _WORKS = map(tags, ("not", "without", "overcomes", "works"))
 _NAMING_DRUGS, _THERAPY = tags("any_resistance response works"), tags("any_therapy")
 
 
-@dataclass(slots=True)
-class Result:
+class Result(Struct):
     """Offsets index the tagged text."""
 
     rule: ResultRule
@@ -56,7 +58,7 @@ class Result:
     is_overcome: bool
     outcome: str
     """The tag of what it is about, such as `survival`."""
-    drugs: tuple[int, int]
+    drugs: range
     """Where the therapies stand that its own words name, as in "resistance to X"."""
 
 
@@ -69,7 +71,8 @@ def _compiled(any_rule: str) -> re.Pattern[str]:
 
 
 def results_in(text: str, rules: tuple[ResultRule, ...] = RESULT_RULES) -> Iterator[Result]:
-    any_rule = " | ".join(f"(rule_{number}: {rule.pattern})" for number, rule in enumerate(rules))
+    # With its label at the end, `re` rules out an alternative by its first tag without entering it.
+    any_rule = " | ".join(f"({rule.pattern}) (rule_{number}:)" for number, rule in enumerate(rules))
     for found in _compiled(any_rule).finditer(text):
         assert found.lastindex
         rule, words, (start, end) = rules[found.lastindex - 1], found[0], found.span()
@@ -82,5 +85,5 @@ def results_in(text: str, rules: tuple[ResultRule, ...] = RESULT_RULES) -> Itera
             named, at = _DRUGS_AFTER.match(text, head.end()) or _DRUGS_AFTER.match(text, end), head.start()
             if not named and outcome != _WORKS and text[at - 1] in _THERAPY:
                 named = _DRUGS_BEFORE.search(text, max(at - _LONGEST_LIST, 0), at)
-        drugs = named.span("drugs") if named else (0, 0)
-        yield Result(rule, start, max(end, drugs[1]), *news, is_denied, _OVERCOMES in words, outcome, drugs)
+        drugs = range(*named.span("drugs")) if named else _NO_DRUGS
+        yield Result(rule, start, max(end, drugs.stop), *news, is_denied, _OVERCOMES in words, outcome, drugs)

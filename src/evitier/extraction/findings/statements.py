@@ -1,10 +1,11 @@
 """Tie each result to the variants and therapies that it is said of."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from evitier.extraction.findings.patterns import pattern, tags
 from evitier.extraction.findings.results import BAD, GOOD, NO_DIFFERENCE, Result, results_in
@@ -12,7 +13,6 @@ from evitier.extraction.findings.results import BAD, GOOD, NO_DIFFERENCE, Result
 _MOST_NAMES = 12
 _REACH = 150
 _OBJECT_REACH = 5
-_EDGE = pattern("[turn stop]")
 _NAME, _THERAPY, _PROFILE = pattern("name"), pattern("any_therapy"), pattern("any_profile")
 # A comma parts two clauses more surely than an "and", which may join two names.
 _NEW_CLAUSE = (
@@ -29,8 +29,7 @@ _STOP, _TURN, _QUESTION, _WEAK, _IN, _EXCEPTED = map(
 _TAKES_OBJECT, _FAILURE = tags("with of"), tags("any_resistance progression")
 
 
-@dataclass(slots=True)
-class ClauseStatement:
+class ClauseStatement(Struct):
     """A result, with what it is said of. Names are given by their places in the tagged text."""
 
     result: Result
@@ -43,11 +42,11 @@ class ClauseStatement:
 
 def statements_in(text: str) -> Iterator[ClauseStatement]:
     """What a retagged text states. A question states nothing, and a weak result is no good news."""
-    edges = [-1, *(found.start() for found in _EDGE.finditer(text)), len(text)]
-    for number, own in groupby(results_in(text), lambda result: bisect_left(edges, result.start)):
+    edges = text.replace(_TURN, _STOP) + _STOP
+    for edge, own in groupby(results_in(text), lambda result: edges.find(_STOP, result.start)):
         results = list(own)
-        first = max(edges[number - 1] + 1, results[0].start - _REACH)
-        last = min(edges[number], results[0].start + _REACH)
+        first = max(edges.rfind(_STOP, 0, edge) + 1, results[0].start - _REACH)
+        last = min(edge, results[0].start + _REACH)
         question, is_weak = text.find(_QUESTION, first, last), text.find(_WEAK, first, last) >= 0
         clause: list[Result] = []
         for result in results:
@@ -69,11 +68,14 @@ def statements_in(text: str) -> Iterator[ClauseStatement]:
 def _of_clause(text: str, first: int, last: int, results: list[Result]) -> Iterator[ClauseStatement]:
     """A result has the therapies that its words name, or else those of its clause that no result names."""
     profiles, therapies = _names(_PROFILE, text, first, last), _names(_THERAPY, text, first, last)
-    objects = [[at for at in therapies if result.drugs[0] <= at < result.drugs[1]] for result in results]
-    free = [at for at in therapies if at >= first and not any(at in own for own in objects)]
+    free = [at for at in therapies if at >= first]
+    for result in results:
+        if result.drugs:
+            free = [at for at in free if at not in result.drugs]
     is_treated = bool(free) and any(result.sign == GOOD for result in results)
-    for result, own in zip(results, objects, strict=True):
+    for result in results:
         sign, is_plain = result.sign, result.is_plain
+        own = [at for at in therapies if at in result.drugs] if result.drugs else []
         # In "X works in tumours resistant to Y" and "X overcomes resistance to Y", Y had failed before.
         if result.is_overcome or (is_treated and sign == BAD and result.outcome in _FAILURE):
             if own:
@@ -84,7 +86,7 @@ def _of_clause(text: str, first: int, last: int, results: list[Result]) -> Itera
         if sign == NO_DIFFERENCE and _OTHER_ARM.search(text, first, last):
             sign, is_plain = BAD, result.is_denied
         own = own or _nearest_list(text, result.start, free or therapies)
-        if excepted := [at for at in own if text[at] == _EXCEPTED]:
+        if excepted := own and [at for at in own if text[at] == _EXCEPTED]:
             yield ClauseStatement(
                 replace(result, is_denied=not result.is_denied), -sign, is_plain, profiles, excepted
             )

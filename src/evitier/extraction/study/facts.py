@@ -45,7 +45,7 @@ def study_facts(
     """The facts of a batch's papers, from their entities and the design classifier's log-odds."""
     readings = [
         _PaperFacts(each, text, StudyFacts(design_of(text, each.paper.publication_types, own)))
-        for each, text, own in zip(assessments, batch.shared(study_texts), logits, strict=True)
+        for each, text, own in zip(assessments, study_texts(batch), logits, strict=True)
     ]
     for reading in readings:
         if reading.facts.design not in _WITHOUT_EFFECTS:

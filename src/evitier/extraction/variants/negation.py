@@ -6,7 +6,7 @@ from typing import Literal, cast
 import numpy as np
 
 from evitier.domain.batch import Batch
-from evitier.extraction.context import context_of
+from evitier.extraction.context import ContextMark, context_of
 from evitier.extraction.variants.passage import Passage
 from evitier.text.patterns import lazy_regex
 
@@ -31,7 +31,7 @@ def add_negations(batch: Batch, passages: Sequence[Passage]) -> None:
     in_title, starts, ends = prose.locate(starts, ends)
     places = np.column_stack([2 * papers + ~in_title, starts, ends, *prose.locate(*cues)[1:]]).tolist()
     for mark, (passage, start, end, cue_start, cue_end) in zip(marks, places, strict=True):
-        passages[passage].negations.append(mark._replace(start=start, end=end, cue=(cue_start, cue_end)))
+        passages[passage].negations.append(ContextMark(mark.rule, start, end, (cue_start, cue_end)))
 
 
 def negation(passage: Passage, start: int, end: int) -> Negation | None:

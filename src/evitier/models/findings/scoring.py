@@ -9,6 +9,7 @@ from evitier.extraction.arrays import ranks
 from evitier.extraction.findings.checks import failed_check
 from evitier.extraction.findings.claims import CLAIMS, SIGNS, TREATMENT_CLAIMS, TYPE_CLAIMS
 from evitier.extraction.findings.reading import BatchReading
+from evitier.extraction.findings.regimens import regimens_of
 from evitier.extraction.findings.results import BAD
 from evitier.extraction.findings.suggestions import SuggestedClaim, suggestion_of
 from evitier.extraction.findings.support import (
@@ -140,6 +141,7 @@ class Scoring:
                 suggestion.doubt, suggestion.is_firm = check.name, check.consequence == "low confidence"
             if not check or check.consequence != "no finding":
                 suggestions[row], last_paper = suggestion, pair.paper
+        regimens_of.cache_clear()  # It would hold this batch in memory until the next.
         return suggestions
 
     @cached_property

@@ -121,7 +121,7 @@ def conclusion_is_not_favourable(suggestion: SuggestedClaim) -> bool:
 )
 def resisted_drug_is_not_named(suggestion: SuggestedClaim) -> bool:
     results = [each.statement for each in suggestion.outright_support]
-    is_vague = (each.is_of_resistance and not any(each.result.drugs) for each in results)
+    is_vague = (each.is_of_resistance and not each.result.drugs for each in results)
     return bool(results) and all(is_vague)
 
 

@@ -1,9 +1,10 @@
 """The endpoints that a sentence names, in words or abbreviated."""
 
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
+
+from msgspec import Struct
 
 from evitier.extraction.study.rules import find, find_all, pattern, table
 from evitier.extraction.study.text import StudyText
@@ -17,8 +18,7 @@ _EXCEPTIONS = ("no endpoint", "describes patients")
 _LOOK_BACK = 56
 
 
-@dataclass(slots=True)
-class EffectPart:
+class EffectPart(Struct):
     """A stretch of the batch's prose that bears on a sentence's effects."""
 
     kind: Literal["endpoint", "time", "ratio", "number"]
