@@ -55,7 +55,7 @@ def drawn_cases(data, count, seed):
 
 
 def add_sources(library, data):
-    """Release 0.3.0 knows only CIViC, under another command."""
+    """Release 0.2.0 knows only CIViC, under another command."""
     tables = ("civic/evidence.tsv", "knowledge/TOPOGRAPH-master.tsv", "knowledge/hotspots.tsv")
     command, count = (("knowledge", "add"), 3) if hasattr(library, "knowledge") else (("library", "civic"), 1)
     files = (data / name for name in tables[:count])

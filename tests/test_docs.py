@@ -1,9 +1,11 @@
-"""The manual's links."""
+"""The manual's links, and the figure that reports quote from it."""
 
 import re
 from pathlib import Path
 
 import pytest
+
+from evitier.reports.case.words import BUNDLED_RELIABILITY
 
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
@@ -37,3 +39,9 @@ def test_every_link_leads_to_a_file_and_its_heading(page):
 
 def test_the_readme_lists_every_page():
     assert {page.resolve() for page in PAGES} <= {file for file, _ in links(README)}
+
+
+def test_reports_and_the_manual_give_one_figure_for_suggestions():
+    share = re.search(r"\d+%", BUNDLED_RELIABILITY)[0]
+    for page in (README, ROOT / "docs/accuracy.md"):
+        assert re.search(rf"right and useful.*{share}|{share}.*right and useful", prose(page)), page.name

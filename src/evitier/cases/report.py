@@ -23,10 +23,10 @@ from evitier.laboratory.oncogenicity import judge
 from evitier.library import Library
 from evitier.library.examples import examples_of
 from evitier.library.literature import literature_of
-from evitier.models.folder import bundled_scores
+from evitier.models.folder import bundled_fingerprint
 from evitier.reports.case.input_words import read_anew, read_otherwise
 from evitier.reports.case.report import CaseReport
-from evitier.reports.case.words import reliability
+from evitier.reports.case.words import BUNDLED_RELIABILITY, reliability
 
 
 def report_on(library: Library, case: Case) -> CaseReport:
@@ -98,8 +98,7 @@ def _unknown_priors(case: Case, rows: list[Row]) -> dict[str, list[str]]:
 def _reliability(library: Library, fingerprints: set[str]) -> str:
     """The scores of one model say nothing of another's suggestions."""
     used = {fingerprint.partition(".")[0] for fingerprint in fingerprints}
-    bundled, scores = bundled_scores("findings")
-    if used <= {bundled}:
-        return reliability(scores)
+    if used <= {bundled_fingerprint("findings")}:
+        return BUNDLED_RELIABILITY
     model = library.labeler.models.get("findings")
     return reliability(model.provenance.scores if model and used <= {model.fingerprint} else {})

@@ -81,10 +81,9 @@ def load_bundled(task: str) -> Model:
     return load_model(BUNDLED / task)
 
 
-def bundled_scores(task: str) -> tuple[str, dict[str, Any]]:
-    """A bundled model's fingerprint and scores, without loading it."""
-    manifest = _read_manifest(BUNDLED / task)
-    return _fingerprint(manifest), manifest["scores"]
+def bundled_fingerprint(task: str) -> str:
+    """Without loading the model."""
+    return _fingerprint(_read_manifest(BUNDLED / task))
 
 
 def replaceable_entries(folder: Path) -> set[str]:

@@ -23,6 +23,11 @@ STATUS_NAMES = {
     "unknown": "in question",
     "ignored": "ignored",
 }
+# docs/accuracy.md has the method. Measure it again whenever the bundled model or its rules change.
+BUNDLED_RELIABILITY = (
+    "Of the suggestions that reached reports in a test, 83% (95% interval 75% to 88%) were right and useful, "
+    "as judged by a language model."
+)
 NO_EVIDENCE = "No evidence found is not evidence of no effect."
 # Clinicians know these stains by their protein, and not by the gene that CIViC names.
 _STAINS = {"CD274 Expression": "PD-L1", "ESR1 Expression": "ER", "PGR Expression": "PR"}
