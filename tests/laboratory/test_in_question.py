@@ -158,3 +158,12 @@ def test_a_callers_frequency_of_zero_denies_only_with_counted_reads(text, expect
 def test_the_junction_of_ar_v7_is_named():
     table = "[Splice Variants]\nGene\tAffected Exon\tBreakpoint 1\tBreakpoint 2\n"
     assert said(file(table + "AR\t\tchrX:66905968\tchrX:66914514")) == ["AR AR-V7"]
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"), [("2026-03-01", ["EGFR L858R", "EGFR T790M"]), ("2023-05-09", [])]
+)
+def test_a_pasted_tables_rows_are_in_question_only_if_their_dates_differ(second, expected):
+    case = Case("NSCLC", [f"Date\tGene\tVariant\n2026-03-01\tEGFR\tL858R\n{second}\tEGFR\tT790M"])
+    assert [each.name for each in case.alterations] == expected
+    assert "2026" not in case.variants[0]

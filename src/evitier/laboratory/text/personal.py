@@ -32,7 +32,9 @@ _SAID = frozenset(["protein", "dna", "kind", "result", "degree", "score", "exon"
 def without_personal(text: str) -> str:
     """The text with `[withheld]` for what identifies a person."""
     lines = text.split("\n")
-    editor = _Editor(has_lines=len(lines) > 1)
+    editor = _Editor(
+        has_lines=len(lines) > 1, has_one_date=len({each[0] for each in DATE.finditer(text)}) == 1
+    )
     text = "\n".join(editor.edited(line) if line.strip() else line for line in lines)
     # A name or a number comes again in every page's footer.
     parts = {part.lower() for value in editor.found for part in _WORD.findall(value) if _is_distinctive(part)}
@@ -42,6 +44,7 @@ def without_personal(text: str) -> str:
 @dataclass
 class _Editor:
     has_lines: bool
+    has_one_date: bool
     found: list[str] = field(default_factory=list)
     table: tuple[Header, str] | None = None
     follows_label: bool = False
@@ -65,9 +68,10 @@ class _Editor:
         if self.has_lines and (name := _NAME.match(line)) and _may_be_name(name[0]):
             line = self._withheld(name[0]) + line[name.end() :]
         line = _TITLED.sub(lambda name: self._withheld(name[0]), line)
-        return DATE.sub(
-            lambda date: date[0] if _NUMBERED.search(line, 0, date.start()) else _DATE_WITHHELD, line
-        )
+        # One date for all of a table's rows is the report's own, and puts no result in the past.
+        is_own = self.has_one_date and self.table and any(map(DATE.fullmatch, cells_of(line, self.table[1])))
+        withheld = WITHHELD if is_own else _DATE_WITHHELD
+        return DATE.sub(lambda date: date[0] if _NUMBERED.search(line, 0, date.start()) else withheld, line)
 
     def _withheld(self, value: str) -> str:
         self.found.append(value.replace(WITHHELD, ""))
