@@ -38,9 +38,8 @@ def _proposed(therapies: Sequence[Row]) -> list[Row]:
     best = {each: row for row in reversed(untried) for each in row.verdict.on}
     leading = [row for row in named if row is named[0] or row in best.values()]
     for_drivers = [row for each, row in best.items() if each.is_driver]
-    # A marker's option of a lower tier is proposed only if it is the first of such.
-    weaker = [row for row in leading if row.tier != named[0].tier]
-    chosen = [row for row in leading if row in for_drivers or row not in weaker[1:]]
+    # A stain or a signature alone does not earn a place for an option of a lower tier.
+    chosen = [row for row in leading if row in for_drivers or row.tier == named[0].tier]
     chosen = sorted(chosen, key=lambda row: row is not named[0] and row not in for_drivers)[:_MOST_OPTIONS]
     kinds = Counter(map(_kind, chosen))
     for row in named:
