@@ -1,3 +1,4 @@
+import gc
 import random
 from dataclasses import replace
 from importlib.resources import files
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import evitier
 from evitier import Explain, Labeler, Paper
+from evitier.domain.batch import Batch
 from evitier.errors import UsageError
 from evitier.formats.jsonl import encode
 
@@ -107,3 +109,14 @@ def test_any_text_is_labelled_alike_alone_and_in_company(papers):
     assert [encode(each) for each in together] == [
         encode(*LABELER.assess([each], Explain())) for each in papers
     ]
+
+
+def test_a_batch_is_freed_without_the_collector():
+    gc.disable()
+    try:
+        papers = [replace(paper) for paper in PAPERS]
+        LABELER.assess(papers)
+        batches = [each for each in gc.get_objects() if type(each) is Batch]
+    finally:
+        gc.enable()
+    assert not any(paper is papers[0] for batch in batches for paper in batch.papers)
