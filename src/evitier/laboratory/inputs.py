@@ -13,8 +13,9 @@ from evitier.formats.source import Readable, Source, check_exists, open_source
 from evitier.formats.table import CellRow
 from evitier.laboratory.files import vcf
 from evitier.laboratory.files.annovar import with_header
+from evitier.laboratory.files.blocks import blocks_of, whole_rows
 from evitier.laboratory.files.foundation import read_foundation
-from evitier.laboratory.files.tables import MOST_TEXT_LINES, blocks_of, read_blocks, whole_rows
+from evitier.laboratory.files.tables import read_blocks
 from evitier.laboratory.joining import settled
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.text.reader import read_lines
@@ -23,6 +24,8 @@ from evitier.workers import collection_paused
 MOST_ROWS = 250_000
 MOST_BYTES = 2 << 30
 MOST_CHARACTERS = 300_000
+MOST_TEXT_LINES = 5_000
+"""In a file, outside its tables."""
 _PASTE = "Copy its results, and paste them as the case's variants"
 _ASK = "Ask the laboratory for an annotated VCF or a table, or paste the results as text"
 _REFUSED = (
@@ -97,7 +100,7 @@ def read_file(file: Readable, sample: str | None = None, name: str | None = None
             with open_source(file, name) as source:
                 file, name = io.BytesIO(b"".join(_within_limits(source))), source.name
     with open_source(file, name) as source:
-        _refuse_by_name(source)
+        _refuse_other_formats(source)
         for _ in _within_limits(source):
             pass
     if not isinstance(file, str | PathLike):
@@ -110,7 +113,7 @@ def read_file(file: Readable, sample: str | None = None, name: str | None = None
         return _read_tables(source, sample)
 
 
-def _refuse_by_name(source: Source) -> None:
+def _refuse_other_formats(source: Source) -> None:
     if source.is_empty:
         raise source.error("this file is empty", "Export it again")
     start = source.start.removeprefix(b"\xef\xbb\xbf").lstrip()

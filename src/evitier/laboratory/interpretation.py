@@ -1,4 +1,4 @@
-"""What one statement comes to: alterations, or a question."""
+"""The interpretation of one statement: alterations, or a question."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,6 +12,7 @@ ORDINARY_COPIES = "ordinary copy number"
 ONLY_MENTIONED = " This may be a remark, an earlier result or another person's."
 """Ends a question that is needless once another line gives the result."""
 STANDS_ELSEWHERE = "Its result stands on another line."
+PASSENGER_CLASSES = ("uncertain", "likely benign", "benign")
 UNCLEAR = ("not assessed", "equivocal", "filtered")
 """The verdicts that leave a marker without a result."""
 
@@ -32,7 +33,7 @@ def asking(question: str, suggestions: Iterable[str] = ()) -> Interpretation:
 
 
 def named(name: str) -> Variant:
-    """The variant of a name that this package spells itself."""
+    """The variant for a name that this package wrote, and that so needs no checking."""
     gene, _, label = name.partition(" ")
     return parse(name) or Variant(gene, "unspecified", label)
 

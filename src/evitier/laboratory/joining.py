@@ -8,8 +8,8 @@ from dataclasses import replace
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.matching import match_variant
 from evitier.evidence.typed import Typed
-from evitier.laboratory.interpretation import ONLY_MENTIONED, STANDS_ELSEWHERE, named
-from evitier.laboratory.markers.her2 import NEEDS_ISH
+from evitier.laboratory.interpretation import ONLY_MENTIONED, PASSENGER_CLASSES, STANDS_ELSEWHERE, named
+from evitier.laboratory.markers.her2 import HER2_AMPLIFIED, HER2_LOW, NEEDS_ISH
 from evitier.laboratory.oncogenicity.kind_of_change import is_out_of_frame
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.statements import vocabulary
@@ -21,11 +21,10 @@ Results = dict[tuple[str, str], Alteration]
 """By name and status."""
 Sourced = list[tuple[Alteration, str]]
 _STATUSES = {"present": "", "absent": " not detected"}
-_LOW_HER2, _AMPLIFIED_HER2 = "ERBB2 Low Expression", "ERBB2 Amplification"
 
 
 def joined(alterations: Iterable[Alteration]) -> Results:
-    """One variant is one alteration."""
+    """Merge repeats of a variant. A filtered call gives way to one that is present."""
     results: Results = {}
     for each in alterations:
         key = each.name, each.status
@@ -118,19 +117,19 @@ def _merged(first: Alteration, second: Alteration) -> Alteration:
 
 def _combine_tests(results: Results) -> None:
     """What only several lines say together: HER2's stain with its ISH, and the four repair proteins."""
-    equivocal = results.get((_AMPLIFIED_HER2, "not assessed"))
+    equivocal = results.get((HER2_AMPLIFIED, "not assessed"))
     if equivocal and NEEDS_ISH in equivocal.value:
-        if (_AMPLIFIED_HER2, "absent") in results and "IHC" in equivocal.value:
+        if (HER2_AMPLIFIED, "absent") in results and "IHC" in equivocal.value:
             value = equivocal.value.replace(NEEDS_ISH, "not amplified")
-            low = replace(equivocal, variant=named(_LOW_HER2), status="present", value=value)
-            results.setdefault((_LOW_HER2, "present"), low)
-        if {(_AMPLIFIED_HER2, "present"), (_AMPLIFIED_HER2, "absent")} & results.keys():
-            del results[_AMPLIFIED_HER2, "not assessed"]
-    proteins = vocabulary.table("markers")["mismatch_repair"]["proteins"]
-    kept = [results.get((f"{protein} Loss of Expression", "absent")) for protein in proteins]
-    if all(kept) and kept[0]:
+            low = replace(equivocal, variant=named(HER2_LOW), status="present", value=value)
+            results.setdefault((HER2_LOW, "present"), low)
+        if {(HER2_AMPLIFIED, "present"), (HER2_AMPLIFIED, "absent")} & results.keys():
+            del results[HER2_AMPLIFIED, "not assessed"]
+    proteins = vocabulary.repair_proteins()
+    retained = [results.get((f"{protein} Loss of Expression", "absent")) for protein in proteins]
+    if all(retained) and retained[0]:
         stable = Alteration(
-            variant=named("MSI Stable"), value="four repair proteins retained", line=kept[0].line
+            variant=named("MSI Stable"), value="four repair proteins retained", line=retained[0].line
         )
         results.setdefault((stable.name, "present"), stable)
 
@@ -180,17 +179,13 @@ def _is_class(result: Alteration) -> bool:
 
 
 def _members(cited: Variant, by_gene: dict[str | None, list[Alteration]]) -> list[Alteration]:
-    """The results that are of a class, less those that the laboratory thinks nothing of."""
+    """The results in a class, except silent changes and those classed as uncertain or benign."""
     found = []
     for gene in (cited.gene, *family_members(cited.gene or "")):
         for each in by_gene.get(gene, ()):
             own = each.variant
-            is_slight = own.form == "synonymous" or each.reported_class in (
-                "uncertain",
-                "likely benign",
-                "benign",
-            )
-            if own.alteration == cited.alteration and not is_slight:
+            is_passenger = own.form == "synonymous" or each.reported_class in PASSENGER_CLASSES
+            if own.alteration == cited.alteration and not is_passenger:
                 match = match_variant(own, cited)
                 found += [each] * (
                     cited.label in ("Mutation", "Fusion") or bool(match and not match.narrower)

@@ -18,7 +18,7 @@ class LaboratoryReport:
 
     @property
     def names(self) -> list[str]:
-        """Those of the results that are present, drivers and markers first."""
+        """The names of the results that are present, drivers and markers first."""
         present = [each for each in judge(self.alterations) if each.status == "present"]
         return [each.name for each in sorted(present, key=lambda each: not each.matches_classes)]
 

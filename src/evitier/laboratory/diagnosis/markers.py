@@ -53,7 +53,9 @@ _SCORE = re.compile(
 )
 _RECEPTORS = {"ER", "PR", "HR", "HER2"}
 _GAP = "\0"
+"""Stands where a result was cut out."""
 _PAIRS = {"IDH", "BRCA"}
+"""Each stands for two genes, numbered 1 and 2."""
 _OTHER_TESTS = {"HRD", "PH", "HPV", "EBV"}
 
 

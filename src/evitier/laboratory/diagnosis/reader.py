@@ -1,4 +1,4 @@
-"""A diagnosis as people write it: `NSCLC`, `metastatic lung adenocarcinoma, stage IV`, `LUAD`."""
+"""Find the disease in a diagnosis: `NSCLC`, `metastatic lung adenocarcinoma, stage IV`, `LUAD`."""
 
 import re
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _AMBIGUOUS = {
     "SS": ("synovial sarcoma", "Sezary's disease"),
     "TGCT": ("tenosynovial giant cell tumor", "testicular germ cell cancer"),
 }
-# The first whose results are all stated names a breast cancer's subtype.
+# Breast cancer's subtypes, each after the results that it needs. The first that fits counts.
 _BY_RECEPTORS = (
     ({"ER negative", "PR negative", "HER2 negative"}, "triple-negative breast cancer"),
     ({"ER positive", "HER2 negative"}, "HR-positive, HER2-negative breast cancer"),

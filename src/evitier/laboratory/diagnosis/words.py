@@ -1,4 +1,7 @@
-"""The disease that a diagnosis describes in its own words: `carcinoma of the ovary, clear cell type`."""
+"""The disease that a diagnosis describes in its own words: `carcinoma of the ovary, clear cell type`.
+
+Names are compared as sets of words, in which an organ is spelt with `@`, as in `@stomach cancer`.
+"""
 
 import re
 from collections import Counter
@@ -6,7 +9,7 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 
 from evitier import lexicon
-from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
+from evitier.laboratory.statements.tokens import SUBJECTS, kinds_in
 from evitier.lexicon.concepts import Concept
 from evitier.lexicon.diseases import groups_of, is_carcinoma, is_general
 from evitier.text.normalise import plain
@@ -58,10 +61,10 @@ _ABBREVIATION = re.compile(r"\b(?:[BT]-)?[a-z]{0,2}[A-Z]{3,}\b|(?i:\b(?:nsclc|sc
 _PAIR = re.compile(r"\b(non|high|low(?= grade)|in(?= situ)) ")
 _BRITISH = re.compile(r"[ao](?=e[mdscn])|(?<=tumo)u")
 _CHANGES_DISEASE = re.compile(r"^@|^transform|(?:oma|emia|cancer|tumor|syndrome)$")
-_EMPTY = frozenset("a an the of in s with type subtype variant histology nos nst cell features".split())
+_STOP_WORDS = frozenset("a an the of in s with type subtype variant histology nos nst cell features".split())
 _SHORT_WORD = 3
 _ANY_TUMOR = frozenset({"cancer", "carcinoma", "tumor", "malignant"})
-_DESCRIBING = """
+_MODIFIERS = """
     primary invasive infiltrating noninvasive muscle nonmuscle refractory early localized localised residual
     poorly moderately well differentiated highgrade lowgrade intermediate grade grade1 grade2 grade3 grade4
     highrisk low standard favorable adverse risk left right bilateral sided upper middle lower lobe distal
@@ -88,7 +91,7 @@ def _are_sites(text: str) -> bool:
 
 def best_disease(description: str) -> tuple[Concept | None, Concept | None]:
     """The disease whose names and whose groups' names explain every word; else None, and the nearest."""
-    typed, optional = _spelt_out(description), _ANY_TUMOR | _words(_DESCRIBING)
+    typed, optional = _spelt_out(description), _ANY_TUMOR | _words(_MODIFIERS)
     named: dict[Concept, frozenset[str]] = {}
     for words, disease in _names():
         if words <= typed | _ANY_TUMOR:
@@ -101,22 +104,25 @@ def best_disease(description: str) -> tuple[Concept | None, Concept | None]:
 
     def is_complete(disease: Concept) -> bool:
         left = typed - explained[disease] - optional
-        return all(word.startswith("@") and _is_anywhere(disease) for word in left)
+        return all(word.startswith("@") and _is_site_independent(disease) for word in left)
 
-    def merit(disease: Concept) -> tuple[bool, int, bool, int, str]:
+    def rank(disease: Concept) -> tuple[bool, int, bool, int, str]:
         is_known = lexicon.load().is_well_known(disease)
         return is_complete(disease), len(explained[disease]), is_known, -len(groups_of(disease)), disease.name
 
-    best = max(explained, key=merit, default=None)
+    best = max(explained, key=rank, default=None)
     return (best, None) if best and is_complete(best) else (None, best)
 
 
 def is_remark(clause: str, disease: Concept) -> bool:
     """Whether a clause, such as `never-smoker` or `tall cell variant`, leaves this the patient's disease."""
-    words = _spelt_out(clause) - _words(_DESCRIBING)
-    if {token.kind for token in tokens_of(clause)} & {*SUBJECTS, "doubt", "result"}:
+    words = _spelt_out(clause) - _words(_MODIFIERS)
+    if kinds_in(clause) & {*SUBJECTS, "doubt", "result"}:
         return False
-    if any(_CHANGES_DISEASE.search(word) and (word[0] != "@" or not _is_anywhere(disease)) for word in words):
+    if any(
+        _CHANGES_DISEASE.search(word) and (word[0] != "@" or not _is_site_independent(disease))
+        for word in words
+    ):
         return False
     words, own = {word for word in words if word[0] != "@"}, _words(disease.name) | _ANY_TUMOR
     organs = {word for word in own if word[0] == "@"}
@@ -135,7 +141,7 @@ def _is_misspelt(word: str, known: set[str]) -> bool:
     return any(max((letters - each).total(), (each - letters).total()) <= 1 for each in alike)
 
 
-def _is_anywhere(disease: Concept) -> bool:
+def _is_site_independent(disease: Concept) -> bool:
     """A sarcoma or a lymphoma is the same disease wherever it arises."""
     return not (is_carcinoma(disease) or is_general(disease) or disease.name.endswith(" cancer"))
 
@@ -146,7 +152,7 @@ def _spelt_out(description: str) -> frozenset[str]:
 
     def in_full(word: re.Match[str]) -> str:
         disease = known.find(word[0], "disease") or (known.coded(word[0]) if len(word[0]) > 3 else None)
-        return disease.name if disease and word[0].lower() not in _DESCRIBING.split() else word[0]
+        return disease.name if disease and word[0].lower() not in _MODIFIERS.split() else word[0]
 
     return _words(_ABBREVIATION.sub(in_full, description))
 
@@ -164,7 +170,7 @@ def _names() -> list[tuple[frozenset[str], Concept]]:
 
 def _words(text: str) -> frozenset[str]:
     text = _ANY_SHORTHAND.sub(_in_full, " ".join(re.findall(r"[a-z0-9]+", text.lower())))
-    return frozenset(_word(each) for each in _PAIR.sub(r"\1", text).split() if each not in _EMPTY)
+    return frozenset(_word(each) for each in _PAIR.sub(r"\1", text).split() if each not in _STOP_WORDS)
 
 
 def _in_full(found: re.Match[str]) -> str:

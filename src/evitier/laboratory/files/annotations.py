@@ -15,7 +15,7 @@ _CONSEQUENCES = """missense frameshift inframe stop_gained stop_lost start_lost 
 CHANGES_PROTEIN = re.compile("|".join(_CONSEQUENCES))
 # A splice region of MET and the promoter of TERT drive without changing a codon.
 _NONCODING_DRIVERS = ("MET", "TERT")
-OF_NOTE = (*_CONSEQUENCES, *(f"|{gene}|" for gene in _NONCODING_DRIVERS))
+RESULT_WORDS = (*_CONSEQUENCES, *(f"|{gene}|" for gene in _NONCODING_DRIVERS))
 """A row without any of these words holds no result."""
 _OLD_EFFECTS = {
     "NON_SYNONYMOUS_CODING": "missense_variant",
@@ -93,7 +93,7 @@ def on_main_transcript(annotations: list[Annotation]) -> Annotation | None:
 
 
 def _rank(annotation: Annotation) -> tuple[bool, bool, bool, bool, float]:
-    """Without a mark of MANE or Ensembl, a changed protein goes first, and then the longest."""
+    """MANE Select first, then the canonical transcript, a coding one, a changed protein, and the longest."""
     return (
         bool(annotation.mane) or mane.is_select(annotation.transcript),
         annotation.canonical in ("YES", "1"),

@@ -1,4 +1,4 @@
-"""FoundationOne's XML. Only the elements of results are read, so nothing of the patient's is."""
+"""FoundationOne's XML. Only the elements of results are read, so no personal data is."""
 
 from collections.abc import Mapping
 

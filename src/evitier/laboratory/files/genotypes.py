@@ -10,7 +10,7 @@ from evitier.laboratory.statements.tokens import number_in
 _TUMOUR = re.compile(r"tumou?r|(?:^|[-_.\d])T\d?$|-0\d[A-Z]-\d\d[A-Z]\b", re.IGNORECASE)
 _NORMAL = re.compile(r"normal|germline|control|blood|(?:^|[-_.\d])N\d?$|-1\d[A-Z]-\d\d[A-Z]\b", re.IGNORECASE)
 _FREQUENCIES = ("AF", "VAF", "VF", "FA", "FREQ")
-_LEAST_IN_NORMAL = 0.25
+_LEAST_CARRIER_FREQUENCY = 0.25
 
 
 def tumour_and_normal(file: str, header: Any, sample: str | None) -> tuple[str | None, str | None]:
@@ -37,7 +37,7 @@ def carries(call: dict[str, Any], record: Any, allele: int) -> bool | None:
     frequency = allele_frequency(call, record, allele)
     if frequency is None:
         return False if "GT" in call else None
-    return False if frequency == 0 else True if frequency >= _LEAST_IN_NORMAL else None
+    return False if frequency == 0 else True if frequency >= _LEAST_CARRIER_FREQUENCY else None
 
 
 def allele_frequency(call: dict[str, Any], record: Any, allele: int) -> float | None:
@@ -68,8 +68,8 @@ def stated_frequency(call: dict[str, Any], allele: int) -> float | None:
         depths = _numbers(call["RD"]) + depths
     if len(depths) > allele and (total := sum(depth or 0 for depth in depths)):
         return round((depths[allele] or 0) / total, 6)
-    is_nil = any(_numbers(call.get(key))[allele - 1 : allele] == [0] for key in _FREQUENCIES)
-    return 0 if is_nil and str(allele) not in re.split("[/|]", call.get("GT") or "") else None
+    is_zero = any(_numbers(call.get(key))[allele - 1 : allele] == [0] for key in _FREQUENCIES)
+    return 0 if is_zero and str(allele) not in re.split("[/|]", call.get("GT") or "") else None
 
 
 def _numbers(field: Any) -> list[float | None]:

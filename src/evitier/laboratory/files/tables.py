@@ -1,21 +1,17 @@
 """Files of tables: MAF, ANNOVAR, copy numbers, fusions, TSO500's sections, a laboratory's own workbook."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import median
-from unicodedata import normalize
 
 from evitier.errors import InputError
-from evitier.laboratory.files import annovar
+from evitier.laboratory.files.blocks import Block, Row
 from evitier.laboratory.files.tally import OTHER_SAMPLE, OTHER_TRANSCRIPT, RowTally, chosen_sample
 from evitier.laboratory.interpretation import NO_PROTEIN_CHANGE, ORDINARY_COPIES, Interpretation
-from evitier.laboratory.layout.columns import Header, role_of_column
-from evitier.laboratory.layout.details import MOST_COLUMNS_TO_GUESS, gistic_call
+from evitier.laboratory.layout.columns import Header
+from evitier.laboratory.layout.details import gistic_call
 from evitier.laboratory.layout.headings import Section
 from evitier.laboratory.layout.rows import statements_in_row
-from evitier.laboratory.layout.tables import cells_of, header_in
 from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements import mane
@@ -28,71 +24,9 @@ from evitier.laboratory.text.reader import TextReader, storable
 from evitier.laboratory.text.remarks import without_needless_questions
 from evitier.lexicon.variants.symbols import gene_named
 
-MOST_TEXT_LINES = 5_000
-"""Of lines outside any table."""
-_GENOME = 1_000
+_MOST_PANEL_ROWS = 1_000
 """A table of copy numbers with more rows is taken to list every gene, whether altered or not."""
 _QUOTED = (*SUBJECTS, "protein", "dna", "exon", "kind", "result", "negation", "degree", "score", "doubt")
-_COMMENT = re.compile(r"##|sep=|#[a-z][\w.]* [^\t,;]*$")
-_OPEN_CELL = re.compile(r'(?:^|[\t,;])"[^"]*$')
-_MOST_BREAKS = 10
-Row = tuple[str, list[str]]
-
-
-@dataclass
-class Block:
-    """Lines of text, and then the rows of a table."""
-
-    lines: list[tuple[str, str]] = field(default_factory=list)
-    header: Header | None = None
-    rows: list[Row] = field(default_factory=list)
-
-
-def whole_rows(lines: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """A spreadsheet's quoted cell may hold line breaks. A quote that stays open is only a character."""
-    held: list[tuple[str, str]] = []
-    for place, line in lines:
-        is_odd = line.count('"') % 2
-        if held and is_odd:
-            yield held[0][0], " ".join([*(text for _, text in held), line])
-            held = []
-        elif len(held) < _MOST_BREAKS and (held or (is_odd and _OPEN_CELL.search(line))):
-            held.append((place, line))
-        else:
-            yield from (*held, (place, line))
-            held = []
-    yield from held
-
-
-def blocks_of(lines: Iterable[tuple[str, str]]) -> Iterator[Block]:
-    """Each of the lines comes with its place, such as `line 12`."""
-    block, delimiter, call_at = Block(), "", None
-    for place, written in lines:
-        line = normalize("NFKC", written)
-        if not line.strip(" \t,;") or _COMMENT.match(line):
-            continue
-        cells = cells_of(line, delimiter) if block.header else []
-        if call_at and len(cells) > call_at:
-            cells[call_at:] = annovar.call_in(cells[call_at:])
-        width = len(block.header.names) if block.header else 0
-        filled = [cell for cell in cells if cell]
-        is_row = len(filled) > 1 and not any(cells[width:]) and (len(cells) >= width or len(cells) > 2)
-        table = None if is_row and not role_of_column(filled[0]) else header_in(line.rstrip(" \t,;"))
-        if table and not table[1].startswith(" "):
-            yield block
-            header, call_at = annovar.with_call_columns(table[0])
-            block, delimiter = Block(header=header), table[1]
-        elif is_row and block.header:
-            if width > MOST_COLUMNS_TO_GUESS and not block.header.is_matrix:
-                for unread in block.header.places.get("", ()):
-                    cells[unread : unread + 1] = [""]
-            block.rows.append((place, cells))
-        else:
-            if block.rows:
-                yield block
-                block = Block(header=block.header)
-            block.lines.append((place, filled[0] if len(filled) == 1 else line.rstrip(" \t,;")))
-    yield block
 
 
 def read_blocks(file: str, blocks: list[Block], sample: str | None) -> LaboratoryReport:
@@ -194,7 +128,7 @@ def _read_rows(header: Header, rows: list[Row], section: Section, tally: RowTall
     counts_copies = header.is_matrix or bool(header.places.keys() & {"copies", "fold", "log2"})
     has_changes = header.places.keys() & {"protein", "dna", "variant"}
     rows = list(_gene_by_gene(header, rows)) if counts_copies and not has_changes else rows
-    is_genome = len(rows) > _GENOME and not has_changes
+    is_genome = len(rows) > _MOST_PANEL_ROWS and not has_changes
     copies = [number_in(header.cell(cells, "copies")) or 0 for _, cells in rows] if is_genome else []
     ploidy = max(median(copies), 2) if any(copies) else None
     undescribed = NO_PROTEIN_CHANGE if "protein" in header.places else "without a value" * counts_copies

@@ -11,7 +11,7 @@ from evitier.evidence.alteration import Alteration
 from evitier.formats.source import Source
 from evitier.laboratory.files.annotations import (
     CHANGES_PROTEIN,
-    OF_NOTE,
+    RESULT_WORDS,
     Annotation,
     annotations_in,
     layout_of,
@@ -69,7 +69,7 @@ def read_vcf(source: Source, sample: str | None) -> LaboratoryReport:
                 key = next((key for key in layouts if f"{key}=" in cells[7]), None)
                 keys |= {key} if key else set()
                 # Most rows of an exome change no protein, and a look at the text spares parsing them.
-                if not key or (key != "EFF" and not any(word in cells[7] for word in OF_NOTE)):
+                if not key or (key != "EFF" and not any(word in cells[7] for word in RESULT_WORDS)):
                     tally.left_aside[NO_PROTEIN_CHANGE if key else "without annotation"] += 1
                     continue
                 info = dict(each.partition("=")[::2] for each in cells[7].split(";"))
@@ -132,7 +132,7 @@ def _readings(
 def _change(annotation: Annotation, record: Any, number: int, called: dict[str, Any]) -> Interpretation:
     protein, dna = annotation.protein.rpartition(":")[2], annotation.dna.rpartition(":")[2]
     plain = plain_substitution(gene_in_column(annotation.symbol) or "", protein, dna)
-    if plain and plain.form == "substitution" and not plain.written:  # it is most rows, and a third quicker
+    if plain and plain.form == "substitution" and not plain.written:  # a fast path for most rows
         return Interpretation([Alteration(variant=plain, **called)])
     reading = read_statement(_statement(annotation, record, number), in_file=True)
     return replace(reading, alterations=[replace(each, **called) for each in reading.alterations])

@@ -19,7 +19,7 @@ _LONGEST_NAME = 7
 class Header:
     names: list[str]
     places: dict[str, list[int]]
-    """The columns of each role of `columns.toml`, the preferred first. Those without one are under ``."""
+    """The columns for each role in `columns.toml`, the preferred first. An unknown role is empty."""
     in_percent: set[int] = field(default_factory=set)
     """The columns whose numbers are percentages."""
 

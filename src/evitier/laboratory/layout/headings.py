@@ -23,7 +23,7 @@ _LONGEST, _MOST_WORDS = 160, 5
 @dataclass(frozen=True)
 class Section:
     mode: str = "results"
-    """Or a key of `[sections]` in `headings.toml`."""
+    """`results`, or a key of `[sections]` in `headings.toml`."""
     tokens: tuple[Token, ...] = ()
     """What the heading says of each result under it."""
 
@@ -45,7 +45,7 @@ class Outline:
     is_empty: bool = False
     """Whether nothing has followed the heading yet."""
     outer: tuple[Token, ...] = ()
-    """What a heading said that has headings of kinds directly below it, and so goes on."""
+    """What an outer heading says. It still holds under subheadings such as `Fusions`."""
 
     def open(self, section: Section) -> None:
         if not section.is_of_a_kind:
@@ -103,7 +103,7 @@ def heading_of(line: str) -> Section | None:
 
 
 def _modes_by_keyword(line: str, words: list[str], tokens: list[Token]) -> set[str]:
-    """Those of a short heading such as `Technical information`, unless it also speaks of results."""
+    """The modes of a short heading such as `Technical information`, unless it also speaks of results."""
     speaks_of_results = re.search("(?i)result|finding|marker", line) or any(
         is_well_known(token.value) if token.kind == "gene" else token.kind in _NOT_OF_GENERAL_TEXT
         for token in tokens

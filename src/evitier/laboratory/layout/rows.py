@@ -52,7 +52,7 @@ def statements_in_row(header: Header, row: Sequence[str], in_file: bool = False)
         tokens = [*_gene(header, row, in_file), _CELL, *changes, *_description(header, row, is_precise)]
         tokens += list(_place(header, row, tokens))
     tokens = with_labels(tokens)
-    # Places in different cells say nothing about each other.
+    # Offsets in different cells cannot be compared, so the tokens are numbered afresh.
     statements = statements_of([token._replace(start=at, end=at + 1) for at, token in enumerate(tokens, 1)])
     details = details_of(header, row)
     for statement in statements:
@@ -61,7 +61,7 @@ def statements_in_row(header: Header, row: Sequence[str], in_file: bool = False)
 
 
 def _fusion(header: Header, row: Sequence[str]) -> list[Token]:
-    """That of a row with a column for each of its genes."""
+    """The fusion in a row with a column for each of its genes."""
     cells = [header.cell(row, "first gene"), header.cell(row, "second gene")]
     if not any(cells) and (partner := header.cell(row, "partner")):
         cells = [partner, header.cell(row, "gene")]

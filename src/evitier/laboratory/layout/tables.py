@@ -11,7 +11,7 @@ from evitier.laboratory.layout.columns import Header, header_of, names_in
 from evitier.laboratory.layout.headings import heading_of
 from evitier.laboratory.layout.rows import statements_in_row
 from evitier.laboratory.statements.statement import Statement
-from evitier.laboratory.statements.tokens import SUBJECTS, Token, tokens_of
+from evitier.laboratory.statements.tokens import SUBJECTS, Token, kinds_in, tokens_of
 
 _DELIMITERS = ("\t", "|", "  ", ";", ",")
 _DESCRIBING = (
@@ -72,14 +72,14 @@ class PastedTable:
 
     @classmethod
     def above(cls, header: Header, delimiter: str, lines: Iterable[str]) -> "PastedTable":
-        """Whether its frequencies are in percent shows only in all its rows."""
+        """The table that a header opens. Its rows are read ahead, to see if frequencies are in percent."""
         header = replace(header, in_percent=set(header.in_percent))
         rows = (cells_of(line, delimiter) for line in takewhile(lambda line: not header_in(line), lines))
         header.note_scale([cells for cells in rows if len(cells) == len(header.names)])
         return cls(header, delimiter)
 
     def statements_in(self, line: str) -> list[Statement]:
-        """Those of a line that is one of the table's rows, cell for cell."""
+        """The statements of a line that is one of the table's rows, cell for cell."""
         header, cells = self.header, cells_of(line, self.delimiter)
         if len(names := [header.names[place] for place in header.places.get("gene", ())]) > len(set(names)):
             return []  # two tables side by side
@@ -127,7 +127,7 @@ class PastedTable:
             stray = {"protein", "dna", "fusion"} | (
                 set() if place in grading else {"kind", "class", "tier", "result", "marker", "degree"}
             )
-            if place not in describing and stray & {token.kind for token in tokens_of(cell)}:
+            if place not in describing and stray & kinds_in(cell):
                 return False
         return self.delimiter != " " or all(map(_is_one_cell, cells))
 

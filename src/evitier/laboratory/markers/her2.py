@@ -9,20 +9,24 @@ from evitier.laboratory.statements.tokens import Token
 NEEDS_ISH = "equivocal: needs an ISH result"
 _KINDS = frozenset(["amplification", "expression", "overexpression"])
 _CHOICES = ("HER2 positive", "HER2 low", "HER2 negative")
-_LOW, _OVEREXPRESSED, _AMPLIFIED = "ERBB2 Low Expression", "ERBB2 Overexpression", "ERBB2 Amplification"
+HER2_LOW, _OVEREXPRESSED, HER2_AMPLIFIED = (
+    "ERBB2 Low Expression",
+    "ERBB2 Overexpression",
+    "ERBB2 Amplification",
+)
 _LEVELS = ("negative", "low", "equivocal", "positive")
 """By the score of the stain."""
-_NEGATIVE: dict[str, ResultStatus] = {_OVEREXPRESSED: "absent", _AMPLIFIED: "absent"}
+_NEGATIVE: dict[str, ResultStatus] = {_OVEREXPRESSED: "absent", HER2_AMPLIFIED: "absent"}
 _RESULTS: dict[str, dict[str, ResultStatus]] = {
-    "positive": {_OVEREXPRESSED: "present", _AMPLIFIED: "present"},
-    "equivocal": {_AMPLIFIED: "not assessed"},
-    "low": {_LOW: "present", **_NEGATIVE},
+    "positive": {_OVEREXPRESSED: "present", HER2_AMPLIFIED: "present"},
+    "equivocal": {HER2_AMPLIFIED: "not assessed"},
+    "low": {HER2_LOW: "present", **_NEGATIVE},
     "ultralow": {"ERBB2 Ultralow Expression": "present", **_NEGATIVE},
     "negative": _NEGATIVE,
     "not assessed": {_OVEREXPRESSED: "not assessed"},
 }
 _FLAGS: dict[tuple[str, str], tuple[str, ...]] = {
-    (_AMPLIFIED, "present"): ("taken from the HER2 status; no ISH result was given",),
+    (HER2_AMPLIFIED, "present"): ("taken from the HER2 status; no ISH result was given",),
 }
 
 
@@ -64,13 +68,13 @@ def read_her2(statement: Statement) -> Interpretation:
         level = "low"
     results = dict(_RESULTS.get(level, {}))
     if amplified:
-        results.pop(_LOW, None)
+        results.pop(HER2_LOW, None)
     if level == "positive" and score is None and "overexpression" in statement.values("kind"):
-        del results[_AMPLIFIED]
+        del results[HER2_AMPLIFIED]
     if amplified is not None:
-        results[_AMPLIFIED] = "present" if amplified else "absent"
+        results[HER2_AMPLIFIED] = "present" if amplified else "absent"
     elif verdict_of(hybridised):
-        results.setdefault(_AMPLIFIED, "not assessed")
+        results.setdefault(HER2_AMPLIFIED, "not assessed")
     if not results:
         return asking("What is the HER2 result?", _CHOICES)
     stain = "" if score is None else f"IHC {score}{'+' * bool(score)}"

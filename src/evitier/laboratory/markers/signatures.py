@@ -9,29 +9,25 @@ from evitier.laboratory.markers.thresholds import measured_by
 from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.statement import Statement
 
-_RAISED = {"high": True, "deficient": True, "loss": True, "low": False, "stable": False, "intact": False}
+_IS_ABNORMAL = {"high": True, "deficient": True, "loss": True, "low": False, "stable": False, "intact": False}
 
 
 def read_signature(statement: Statement, marker: str) -> Interpretation:
     """The laboratory's word decides, since each assay has its own threshold; else the value does."""
     signature = vocabulary.table("markers")["signatures"][marker]
-    raised, ordinary = signature["names"]
+    abnormal, normal = signature["names"]
     verdict, degrees = verdict_of(statement), statement.values("degree")
     is_reached, value, cutoff = measured_by(
         statement, signature.get("thresholds", {}), signature.get("unit", "")
     )
-    result = Alteration(variant=named(raised), value=value or signature.get("value", ""), cutoff=cutoff)
+    result = Alteration(variant=named(abnormal), value=value or signature.get("value", ""), cutoff=cutoff)
     if verdict in UNCLEAR:
         return Interpretation([replace(result, status="not assessed", cutoff="")])
-    said = {_RAISED[word] for word in statement.values("degree", "kind") if word in _RAISED}
+    said = {_IS_ABNORMAL[word] for word in statement.values("degree", "kind") if word in _IS_ABNORMAL}
     if verdict == "absent" and said == {True}:
         # `MSI-High: not detected` does not say that the tumour is stable; `MMR: no loss` does.
         return Interpretation(
-            [
-                replace(result, variant=named(ordinary))
-                if marker == "MMR"
-                else replace(result, status="absent")
-            ]
+            [replace(result, variant=named(normal)) if marker == "MMR" else replace(result, status="absent")]
         )
     if "intermediate" in degrees and not said:
         flags = ("the laboratory calls it intermediate",)
@@ -39,11 +35,11 @@ def read_signature(statement: Statement, marker: str) -> Interpretation:
     said = said or _by_verdict(statement, marker)
     is_unclear = verdict in ("conflicting", "wild type") or _denies_degree(statement)
     if is_unclear or len(said) > 1 or (not said and is_reached is None):
-        return asking(f"What does the laboratory call this {marker} result?", [raised, ordinary])
-    is_raised = said.pop() if said else is_reached
-    if is_reached is not None and is_reached != is_raised:
+        return asking(f"What does the laboratory call this {marker} result?", [abnormal, normal])
+    is_abnormal = said.pop() if said else is_reached
+    if is_reached is not None and is_reached != is_abnormal:
         result = replace(result, cutoff="", flags=(f"by the laboratory's own threshold; usually {cutoff}",))
-    name = raised if is_raised else "MSI Low" if marker == "MSI" and degrees == ["low"] else ordinary
+    name = abnormal if is_abnormal else "MSI Low" if marker == "MSI" and degrees == ["low"] else normal
     return Interpretation([replace(result, variant=named(name))])
 
 

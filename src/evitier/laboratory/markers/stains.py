@@ -19,7 +19,7 @@ def is_stain(statement: Statement, gene: str) -> bool:
     is_of_gene = statement.of("protein", "dna", "exon", "codon") or statement.measures(*copy_number.LABELS)
     if is_of_gene or not kinds <= {*_STAINED, "loss", "variant"}:
         return False
-    if kinds & _STAINED or statement.of("score") or "ihc" in methods or _says_kept_or_lost(statement):
+    if kinds & _STAINED or statement.of("score") or "ihc" in methods or _says_retained_or_lost(statement):
         return True
     words = {each.text.lower() for each in (statement.subject, *statement.tokens) if each}
     if _is_repair_protein(gene):
@@ -32,8 +32,8 @@ def is_stain(statement: Statement, gene: str) -> bool:
 
 def read_stain(statement: Statement, gene: str) -> Interpretation:
     verdict, degrees, kinds = verdict_of(statement), statement.values("degree"), statement.values("kind")
-    if _is_repair_protein(gene) or "loss" in kinds or _says_kept_or_lost(statement):
-        return _kept_or_lost(statement, gene)
+    if _is_repair_protein(gene) or "loss" in kinds or _says_retained_or_lost(statement):
+        return _retained_or_lost(statement, gene)
     stain = vocabulary.table("markers")["stains"].get(gene, {})
     is_reached, value, cutoff = _measured(statement, stain)
     cutoff += f", but {stain['caveat']}" if cutoff and "caveat" in stain else ""
@@ -75,7 +75,7 @@ def _measured(statement: Statement, stain: dict[str, Any]) -> MarkerValue:
     return MarkerValue(True if is_reached is None and is_enough else is_reached, value, cutoff)
 
 
-def _kept_or_lost(statement: Statement, gene: str) -> Interpretation:
+def _retained_or_lost(statement: Statement, gene: str) -> Interpretation:
     verdict, degrees = verdict_of(statement), statement.values("degree")
     result = Alteration(variant=named(f"{gene} Loss of Expression"))
     if verdict in UNCLEAR:
@@ -97,9 +97,9 @@ def _kept_or_lost(statement: Statement, gene: str) -> Interpretation:
     return Interpretation([replace(result, status="present" if is_lost else "absent")])
 
 
-def _says_kept_or_lost(statement: Statement) -> bool:
+def _says_retained_or_lost(statement: Statement) -> bool:
     return bool({"intact", "deficient"} & {*statement.values("degree")})
 
 
 def _is_repair_protein(gene: str) -> bool:
-    return gene in vocabulary.table("markers")["mismatch_repair"]["proteins"]
+    return gene in vocabulary.repair_proteins()

@@ -23,8 +23,8 @@ _SHIFTED = re.compile(r"(?<![A-Za-z])([A-Z])[A-Z]+(?=\d+fs)")
 _SUBSTITUTION = re.compile(rf"p\.({THREE_LETTERS})(\d{{1,5}})({THREE_LETTERS})")
 _BASE_CHANGE = re.compile(r"(?:c\.\d+[ACGT]>[ACGT])?")
 _CODON = re.compile(r"\d+")
-_ANY_GENE = "TTN"
-"""A class of changes is read only with a gene; this one has no rules of its own."""
+_PLACEHOLDER_GENE = "TTN"
+"""The grammar needs a gene to read a class of changes. This one has no rules of its own."""
 _LONGEST_LABEL = 60
 
 
@@ -50,7 +50,7 @@ def of_gene(gene: str, words: str) -> Variant | None:
     """The variant that words describe. A gene that the lexicon lacks keeps its name, and is never cut up."""
     if gene_named(gene):
         return parse(f"{gene} {words}")
-    found = described(words, None) or described(words, _ANY_GENE)
+    found = described(words, None) or described(words, _PLACEHOLDER_GENE)
     return found and replace(found, gene=gene)
 
 

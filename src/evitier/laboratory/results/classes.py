@@ -76,7 +76,7 @@ def read_class(statement: Statement, gene: str, in_file: bool) -> Interpretation
 
 
 def _broader(statement: Statement, region: str) -> Iterator[str]:
-    """What its kinds and verdict come to, where the grammar cannot read its words as they stand."""
+    """Plainer descriptions from its kinds and verdict, for when the grammar cannot read its own words."""
     kinds = [each.text if each.value == "other" else each.value for each in statement.of("kind")]
     kinds = [kind for kind in kinds if kind not in ("variant", "mutation")]
     yield from (f"{region} {_SPELLINGS.get(kind, kind)}" for kind in kinds)

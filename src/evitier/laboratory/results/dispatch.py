@@ -32,7 +32,7 @@ def read_statement(
     Args:
         statement: What a line or a row says of one gene or marker.
         section: What its heading says, which counts where the statement itself is silent.
-        in_file: Whether a program wrote it, so that an unknown gene or change is no slip of the hand.
+        in_file: Whether a program wrote it, so that an unknown gene or change is not a typing error.
     """
     if statement.subject and statement.subject.value == "BRAF":
         # Outside a column of classes, BRAF's `class 3` is its mechanism and not ACMG's grade.
@@ -40,7 +40,7 @@ def read_statement(
             _as_kind(token) if token.end and token.text.lower() in ("class 3", "class iii") else token
             for token in statement.tokens
         ]
-    statement = _under(statement, section) if section else statement
+    statement = _with_section(statement, section) if section else statement
     reading = _read(statement, in_file)
     if reading.question or not reading.alterations:
         return reading
@@ -69,7 +69,7 @@ def _graded(result: Alteration, classes: list[str], is_germline: bool) -> Altera
     )
 
 
-def _under(statement: Statement, section: Sequence[Token]) -> Statement:
+def _with_section(statement: Statement, section: Sequence[Token]) -> Statement:
     is_measured = statement.of("score", "degree") or statement.measures("tps", "cps")
     own = {
         "result": statement.of("result", "negation") or is_measured,

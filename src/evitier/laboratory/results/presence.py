@@ -9,7 +9,7 @@ from evitier.laboratory.statements.statement import Statement
 from evitier.laboratory.statements.tokens import Token
 from evitier.lexicon.variants import Variant
 
-_TRACE, _FEW_NUCLEI = 0.01, 0.15
+_TRACE_FREQUENCY, _ISH_BACKGROUND = 0.01, 0.15
 _BELOW = re.compile(r"below|<|lo[dq]", re.IGNORECASE)
 _STATUSES: dict[str, ResultStatus] = {
     "": "present",
@@ -25,19 +25,19 @@ _STATUSES: dict[str, ResultStatus] = {
 def observed(statement: Statement, variant: Variant) -> Interpretation:
     verdict, measures = verdict_of(statement), _allele_frequencies(statement, variant)
     # `<0.1%` is below the limit, unless the laboratory says that it saw the variant.
-    nil = [each.number == 0 or (each.text.strip().startswith("<") and not verdict) for each in measures]
-    frequency = _fraction(measures[0]) if measures and not any(nil) and "<" not in measures[0].text else None
+    zero = [each.number == 0 or (each.text.strip().startswith("<") and not verdict) for each in measures]
+    frequency = _fraction(measures[0]) if measures and not any(zero) and "<" not in measures[0].text else None
     # A frequency beside `not detected` may be another specimen's. Under such a heading, any is in doubt.
-    is_traced = variant.alteration != "mutation" or (frequency or 0) < _TRACE
+    is_trace = variant.alteration != "mutation" or (frequency or 0) < _TRACE_FREQUENCY
     is_denial_in_doubt = verdict == "absent" and any(
-        not (each.text and (is_traced or _BELOW.search(each.text))) for each in statement.of("result")
+        not (each.text and (is_trace or _BELOW.search(each.text))) for each in statement.of("result")
     )
-    is_contradicted = (any(nil) and (verdict == "present" or not all(nil))) or (
+    is_contradicted = (any(zero) and (verdict == "present" or not all(zero))) or (
         is_denial_in_doubt and frequency
     )
     if "ish" in statement.values("method") or any(each.text == "nuclei" for each in statement.tokens):
         # The percentage is of nuclei, and a few always seem abnormal.
-        is_contradicted = is_contradicted or (not verdict and frequency and frequency < _FEW_NUCLEI)
+        is_contradicted = is_contradicted or (not verdict and frequency and frequency < _ISH_BACKGROUND)
         frequency = None
     if verdict == "conflicting" or is_contradicted:
         return present_or_absent(variant.name)
@@ -45,7 +45,7 @@ def observed(statement: Statement, variant: Variant) -> Interpretation:
     flags += ["the laboratory calls it equivocal"] * (verdict == "equivocal")
     result = Alteration(
         variant=variant,
-        status="absent" if any(nil) else _STATUSES[verdict],
+        status="absent" if any(zero) else _STATUSES[verdict],
         value=", ".join(statement.values("exon")) if variant.alteration == "fusion" else "",
         allele_frequency=frequency,
         population_frequency=next(map(_fraction, statement.measures("population")), None),

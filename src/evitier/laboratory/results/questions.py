@@ -19,7 +19,7 @@ def present_or_absent(name: str) -> Interpretation:
 
 
 def doubt_about(statement: Statement, reading: Interpretation) -> Interpretation | None:
-    """A question if some words could turn the meaning; else they are noted as left aside."""
+    """A question if some words could reverse the meaning; otherwise they are noted as left aside."""
     words = [each.text for each in statement.of("word")]
     unknown = [word for word in words if not _is_harmless(word)]
     is_present = any(each.status == "present" for each in reading.alterations)
@@ -28,7 +28,7 @@ def doubt_about(statement: Statement, reading: Interpretation) -> Interpretation
     is_stated = any(each.text for each in statement.of("result")) or reading.alterations[0].allele_frequency
     if (
         any(each.value != "notes" or is_present for each in statement.of("doubt", "scope"))
-        or _has_loose_negation(statement)
+        or _has_stray_negation(statement)
         or (is_present and _may_be_lost(statement))
         or len(unknown) > (_MOST_UNKNOWN_WORDS if is_stated or not is_present else 0)
         or (
@@ -79,7 +79,7 @@ def without_gene(statement: Statement) -> Interpretation:
     return asking("Which result is this? Give a gene and its change, such as BRAF V600E.")
 
 
-def _has_loose_negation(statement: Statement) -> bool:
+def _has_stray_negation(statement: Statement) -> bool:
     """Whether a negation denies something other than the result, as a last cell that says `No` may."""
     kinds = [each.kind for each in statement.tokens]
     return any(
@@ -105,7 +105,7 @@ def _is_harmless(word: str) -> bool:
 
 
 def _genes_like(word: str) -> list[str]:
-    """Well-known genes that are one slip of the hand away."""
+    """Well-known genes that are one typing error away."""
     genes, word = _well_known_genes(word[:1].upper()), word.upper()
     swapped = [gene for gene in genes if sorted(gene) == sorted(word)]
     return list(dict.fromkeys(swapped + get_close_matches(word, genes, _MOST_SUGGESTIONS, 0.76)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evitier.laboratory.statements.lists import share_words
-from evitier.laboratory.statements.statement import CHANGES, SILENT, Statement
+from evitier.laboratory.statements.statement import CHANGES, NEUTRAL, Statement
 from evitier.laboratory.statements.tokens import SUBJECTS, Token
 
 _STRUCTURAL = frozenset(["fusion", "amplification", "gain", "deep deletion", "shallow deletion", "loss"])
@@ -49,7 +49,7 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Token]]]:
     for at, token in enumerate(tokens):
         if token.kind == "bracket":
             depth = depth + 1 if token.value in "([" else max(depth - 1, 0)
-        following = [each.kind for each in tokens[at + 1 : at + 4] if each.kind not in SILENT][:1]
+        following = [each.kind for each in tokens[at + 1 : at + 4] if each.kind not in NEUTRAL][:1]
         denies_next = token.kind == "negation" and following and following[0] in (*SUBJECTS, *CHANGES)
         if token.kind in ("joint", "stop") and not depth:
             if phrase:
@@ -85,7 +85,7 @@ def _speaks_of_same_gene(phrase: list[Token]) -> bool:
 
 def _continues(last: Statement, joint: str, phrase: list[Token]) -> bool:
     """Whether a phrase says more of the statement before it, as `p.L858R` does after `EGFR c.2573T>G,`."""
-    kinds = {token.kind for token in phrase if token.kind not in SILENT}
+    kinds = {token.kind for token in phrase if token.kind not in NEUTRAL}
     if last.subject is None:
         return joint not in (";", ".", "but") and not last.of("word", *CHANGES)
     if _opens_with_unknown_gene(phrase):

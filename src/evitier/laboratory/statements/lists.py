@@ -1,6 +1,6 @@
 """Which words of a list speak of all its entries, and when that cannot be told."""
 
-from evitier.laboratory.statements.statement import CHANGES, SILENT, Statement
+from evitier.laboratory.statements.statement import CHANGES, NEUTRAL, Statement
 from evitier.laboratory.statements.tokens import Token
 from evitier.lexicon.variants.fusions import may_fuse
 
@@ -48,8 +48,9 @@ def _opening(statement: Statement) -> list[Token]:
 def _is_only_a_name(statement: Statement) -> bool:
     """Whether nothing follows its gene. `expression` only completes a word before it, as in `loss of A`."""
     rest = statement.tokens[len(_opening(statement)) :]
-    is_named = statement.subject is not None and statement.subject.kind in ("gene", "marker", "arm")
-    return is_named and all(token.kind in SILENT or token.value == "expression" for token in rest)
+    return statement.needs_result and all(
+        token.kind in NEUTRAL or token.value == "expression" for token in rest
+    )
 
 
 def _kinds(statement: Statement) -> set[str]:
@@ -147,7 +148,7 @@ def _doubt_prose(clause: list[Statement]) -> None:
 def _join_partners(clause: list[Statement]) -> None:
     """`FGFR2  BICC1  FUSION` is a fusion. Otherwise it is open which of two genes in a row has the change."""
     first, second = clause[0], clause[1]
-    is_named = all(token.kind in (*SILENT, "genomic", "measure", "word") for token in first.tokens)
+    is_named = all(token.kind in (*NEUTRAL, "genomic", "measure", "word") for token in first.tokens)
     if not (is_named and first.subject and second.subject) or second.joint != " " or second.is_denied:
         return
     genes, is_row = (first.subject.value, second.subject.value), bool(first.of("column"))

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from evitier.laboratory.statements.tokens import SUBJECTS, Token
 
 CHANGES = ("protein", "dna", "exon", "codon")
-SILENT = ("filler", "column", "colon", "bracket", "joint", "stop", "aside", "plural", "transcript", "test")
+NEUTRAL = ("filler", "column", "colon", "bracket", "joint", "stop", "aside", "plural", "transcript", "test")
 """The kinds of token that say nothing of a result."""
 ELSEWHERE = Token("doubt", "elsewhere")
-"""Of another person, specimen or time."""
+"""Marks a result that may be of another person, specimen or time."""
 OF_OTHERS = ("elsewhere", "relative")
-"""The meanings in `words.toml` that say so."""
+"""The meanings in `words.toml` of words that point to another person, specimen or time."""
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Statement:
     subject: Token | None = None
     tokens: list[Token] = field(default_factory=list)
     joint: str = ""
-    """What joins it to the statement before it; `;` begins a clause."""
+    """The comma or conjunction between it and the statement before it; `;` begins a clause."""
     start: int = 0
     end: int = 0
     inherits_subject: bool = False
@@ -33,10 +33,14 @@ class Statement:
         return [token for token in self.tokens if token.kind == "measure" and token.value in labels]
 
     @property
+    def needs_result(self) -> bool:
+        """Whether its subject is only a name. A fusion or a variant is a result by itself."""
+        return self.subject is not None and self.subject.kind in ("gene", "marker", "arm")
+
+    @property
     def is_bare(self) -> bool:
         """Whether it says nothing but its gene or marker."""
-        is_named = self.subject is not None and self.subject.kind in ("gene", "marker", "arm")
-        return is_named and all(token.kind in SILENT for token in self.tokens)
+        return self.needs_result and all(token.kind in NEUTRAL for token in self.tokens)
 
     @property
     def description(self) -> str:

@@ -25,6 +25,7 @@ class Token(NamedTuple):
 
 
 SUBJECTS = ("gene", "fusion", "marker", "variant", "arm")
+"""The kinds of token that a statement can be about."""
 _WORD = re.compile(r"[^\W_]+")
 _NEXT_WORD = re.compile(r"(?:[ _'/-]|\.(?=\w\b))([^\W_]+)")
 _NAME = re.compile(r"[^\W_]+(?:(?:-|\.(?=\d))[^\W_]+){0,2}")
@@ -45,6 +46,15 @@ def tokens_of(text: str) -> tuple[Token, ...]:
         tokens += found
         at = found[-1].end if found else at + 1
     return tuple(with_labels(tokens))
+
+
+def kinds_in(text: str) -> set[str]:
+    return {token.kind for token in tokens_of(text)}
+
+
+def subjects_in(text: str) -> set[str]:
+    """The genes, fusions, markers, variants and chromosome arms that a text names."""
+    return {token.value for token in tokens_of(text) if token.kind in SUBJECTS}
 
 
 def number_in(text: str) -> float | None:

@@ -12,6 +12,10 @@ def table(name: str) -> dict[str, Any]:
     return tomllib.loads((files("evitier.laboratory") / "data" / f"{name}.toml").read_text("utf-8"))
 
 
+def repair_proteins() -> list[str]:
+    return list(table("markers")["mismatch_repair"]["proteins"])
+
+
 def phrases(listed: str) -> list[str]:
     """The entries of a list in a table."""
     return [" ".join(phrase.split()) for phrase in listed.split(",")]

@@ -13,7 +13,7 @@ from evitier.laboratory.layout.headings import heading_of
 from evitier.laboratory.layout.tables import header_in
 from evitier.laboratory.statements.grouping import statements_of
 from evitier.laboratory.statements.statement import Statement
-from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
+from evitier.laboratory.statements.tokens import kinds_in, subjects_in, tokens_of
 from evitier.laboratory.statements.vocabulary import past
 
 _BULLET = re.compile(r"^ *(?:[-*•·▪●◦–>]|#+|\(?\d{1,3}[.)]) +")
@@ -63,8 +63,8 @@ def lines_of(text: str) -> Iterator[LogicalLine]:
     current, in_table = None, False
     for at, line in enumerate(physical):
         following = [each.text for each in physical[at + 1 : at + 3]]
-        if current and (turned := _turned(current.text, line.text)):
-            current.text, current.last = turned, line.last
+        if current and (transposed := _transposed(current.text, line.text)):
+            current.text, current.last = transposed, line.last
             continue
         is_next_row = in_table and current and current.text.count("\t") == line.text.count("\t") > 0
         joint = _joint(current, line, following, in_table) if current and not is_next_row else ""
@@ -80,14 +80,14 @@ def lines_of(text: str) -> Iterator[LogicalLine]:
         yield current
 
 
-def _turned(names: str, values: str) -> str:
+def _transposed(names: str, values: str) -> str:
     """A table of one row, with a gene or marker above each result, as a list."""
     above, below = (_CELLS.split(line.strip(" \t|")) for line in (names, values))
-    if len(above) != len(below) or len(above) < 2 or _subjects(values):
+    if len(above) != len(below) or len(above) < 2 or subjects_in(values):
         return ""
-    pairs = list(zip(above, below, strict=True))[not _subjects(above[0]) :]
+    pairs = list(zip(above, below, strict=True))[not subjects_in(above[0]) :]
     is_table = len(pairs) > 1 and all(
-        _subjects(name) and not _kinds(name) & {*_VALUES} and "colon" not in _kinds(value)
+        subjects_in(name) and not _kinds(name) & {*_VALUES} and "colon" not in _kinds(value)
         for name, value in pairs
     )
     return "; ".join(f"{name}: {value}" for name, value in pairs) if is_table else ""
@@ -105,19 +105,19 @@ def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_tab
         or _is_legend(text)
     ):
         return ""
-    is_date = text.lstrip().startswith("(") and past().search(text) and not _subjects(text)
+    is_date = text.lstrip().startswith("(") and past().search(text) and not subjects_in(text)
     if is_adjacent and (is_date or _is_wrapped(before, text, in_table)):
         return " "
     is_spanned_row = in_table and text.startswith("\t")
-    if is_spanned_row or not _subjects(before) or not _kinds(text) & _DETAILS | _subjects(text):
+    if is_spanned_row or not subjects_in(before) or not _kinds(text) & _DETAILS | subjects_in(text):
         return ""
     last = statements_of(tokens_of(before))[-1]
     section = heading_of(before.partition(":")[0])
-    if (section and section.mode != "results") or (len(_subjects(before)) > 2 and not _is_verdict(text)):
+    if (section and section.mode != "results") or (len(subjects_in(before)) > 2 and not _is_verdict(text)):
         return ""
-    if _subjects(text):
-        return "\t" if _is_bare(last) and _names_same(before, text) else ""
-    if sum(token.kind == "result" for token in tokens_of(text)) > 1 < len(_subjects(before)):
+    if subjects_in(text):
+        return "\t" if _awaits_result(last) and _names_same(before, text) else ""
+    if sum(token.kind == "result" for token in tokens_of(text)) > 1 < len(subjects_in(before)):
         return "ambiguous"  # which is whose?
     if _is_verdict(text):
         return _verdict_joint(last, text, following, is_adjacent)
@@ -133,10 +133,10 @@ def _joint(current: LogicalLine, line: LogicalLine, following: list[str], in_tab
         # `Amplification` or `Pathogenic` alone is a cell where one is missing, and else the next heading.
         is_cell = is_adjacent and len(text.split()) < 6 and not _PLURAL_OR_COLON.search(text)
         is_one_by_one = current.last > current.first and not last.of(*_kinds(text) & _DETAILS - {"measure"})
-        is_missing = _is_bare(last) or is_one_by_one or not following or _kinds(text) == {"measure"}
-        return "\t" if (is_cell and is_missing) or (_is_bare(last) and "degree" in _kinds(text)) else ""
+        is_missing = _awaits_result(last) or is_one_by_one or not following or _kinds(text) == {"measure"}
+        return "\t" if (is_cell and is_missing) or (_awaits_result(last) and "degree" in _kinds(text)) else ""
     is_other_gene = tokens_of(text.strip())[0].kind == "word" and "protein" in _kinds(text)
-    is_remark = "word" in _kinds(text) and not _is_bare(last) and not _kinds(text) & {"protein", "dna"}
+    is_remark = "word" in _kinds(text) and not _awaits_result(last) and not _kinds(text) & {"protein", "dna"}
     is_other_result = "negation" in _kinds(text) and last.of(*_VALUES) and "method" not in _kinds(text)
     return (
         ""
@@ -155,7 +155,7 @@ def _is_wrapped(before: str, text: str, in_table: bool) -> bool:
         return False
     word = text.split()[0].rstrip(".,:;")
     goes_on = (
-        len(before) > _WRAPPED_FROM and before[-1] not in ".:" and word.islower() and not _subjects(word)
+        len(before) > _WRAPPED_FROM and before[-1] not in ".:" and word.islower() and not subjects_in(word)
     )
     is_open = before.endswith(",") or (_OPEN_END.search(before) and len(before.split()) > 3)
     return bool(is_open or (goes_on and word.isalpha()))
@@ -163,13 +163,17 @@ def _is_wrapped(before: str, text: str, in_table: bool) -> bool:
 
 def _verdict_joint(last: Statement, text: str, following: list[str], is_adjacent: bool) -> Joint:
     """A lone verdict is the result of the line above, unless it heads the lines below."""
-    if last.of("result") or (text.rstrip().endswith(":") and not _is_bare(last)):
+    if last.of("result") or (text.rstrip().endswith(":") and not _awaits_result(last)):
         return ""
-    heads_nothing = not following or not _subjects(following[0])
+    heads_nothing = not following or not subjects_in(following[0])
     alternates = len(following) > 1 and _is_verdict(following[1])
-    if _is_bare(last) or last.of("test") or (is_adjacent and (heads_nothing or alternates)):
+    if _awaits_result(last) or last.of("test") or (is_adjacent and (heads_nothing or alternates)):
         return "\t"
-    if not is_adjacent or last.of("measure") or all(map(_is_bare, statements_of(tokens_of(following[0])))):
+    if (
+        not is_adjacent
+        or last.of("measure")
+        or all(map(_awaits_result, statements_of(tokens_of(following[0]))))
+    ):
         return ""
     return "ambiguous" if statements_of(tokens_of(text))[0].is_denied else "\t"
 
@@ -189,7 +193,7 @@ def _is_field(last: Statement, label: str, value: str) -> bool:
         and role not in ("result", "detected")
         and "method" not in _kinds(label)
     ):
-        return _is_bare(last) and bool(role)
+        return _awaits_result(last) and bool(role)
     if role in ("comment", "sample", "personal", "therapy", "fusion") or (
         role == "result" and "word" in kinds and last.of("result", "protein")
     ):
@@ -202,16 +206,16 @@ def _is_field(last: Statement, label: str, value: str) -> bool:
     )
 
 
-def _is_bare(statement: Statement) -> bool:
-    """Whether a gene or marker still waits for its result."""
-    is_named = statement.subject is not None and statement.subject.kind in ("gene", "marker", "arm")
+def _awaits_result(statement: Statement) -> bool:
     return (
-        is_named and not statement.of(*_VALUES) and (not statement.of("kind") or bool(statement.of("test")))
+        statement.needs_result
+        and not statement.of(*_VALUES)
+        and (not statement.of("kind") or bool(statement.of("test")))
     )
 
 
 def _names_same(before: str, text: str) -> bool:
-    subjects, others = _subjects(before), {gene for each in _subjects(text) for gene in each.split("::")}
+    subjects, others = subjects_in(before), {gene for each in subjects_in(text) for gene in each.split("::")}
     is_new_record = role_of_column(text.partition(":")[0]) == "gene"
     return (
         len(subjects) == 1
@@ -220,12 +224,8 @@ def _names_same(before: str, text: str) -> bool:
     )
 
 
-def _subjects(text: str) -> set[str]:
-    return {token.value for token in tokens_of(text) if token.kind in SUBJECTS}
-
-
 def _kinds(text: str) -> set[str]:
-    return {token.kind for token in tokens_of(text.strip())}
+    return kinds_in(text.strip())
 
 
 def _is_verdict(text: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from evitier.laboratory.layout.tables import header_in
 from evitier.laboratory.statements.statement import ELSEWHERE, OF_OTHERS, Statement
-from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
+from evitier.laboratory.statements.tokens import SUBJECTS, subjects_in, tokens_of
 from evitier.laboratory.statements.vocabulary import past
 
 _WORDS_OF_A_TITLE = 5
@@ -14,7 +14,7 @@ _WORDS_OF_A_TITLE = 5
 
 def doubt_past(line: str, statements: list[Statement]) -> None:
     """`line` includes what the user ignored, since a date there still speaks of the rest."""
-    for start, end in _reaches(line):
+    for start, end in _scopes(line):
         for each in statements:
             each.tokens += [ELSEWHERE] * (each.start < end and start < each.end)
 
@@ -27,23 +27,19 @@ def dated_titles(lines: Sequence[str]) -> set[str]:
         if len(line.split()) <= _WORDS_OF_A_TITLE
         and past().search(line)
         and not re.search(r"(?i):\s*\S|\bpage\b", line)
-        and not _names_subject(line)
-        and (_names_subject(below) or header_in(below))
+        and not subjects_in(line)
+        and (subjects_in(below) or header_in(below))
     ]
     return {
         line for line in titles if len(titles) > 1 or line.endswith(":") or not re.search(r"\d|\[date", line)
     }
 
 
-def _names_subject(text: str) -> bool:
-    return any(token.kind in SUBJECTS for token in tokens_of(text))
-
-
-def _reaches(line: str) -> Iterator[tuple[int, int]]:
-    """A sign before a result reaches to its sentence's end, and one after it to the clause's start."""
+def _scopes(line: str) -> Iterator[tuple[int, int]]:
+    """The spans that cues such as a date govern: to the sentence's end, or back to the clause's start."""
     tokens = tokens_of(line)
-    signs = [found.start() for found in past().finditer(line)]
-    for at in signs + [token.start for token in tokens if token.value in OF_OTHERS]:
+    cues = [found.start() for found in past().finditer(line)]
+    for at in cues + [token.start for token in tokens if token.value in OF_OTHERS]:
         ends = (";", ".", *[","] * (line.count("(", 0, at + 1) > line.count(")", 0, at)))
         start = max((each.end for each in tokens if each.end <= at and each.text in ends), default=0)
         phrase = max((each.end for each in tokens if each.end <= at and each.text == ","), default=0)

@@ -9,7 +9,7 @@ from evitier.laboratory.layout.columns import Header
 from evitier.laboratory.layout.headings import heading_of, is_heading_word
 from evitier.laboratory.layout.tables import cells_of, header_in
 from evitier.laboratory.statements import vocabulary
-from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
+from evitier.laboratory.statements.tokens import SUBJECTS, kinds_in, tokens_of
 
 WITHHELD, _DATE_WITHHELD = "[withheld]", "[date withheld]"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -32,24 +32,26 @@ _SAID = frozenset(["protein", "dna", "kind", "result", "degree", "score", "exon"
 def without_personal(text: str) -> str:
     """The text with `[withheld]` for what identifies a person."""
     lines = text.split("\n")
-    editor = _Editor(
+    redactor = _Redactor(
         has_lines=len(lines) > 1, has_one_date=len({each[0] for each in DATE.finditer(text)}) == 1
     )
-    text = "\n".join(editor.edited(line) if line.strip() else line for line in lines)
+    text = "\n".join(redactor.redacted(line) if line.strip() else line for line in lines)
     # A name or a number comes again in every page's footer.
-    parts = {part.lower() for value in editor.found for part in _WORD.findall(value) if _is_distinctive(part)}
+    parts = {
+        part.lower() for value in redactor.found for part in _WORD.findall(value) if _is_distinctive(part)
+    }
     return _WORD.sub(lambda word: WITHHELD if word[0].lower() in parts else word[0], text) if parts else text
 
 
 @dataclass
-class _Editor:
+class _Redactor:
     has_lines: bool
     has_one_date: bool
     found: list[str] = field(default_factory=list)
     table: tuple[Header, str] | None = None
     follows_label: bool = False
 
-    def edited(self, line: str) -> str:
+    def redacted(self, line: str) -> str:
         follows_label, self.follows_label = self.follows_label, _is_only_labels(line)
         if self.follows_label:
             return line
@@ -82,7 +84,7 @@ class _Editor:
         if self.table and self.table[0].places.keys() & {"sample", "personal"}:
             header, cells = self.table[0], cells_of(line, self.table[1])
             for cell in header.cells(cells, "sample") + header.cells(cells, "personal"):
-                if len(cells) > 1 and not _has_result(cell) and not _names_subject(cell):
+                if len(cells) > 1 and not _has_result(cell) and not _is_subject(cell):
                     line = re.sub(rf"(?<![\w\[]){re.escape(cell)}(?!\w)", self._withheld(cell), line, count=1)
         return line
 
@@ -120,18 +122,18 @@ def _is_only_labels(line: str) -> bool:
     return len(line) < 200 and not _labels().sub("", f"{line}:").strip(" \t:|")
 
 
-def _names_subject(text: str) -> bool:
+def _is_subject(text: str) -> bool:
     return any(token.kind in SUBJECTS and token.text == text for token in tokens_of(text))
 
 
 def _has_result(text: str) -> bool:
-    kinds = {token.kind for token in tokens_of(text)}
+    kinds = kinds_in(text)
     return bool(kinds & {"fusion", "variant"} or (kinds & {"gene", "marker"} and kinds & _SAID))
 
 
 def _is_code(cell: str) -> bool:
     """A sample's, in a row without a header: `LAB-25-0412`."""
-    return {token.kind for token in tokens_of(cell)} <= {"word", "measure", "filler"}
+    return kinds_in(cell) <= {"word", "measure", "filler"}
 
 
 def _may_be_name(text: str) -> bool:
@@ -148,7 +150,7 @@ def _may_be_name(text: str) -> bool:
 
 def _is_distinctive(part: str) -> bool:
     """Whether a word can be taken out wherever it stands, without taking a result with it."""
-    kinds = {token.kind for token in tokens_of(part)}
+    kinds = kinds_in(part)
     if kinds <= {"measure", "protein"}:
         return sum(map(str.isdigit, part)) > 4
     is_known = f"[{part}]" == WITHHELD or is_heading_word(part) or lexicon.load().find(part, "therapy")

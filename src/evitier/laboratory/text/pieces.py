@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.typed import Typed, TypedStatus
-from evitier.laboratory.interpretation import Interpretation, asking
+from evitier.laboratory.interpretation import PASSENGER_CLASSES, Interpretation, asking
 from evitier.laboratory.layout.headings import DOUBT, Section
 from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements.lists import EITHER
@@ -19,8 +19,8 @@ NOT_READ = {
     "specimen": "It describes the specimen.",
     "results": "It names no gene or marker.",
 }
-SENTENCE = 6
-"""The words of a short one."""
+SHORT_SENTENCE = 6
+"""In words."""
 _NOT_MATCHED = {
     "absent": "Not detected, so not matched.",
     "not assessed": "Without a clear result, so not matched.",
@@ -58,7 +58,7 @@ class Piece:
         status: TypedStatus = "understood"
         if not present:
             status, verdict = "absent", _NOT_MATCHED[first.status]
-        elif first.reported_class in ("uncertain", "likely benign", "benign"):
+        elif first.reported_class in PASSENGER_CLASSES:
             status, verdict = "uncertain", f"The laboratory calls it {first.reported_class}."
         else:
             verdict = _place(first)
@@ -76,7 +76,7 @@ def pieces_in(
     is_row: bool = False,
     is_labelled: bool = False,
 ) -> list[Piece]:
-    """What the statements of a line come to, in a section of results, comments or methods."""
+    """The pieces for a line's statements, in a section of results, comments or methods."""
     is_on_scope = any(each.of("scope") for each in statements) and not any(
         each.of("result", "negation") for each in statements
     )

@@ -24,12 +24,12 @@ from evitier.laboratory.report import LaboratoryReport
 from evitier.laboratory.results.dispatch import read_statement
 from evitier.laboratory.statements import mane
 from evitier.laboratory.statements.grouping import statements_of
-from evitier.laboratory.statements.statement import CHANGES, ELSEWHERE, SILENT, Statement
-from evitier.laboratory.statements.tokens import Token, tokens_of
+from evitier.laboratory.statements.statement import CHANGES, ELSEWHERE, NEUTRAL, Statement
+from evitier.laboratory.statements.tokens import Token, kinds_in, tokens_of
 from evitier.laboratory.text.lines import LogicalLine, lines_of
 from evitier.laboratory.text.past import dated_titles, doubt_past
 from evitier.laboratory.text.personal import WITHHELD, without_personal
-from evitier.laboratory.text.pieces import NOT_READ, SENTENCE, Piece, ignored, pieces_in, tidy
+from evitier.laboratory.text.pieces import NOT_READ, SHORT_SENTENCE, Piece, ignored, pieces_in, tidy
 from evitier.laboratory.text.remarks import without_needless_questions
 from evitier.text.display import printable
 
@@ -147,7 +147,7 @@ class TextReader:
             self.outline.close()
 
     def _opens_section(self, text: str) -> bool:
-        is_verdict = {token.kind for token in tokens_of(text.strip())} <= {"result", "negation"}
+        is_verdict = kinds_in(text.strip()) <= {"result", "negation"}
         is_of_section = is_verdict and self.outline.is_empty and self.outline.section.is_of_a_kind
         return (self.has_lines or text.rstrip().endswith(":")) and not says_none(text) and not is_of_section
 
@@ -231,7 +231,7 @@ class TextReader:
         kinds, length = {token.kind for token in tokens}, len(text.split())
         may_be_result = bool(kinds & {"kind", "class", "score", "result", "negation", "degree", "exon"})
         may_be_result &= "test" not in kinds or bool(kinds & {"result", "negation"})
-        is_sentence = (text.rstrip().endswith(".") and length > 2) or length >= 2 * SENTENCE
+        is_sentence = (text.rstrip().endswith(".") and length > 2) or length >= 2 * SHORT_SENTENCE
         is_remark = not (may_be_result or "doubt" in kinds) and (
             length > 3 or "colon" in kinds or (self.is_long and not self.has_results and length > 1)
         )
@@ -245,7 +245,7 @@ class TextReader:
 
 def _is_only_a_region(statement: Statement) -> bool:
     """Typed alone, `KIT exon 11` is a mutation. In a report it may be what was sequenced."""
-    kinds = {token.kind for token in statement.tokens if token.kind not in SILENT}
+    kinds = {token.kind for token in statement.tokens if token.kind not in NEUTRAL}
     return bool(kinds) and kinds <= {"exon", "codon"}
 
 

@@ -10,28 +10,28 @@ from evitier.laboratory.interpretation import STANDS_ELSEWHERE, Interpretation
 from evitier.laboratory.layout.headings import HISTORY, is_heading_word
 from evitier.laboratory.statements import vocabulary
 from evitier.laboratory.statements.genes import is_well_known
-from evitier.laboratory.statements.statement import CHANGES, OF_OTHERS, SILENT, Statement
-from evitier.laboratory.statements.tokens import SUBJECTS, tokens_of
-from evitier.laboratory.text.pieces import NOT_READ, SENTENCE, Piece, ignored
+from evitier.laboratory.statements.statement import CHANGES, NEUTRAL, OF_OTHERS, Statement
+from evitier.laboratory.statements.tokens import subjects_in, tokens_of
+from evitier.laboratory.text.pieces import NOT_READ, SHORT_SENTENCE, Piece, ignored
 from evitier.lexicon.variants.symbols import family_members
 
 _NO_RESULT = "It names a gene, and gives no result for it."
 _VALUES = ("result", "measure", "score", "degree")
 _LINES_OF_A_REPORT = 7
-"""With fewer, and no heading or prose, a text is a typed list, in which every line is meant as a result."""
+"""With fewer lines, and no heading or prose, a text is a typed list, where every line is a result."""
 _GENES_OF_A_PANEL = 5
 
 
 def without_needless_questions(pieces: list[Piece]) -> list[Piece]:
     lines = sum({piece.line.first: piece.line.last - piece.line.first + 1 for piece in pieces}.values())
-    has_text = any(piece.status or len(piece.line.text.split()) > 3 * SENTENCE for piece in pieces)
+    has_text = any(piece.status or len(piece.line.text.split()) > 3 * SHORT_SENTENCE for piece in pieces)
     is_report = lines >= _LINES_OF_A_REPORT or (lines > 3 and has_text)
     reported, doubted = _reported(pieces), set[int]()
     kept: list[Piece] = []
     for piece in (
-        takewhile(lambda piece: not _names_anything(piece), pieces) if reported and is_report else ()
+        takewhile(lambda piece: not subjects_in(piece.text), pieces) if reported and is_report else ()
     ):
-        if piece.statement and {token.kind for token in piece.statement.tokens} <= {"result", *SILENT}:
+        if piece.statement and {token.kind for token in piece.statement.tokens} <= {"result", *NEUTRAL}:
             piece.status, piece.reading = "ignored", Interpretation(note="It sums up the results below.")
     # From the end, since a line that may be a heading is asked about only if a result below it is.
     for _, group in groupby(reversed(pieces), lambda piece: piece.line.first):
@@ -52,10 +52,6 @@ def without_needless_questions(pieces: list[Piece]) -> list[Piece]:
     return kept[::-1]
 
 
-def _names_anything(piece: Piece) -> bool:
-    return any(token.kind in SUBJECTS for token in tokens_of(piece.text))
-
-
 def _once(line: list[Piece]) -> Iterator[Piece]:
     """The statements of a row share its text, and so one question."""
     first = {piece.text: piece for piece in line if piece.reading.question}
@@ -68,7 +64,7 @@ def _reported(pieces: list[Piece]) -> set[str]:
     names = {name for each in found for name in (each.name, *each.variant.genes, each.name.split()[0])}
     names |= {f"{each.variant.gene} {each.variant.dna}" for each in found}
     names |= {f"no {each.name}" for each in found if each.status == "absent"}
-    repair = {"MSI", *vocabulary.table("markers")["mismatch_repair"]["proteins"]}
+    repair = {"MSI", *vocabulary.repair_proteins()}
     return names | ({"MMR"} if names & repair else set())
 
 
@@ -77,7 +73,7 @@ def _why_needless(piece: Piece, line: list[Piece], reported: set[str], is_report
     if not (statement and piece.reading.question):
         return ""
     is_comment, length = piece.section.mode == "comments", len(piece.line.text.split())
-    is_prose = is_comment or (is_report and length > SENTENCE and bool(statement.of("word")))
+    is_prose = is_comment or (is_report and length > SHORT_SENTENCE and bool(statement.of("word")))
     is_supposed = any(token.kind == "doubt" and token.text for token in tokens_of(piece.line.text))
     is_elsewhere = any(token.value == "elsewhere" for token in (*statement.tokens, *piece.section.tokens))
     about, subject = piece.reading.about, statement.subject
@@ -86,7 +82,7 @@ def _why_needless(piece: Piece, line: list[Piece], reported: set[str], is_report
     if f"no {about}" in reported and is_supposed and not statement.of("measure"):
         return STANDS_ELSEWHERE
     if not subject:
-        is_sentence = is_comment or (length > 2 * SENTENCE and not statement.of("protein", "dna"))
+        is_sentence = is_comment or (length > 2 * SHORT_SENTENCE and not statement.of("protein", "dna"))
         is_aside = is_sentence or (is_report and not _may_be_result(piece, statement))
         return NOT_READ[piece.section.mode] if is_aside else ""
     is_claim = statement.of("result") if is_supposed else statement.of(*CHANGES, "kind", *_VALUES)
