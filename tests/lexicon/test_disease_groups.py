@@ -79,7 +79,7 @@ def test_a_disease_outside_the_ontology_has_its_parents_id_and_leaves_the_parent
     serous = known.find("ovarian serous carcinoma")
     assert known.find("LGSOC").id == serous.id
     assert known.find(serous.id) == serous
-    assert serous.id not in known.descendants(serous)
+    assert serous.id not in known.ancestors(serous)
 
 
 def test_a_sign_is_not_lost_in_a_name():

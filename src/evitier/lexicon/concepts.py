@@ -136,10 +136,6 @@ class Lexicon:
         """The ids of the diseases that this one is a kind of, the nearest first."""
         return self._ids(walk(self._number(concept), self._links.parents))
 
-    def descendants(self, concept: Concept | str) -> list[str]:
-        """The ids of a disease's subtypes, the nearest first."""
-        return self._ids(walk(self._number(concept), self._links.children))
-
     def twins(self, concept: Concept | str) -> list[str]:
         """The ids of the diseases that authors and curators use for this one: X cancer and X carcinoma."""
         return self._ids(walk(self._number(concept), self._links.twins))

@@ -72,12 +72,6 @@ class Context:
             )
         return sorted(marks, key=attrgetter("cue"))
 
-    def covering(self, start: int, end: int, *categories: str) -> ContextMark | None:
-        """The first mark of these categories that overlaps a stretch of the batch's prose."""
-        piece = int(self._batch.prose.piece_starts.searchsorted(start, "right")) - 1
-        marks = self.marks(piece, *categories)
-        return next((mark for mark in marks if mark.start < end and start < mark.end), None)
-
     def pieces_with(self, *categories: str) -> NDArray[np.bool_]:
         """For each piece of the prose, whether it holds a cue of these categories."""
         found = np.zeros(len(self._batch.prose.is_title), bool)
