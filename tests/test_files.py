@@ -5,17 +5,16 @@ import os
 import shutil
 import subprocess
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from support.stored import EXAMPLE
 
 from evitier.errors import InputError
 from evitier.files import atomic_file, atomic_folder
 from evitier.manifest import write_manifest
 from evitier.models.folder import BUNDLED
 
-EXAMPLE = files("evitier") / "examples/fictional.nbib"
 NO_SPACE = os.strerror(errno.ENOSPC)
 FORMATS = ["jsonl", "csv", "tsv", "xlsx", "ris", "html"]
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices, links and locks")

@@ -7,14 +7,13 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager, suppress
-from importlib.resources import files
 
 import pytest
 from support.fictional import papers, write_jsonl
+from support.stored import EXAMPLE
 
 from evitier import workers
 
-EXAMPLE = files("evitier") / "examples/fictional.nbib"
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs process groups and forked workers")
 START = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
 SLOW_WORKERS = """

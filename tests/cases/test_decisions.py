@@ -6,7 +6,7 @@ from support.cases import curate, item, suggesting
 from evitier.errors import UsageError
 from evitier.evidence.decisions import BoardDecision
 from evitier.library.readers.reviewing import ConflictError
-from evitier.reports.case import outline
+from evitier.reports.case import outline, paragraphs
 from evitier.reports.case.sheet import sheet_of
 
 T790M = "EGFR T790M"
@@ -92,7 +92,7 @@ def test_overruling_needs_a_reason_and_leaves_evitiers_verdict_in_view(cases, ca
     report = cases.report(case)
     (section,) = outline.first_page(report)
     assert (section.name, len(section.rows)) == ("Overruled by the board", 3)
-    assert "overruled every option" in outline.no_option(report)
+    assert "overruled every option" in paragraphs.no_option(report)
     first = report.record()["therapies"][0]
     assert (first["tier"], first["decision"]["verdict"]) == ("standard", "avoid")
     with pytest.raises(UsageError, match="Give a reason"):

@@ -6,7 +6,7 @@ import pytest
 from support.cases import item, suggesting
 
 from evitier.domain.study import StudyFacts
-from evitier.reports.case import outline
+from evitier.reports.case import outline, paragraphs
 
 T790M = "EGFR T790M"
 
@@ -36,13 +36,13 @@ def test_a_row_with_a_comment_has_a_line_of_its_own_on_the_first_page(report, ca
 
 def test_with_nothing_actionable_the_page_says_so_and_cell_lines_stay_folded(report):
     found = report(*(item(T790M, f"Cell{number}inib", level="D") for number in range(6)))
-    assert (lines(found), outline.no_option(found)[:22]) == ({}, "Nothing is actionable:")
+    assert (lines(found), paragraphs.no_option(found)[:22]) == ({}, "Nothing is actionable:")
     assert [(each.key, each.lines, len(each.further)) for each in outline.folded(found)] == [("loose", [], 6)]
 
 
 def test_without_a_source_the_page_does_not_say_that_nothing_is_actionable(report):
     found = report()
-    assert outline.no_option(found).startswith("No knowledge base is loaded")
+    assert paragraphs.no_option(found).startswith("No knowledge base is loaded")
     assert all(name in found.warnings[0] for name in ("CIViC", "TOPOGRAPH"))
 
 
@@ -94,7 +94,7 @@ def test_without_an_abstract_a_row_quotes_its_sources_design_and_result(report):
 
 def test_with_an_open_question_the_page_does_not_say_that_nothing_is_actionable(report):
     found = report(item(T790M, level="A"), disease="lung canser")
-    assert "not understood yet" in outline.no_option(found)
+    assert "not understood yet" in paragraphs.no_option(found)
 
 
 def test_of_a_long_panel_the_markers_and_the_most_abundant_changes_are_shown(report):

@@ -7,7 +7,7 @@ from support.cases import item, suggesting, verdicts
 
 from evitier.cases.rows import MOST_SUGGESTIONS
 from evitier.domain.study import StudyFacts
-from evitier.reports.case.outline import not_offered
+from evitier.reports.case.paragraphs import not_offered
 
 DELETION, T790M = "EGFR Exon 19 Deletion", "EGFR T790M"
 

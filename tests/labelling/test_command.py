@@ -7,14 +7,12 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 
 import pytest
 from support.fictional import papers, write_jsonl
+from support.stored import EXAMPLE
 
 from evitier.cli import COMMANDS
-
-EXAMPLE = files("evitier") / "examples/fictional.nbib"
 
 
 def lines(text):

@@ -1,11 +1,11 @@
 import gc
 import random
 from dataclasses import replace
-from importlib.resources import files
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.stored import EXAMPLE
 
 import evitier
 from evitier import Explain, Labeler, Paper
@@ -13,7 +13,7 @@ from evitier.domain.batch import Batch
 from evitier.errors import UsageError
 from evitier.formats.jsonl import encode
 
-PAPERS = list(evitier.read(files("evitier") / "examples/fictional.nbib"))
+PAPERS = list(evitier.read(EXAMPLE))
 
 
 def test_batch_size_order_and_workers_change_nothing():

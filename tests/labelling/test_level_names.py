@@ -1,12 +1,9 @@
-from importlib.resources import files
-
 import pytest
+from support.stored import EXAMPLE
 
 from evitier.domain.tasks import LEVELS, checked_levels
 from evitier.errors import InputError, UsageError
 from evitier.training.datasets import load_dataset
-
-EXAMPLE = files("evitier") / "examples/fictional.nbib"
 
 
 @pytest.mark.parametrize("given", ["A,B,D", "d, a b", "ABD", ["b,a", "D"], ["ab", "D", "A"]])

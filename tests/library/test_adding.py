@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 from support.assessed import assessed
-from support.stored import EXAMPLE, titles
+from support.stored import EXAMPLE, dump, titles
 
 import evitier
 from evitier import formats
@@ -18,11 +18,6 @@ from evitier.library.storage import database
 
 TITLE = "Examplinib in TGF-β driven melanoma"
 TEXT = "We treated 40 patients with melanoma. Half of them responded."
-
-
-def dump(library):
-    with closing(sqlite3.connect(library.path)) as db:
-        return list(db.iterdump())
 
 
 def test_papers_come_back_as_they_were_labelled(library):

@@ -1,8 +1,5 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
-from support.stored import civic_table, titles
+from support.stored import civic_table, dump, titles
 
 from evitier import corpus
 from evitier.domain.assessment import Assessment
@@ -24,11 +21,6 @@ def publish(run, tmp_path):
         return tmp_path / "run"
 
     return publish
-
-
-def dump(library):
-    with closing(sqlite3.connect(library.path)) as db:
-        return list(db.iterdump())
 
 
 def test_revisions_and_deletions_arrive_and_the_readers_work_stays(library, publish, run, tmp_path):

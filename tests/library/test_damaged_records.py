@@ -1,13 +1,12 @@
 import json
 import sqlite3
 from contextlib import closing
-from importlib.resources import files
 
 import pytest
+from support.stored import EXAMPLE
 
 from evitier.library import Library
 
-EXAMPLE = files("evitier") / "examples/fictional.nbib"
 DAMAGE = ["substr({}, 9)", "'[]'", "'{{}}'", "CAST(x'7bff' AS TEXT)"]
 
 

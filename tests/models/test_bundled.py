@@ -1,15 +1,13 @@
 """The bundled models on fictional papers."""
 
 import re
-from importlib.resources import files
 
 import pytest
+from support.stored import EXAMPLE
 
 import evitier
 from evitier.domain.tasks import TASKS
 from evitier.models.folder import BUNDLED, load_bundled
-
-EXAMPLE = files("evitier") / "examples/fictional.nbib"
 
 
 @pytest.fixture(scope="module")

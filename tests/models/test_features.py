@@ -1,7 +1,7 @@
 from hashlib import sha256
-from importlib.resources import files
 
 import pytest
+from support.stored import EXAMPLE
 
 import evitier
 from evitier.domain.batch import Batch
@@ -12,7 +12,7 @@ FORMAT_1_FAMILIES = 12
 
 
 def digest(count):
-    counts = count(Batch(list(evitier.read(files("evitier") / "examples/fictional.nbib"))))
+    counts = count(Batch(list(evitier.read(EXAMPLE))))
     known = family_of(counts.keys) < FORMAT_1_FAMILIES
     return sha256(
         repr([each[known].tolist() for each in (counts.units, counts.keys, counts.counts)]).encode()

@@ -1,5 +1,7 @@
-"""Helpers for the tests of the library and its page."""
+"""The example export, and helpers for tests that use a library."""
 
+import sqlite3
+from contextlib import closing
 from importlib.resources import files
 
 from evitier.domain.civic_values import COLUMNS
@@ -10,6 +12,11 @@ EXAMPLE = files("evitier") / "examples/fictional.nbib"
 
 def titles(library, query=""):
     return [entry.assessment.paper.title for entry in library.entries(query)]
+
+
+def dump(library):
+    with closing(sqlite3.connect(library.path)) as db:
+        return list(db.iterdump())
 
 
 def civic_table(path, *items):

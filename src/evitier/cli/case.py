@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from evitier.cli import case_board, case_input
-from evitier.cli.case_input import Files, Name, Sample, Yes, check_meant, open_cases, read_files, show
-from evitier.cli.library_file import DEFAULT_DB, Database
+from evitier.cli.case_input import Files, Name, Sample, Yes, ask_to_confirm, open_cases, read_files, show
+from evitier.cli.library_file import DEFAULT_DB, Database, PaperName
 from evitier.cli.options import Json, output_option
 from evitier.errors import UsageError
 from evitier.text.display import counted
@@ -145,7 +145,7 @@ def delete(name: Name, yes: Yes = False, db: Database = DEFAULT_DB) -> None:
     signed = f" with its {counted(count, 'signed version')}" * bool(count)
     if signed:
         kept = "Nothing was deleted. `evitier case report NAME --signed N -o FILE` saves a version."
-        check_meant(f"Erase the case{signed}? This cannot be undone.", kept, yes=yes)
+        ask_to_confirm(f"Erase the case{signed}? This cannot be undone.", kept, yes=yes)
     cases.delete(case)
     logger.info("Deleted the case %s%s.", name, signed)
 
@@ -233,7 +233,7 @@ def report(
 @app.command()
 def note(
     name: Name,
-    paper: Annotated[str, typer.Argument(metavar="PAPER", help="A PMID, a DOI, or id:N with a library_id.")],
+    paper: PaperName,
     text: Annotated[str, typer.Argument(metavar="TEXT", help="An empty one removes the note.")],
     db: Database = DEFAULT_DB,
 ) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import orjson
 import typer
 
-from evitier.cli.case_input import Name, Yes, check_meant, open_cases
+from evitier.cli.case_input import Name, Yes, ask_to_confirm, open_cases
 from evitier.cli.library_file import DEFAULT_DB, Database
 from evitier.cli.options import Json
 from evitier.errors import UsageError
@@ -175,7 +175,7 @@ def sign(
         logger.warning("%s", question)
     if report.open_questions:
         logger.warning("The signed sheet says so. `evitier case answer` or `edit` corrects the case.")
-        check_meant("Sign it as it is?", "Nothing was signed.", yes=yes)
+        ask_to_confirm("Sign it as it is?", "Nothing was signed.", yes=yes)
     number = cases.sign(name, by).number
     logger.info("Signed version %d. `evitier case report NAME --signed %d` gives it again.", number, number)
 
@@ -195,7 +195,7 @@ def versions(name: Name, db: Database = DEFAULT_DB) -> None:
 
 
 def tell_of_changes(cases: "Cases") -> None:
-    """After the knowledge bases have changed. It names no patient, since such logs are often kept."""
+    """Say how many cases deserve another look. It names no patient, since such logs are often kept."""
     cases.check()
     if count := sum(bool(case["look_again"]) for case in cases.listing()):
         logger.info("Worth another look: %s. `evitier case list` shows which.", counted(count, "case"))

@@ -9,6 +9,7 @@ import typer
 
 from evitier.cli.library_file import DEFAULT_DB, Database, open_library
 from evitier.errors import UsageError
+from evitier.text.display import for_terminal
 
 if TYPE_CHECKING:
     from evitier.cases import Case, Cases
@@ -35,7 +36,7 @@ Sample = Annotated[
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask, even at a terminal.")]
 
 
-def check_meant(question: str, otherwise: str, *, yes: bool) -> None:
+def ask_to_confirm(question: str, otherwise: str, *, yes: bool) -> None:
     """Ask a person at a terminal. A script is not asked, and goes on."""
     if not yes and sys.stdin.isatty() and not typer.confirm(question, err=True):
         raise UsageError(otherwise)
@@ -58,7 +59,6 @@ def read_files(files: list[Path] | None, sample: str | None) -> list["Laboratory
 def show(case: "Case") -> None:
     from evitier.reports.case.board_words import prior_as_read
     from evitier.reports.case.terminal import print_understood
-    from evitier.text.display import for_terminal
 
     print_understood(case.name, [case.typed_disease, *case.typed_variants], case.reading.results.files)
     for prior in case.history:
@@ -137,7 +137,6 @@ def _numbered(choice: str, choices: list[str]) -> str:
 
 
 def _print_question(number: str, question: "Typed") -> None:
-    from evitier.text.display import for_terminal
 
     print(for_terminal(f"{number}“{question.text}”: {question.note}"))
     for place, suggestion in enumerate(question.suggestions, 1):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evitier.cli.library_file import DEFAULT_DB, Database, ReaderName, open_library
+from evitier.cli.library_file import DEFAULT_DB, PAPER_HELP, Database, PaperName, ReaderName, open_library
 from evitier.cli.options import listed
 from evitier.errors import UsageError
 from evitier.text.display import counted, for_terminal
@@ -15,13 +15,12 @@ app = typer.Typer()
 collection = typer.Typer(name="collection", help="List, rename and delete collections.", no_args_is_help=True)
 app.add_typer(collection)
 
-_PAPER = "A PMID, a DOI, or id:N with a paper's library_id."
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The collection, in any letter case.")]
 
 
 @app.command()
 def review(
-    paper: Annotated[str, typer.Argument(metavar="PAPER", help=_PAPER)],
+    paper: PaperName,
     level: Annotated[
         str | None, typer.Option(metavar="B,D", help="The right levels; none puts the paper out of scope.")
     ] = None,
@@ -67,7 +66,7 @@ def review(
 
 @app.command()
 def delete(
-    papers: Annotated[list[str], typer.Argument(metavar="PAPER...", help=_PAPER)],
+    papers: Annotated[list[str], typer.Argument(metavar="PAPER...", help=PAPER_HELP)],
     out_of: Annotated[
         str | None, typer.Option("--from", metavar="NAME", help="Only take them out of this collection.")
     ] = None,

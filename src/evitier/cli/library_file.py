@@ -1,4 +1,4 @@
-"""The option that names a library, and opening it."""
+"""The options that name a library, a paper and a reader, and opening the library."""
 
 import logging
 from collections.abc import Callable
@@ -16,6 +16,8 @@ DEFAULT_DB = Path("~/.evitier/library.sqlite")
 Database = Annotated[
     Path, typer.Option("--db", envvar="EVITIER_DB", metavar="FILE", help="The library's file.")
 ]
+PAPER_HELP = "A PMID, a DOI, or id:N with a paper's library_id."
+PaperName = Annotated[str, typer.Argument(metavar="PAPER", help=PAPER_HELP)]
 ReaderName = Annotated[
     str,
     typer.Option(

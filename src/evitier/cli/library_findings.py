@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evitier.cli.library_file import DEFAULT_DB, Database, ReaderName, open_library
+from evitier.cli.library_file import DEFAULT_DB, Database, PaperName, ReaderName, open_library
 from evitier.cli.options import Names
 from evitier.domain.civic_values import INTERACTIONS, SIGNIFICANCES
 from evitier.errors import UsageError
@@ -21,9 +21,6 @@ def _field(metavar: str, help: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
-PaperName = Annotated[
-    str, typer.Argument(metavar="PAPER", help="A PMID, a DOI, or id:N with a paper's library_id.")
-]
 FindingName = Annotated[
     str, typer.Argument(metavar="FINDING", help="Its number in `finding list`, or its key in JSON.")
 ]

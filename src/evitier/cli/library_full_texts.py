@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evitier.cli.library_file import DEFAULT_DB, Database, open_library
-from evitier.cli.library_findings import PaperName
+from evitier.cli.library_file import DEFAULT_DB, Database, PaperName, open_library
 from evitier.cli.options import Json, Models
 from evitier.errors import UsageError
 

@@ -4,8 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from evitier.cli.library_file import DEFAULT_DB, Database, ReaderName, open_library
-from evitier.cli.library_findings import PaperName
+from evitier.cli.library_file import DEFAULT_DB, Database, PaperName, ReaderName, open_library
 from evitier.domain.study_names import DESIGNS
 from evitier.errors import UsageError
 

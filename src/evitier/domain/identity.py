@@ -40,7 +40,7 @@ class Ground(StrEnum):
 
 
 def aliases(paper: Paper) -> list[str]:
-    """The keys under which to look for a record's twins. The first is shared only by its exact repeats."""
+    """The keys under which to look for a record's duplicates. Only exact repeats share the first."""
     found = {
         "record": _digest(repr((paper.pmid, paper.doi, paper.year, paper.title, paper.abstract))),
         "pmid": paper.pmid,

@@ -10,6 +10,7 @@ from evitier.errors import UsageError
 DESIGNS: tuple[str, ...] = get_args(Design)
 PHASES = ("0", "1", "2", "3", "4")
 RESULTS = ("positive", "negative")
+MOST_PARTICIPANTS = 1_000_000_000
 
 _OTHER_NAMES = {
     "rct": "randomised trial",

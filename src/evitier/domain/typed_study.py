@@ -7,13 +7,12 @@ from typing import Any, cast
 
 from evitier.domain.effects import SHORT_NAMES, Effect
 from evitier.domain.study_corrections import FACTS, FactCorrections
-from evitier.domain.study_names import RESULTS, checked_designs, checked_phases
+from evitier.domain.study_names import MOST_PARTICIPANTS, RESULTS, checked_designs, checked_phases
 from evitier.errors import UsageError
 from evitier.text.display import printable
 
 LONGEST_FACT = 200
 _NOTHING = ("", "none")
-_MOST_PARTICIPANTS = 1_000_000_000
 _ENDPOINTS = {short.lower(): name for name, short in SHORT_NAMES.items()}
 _RATIOS = {"hr": "hazard ratio", "or": "odds ratio", "rr": "risk ratio", "relative risk": "risk ratio"}
 
@@ -110,7 +109,7 @@ def _phase(text: str) -> str:
 
 def _participants(text: str) -> int:
     is_whole = re.fullmatch(r"[0-9]+|[0-9]{1,3}(?:[, ][0-9]{3})+", text)
-    if not is_whole or not 0 < (count := int(re.sub("[, ]", "", text))) <= _MOST_PARTICIPANTS:
+    if not is_whole or not 0 < (count := int(re.sub("[, ]", "", text))) <= MOST_PARTICIPANTS:
         raise UsageError(f"{text!r} is no number of participants. Give a whole number, such as 419.")
     return count
 

@@ -12,8 +12,8 @@ from evitier.domain.effects import describe_effect
 from evitier.domain.finding_reviews import StandingFinding
 from evitier.domain.paper import Paper
 from evitier.domain.tasks import TENTATIVE_LEVELS
-from evitier.formats import workbook
 from evitier.formats.results import inert
+from evitier.formats.sheets import write_sheets
 from evitier.text.display import printable
 from evitier.wording.disagreement_line import disagreement_line
 from evitier.wording.finding_line import COVERAGE_NAMES, UNCLEAR
@@ -67,7 +67,7 @@ def write(papers: Iterable[tuple[Appraisal, Iterable[StandingFinding]]], file: B
         whole = list(rows())
         printed = [list(_PRINTED.values()), *map(_printed, whole[1:])]
         sheets = {"Draft evidence": whole, "To print": printed}
-        workbook.write_sheets(sheets, file, _WIDTHS, "Drafts, not curated evidence")
+        write_sheets(sheets, file, _WIDTHS, "Drafts, not curated evidence")
     else:
         # CIViC's own table has no byte-order mark, but Excel needs one to take a CSV file for UTF-8.
         text = codecs.getwriter("utf-8-sig" if format == "csv" else "utf-8")(file)

@@ -20,7 +20,7 @@ _NUMBERS = {"strength": "0.00", "participants": "#,##0", "size": "#,##0", "in_sc
 _NUMBERS |= {f"probability_{level.lower()}": "0%" for level in LEVELS.labels}
 # Wrapped, these would make every row as tall as the screen.
 _ON_ONE_LINE = ("abstract", "authors")
-_ALARMS = {"result": ("negative", "no results"), "caution": ("retracted",), "title": ("RETRACTED:",)}
+_HIGHLIGHTED = {"result": ("negative", "no results"), "caution": ("retracted",), "title": ("RETRACTED:",)}
 _MOST_LINES_IN_EXCEL = 27
 _CHARACTERS_A_WIDTH, _INDENT = 1.08, 1.5
 _MOST_LINKS = 65_530
@@ -64,7 +64,7 @@ class PrintedSheet:
     ) -> None:
         self._sheet, self._most_lines = workbook.add_worksheet(title), most_lines
         self._link = cell_style(workbook, font_color="#1d4f80", underline=1, align="left", indent=1)
-        self._alarm = workbook.add_format({"font_color": "#8c1d17", "bg_color": "#fbe6e4", "bold": True})
+        self._highlight = workbook.add_format({"font_color": "#8c1d17", "bg_color": "#fbe6e4", "bold": True})
         self._columns = [_column(workbook, name, widths) for name in header]
         self.last = 0
         heading = cell_style(
@@ -105,8 +105,8 @@ class PrintedSheet:
         sheet.autofilter(0, 0, self.last, len(names) - 1)
         sheet.freeze_panes(1, names.index("title") + 1 if "title" in names[:3] else 0)
         for place, name in enumerate(names):
-            for word in _ALARMS.get(name, ()):
-                rule = {"type": "text", "criteria": "containing", "value": word, "format": self._alarm}
+            for word in _HIGHLIGHTED.get(name, ()):
+                rule = {"type": "text", "criteria": "containing", "value": word, "format": self._highlight}
                 sheet.conditional_format(1, place, max(self.last, 1), place, rule)
         sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{self.last + 1}"})
         set_up_printing(sheet)
@@ -117,6 +117,25 @@ class PrintedSheet:
 
     def print_columns(self, first: int, last: int) -> None:
         self._sheet.print_area(0, first, self.last, last)
+
+
+def write_sheets(
+    sheets: Mapping[str, list[list[Any]]], file: BinaryIO, widths: Mapping[str, int], title: str
+) -> None:
+    """Short tables for people to read, with their text wrapped.
+
+    Args:
+        sheets: By its name, each sheet's header and rows.
+        file: An open binary file.
+        widths: In characters, by a column's name in lower case.
+        title: What heads each printed page.
+    """
+    with new_workbook(file) as workbook:
+        for name, (header, *rows) in sheets.items():
+            sheet = PrintedSheet(workbook, name, header, widths)
+            for row in rows:
+                sheet.add(row)
+            sheet.finish(title)
 
 
 def _column(workbook: Any, heading: str, widths: Mapping[str, int]) -> _Column:

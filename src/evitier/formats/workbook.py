@@ -1,6 +1,6 @@
 """Results as an Excel workbook that is fit to hand round. `xlsx` reads workbooks."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO
 
 from evitier.domain.assessment import Assessment
@@ -88,25 +88,6 @@ def write(assessments: Iterable[Assessment], file: BinaryIO) -> None:
                 0, leading.index("conclusion") if "conclusion" in leading else len(leading) - 1
             )
         _add_guide(workbook)
-
-
-def write_sheets(
-    sheets: Mapping[str, list[list[Any]]], file: BinaryIO, widths: Mapping[str, int], title: str
-) -> None:
-    """Short tables for people to read, with their text wrapped.
-
-    Args:
-        sheets: By its name, each sheet's header and rows.
-        file: An open binary file.
-        widths: In characters, by a column's name in lower case.
-        title: What heads each printed page.
-    """
-    with new_workbook(file) as workbook:
-        for name, (header, *rows) in sheets.items():
-            sheet = PrintedSheet(workbook, name, header, widths)
-            for row in rows:
-                sheet.add(row)
-            sheet.finish(title)
 
 
 def _add_guide(workbook: Any) -> None:

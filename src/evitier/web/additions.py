@@ -17,7 +17,7 @@ from evitier.web.jobs_api import JobState, job_state
 from evitier.web.parameters import Filters, Text, TheCases, TheJobs, TheLibrary
 from evitier.web.ticks import ticked_ids
 
-router = APIRouter(generate_unique_id_function=lambda route: route.name)
+router = APIRouter()
 
 
 def lacking(cases: Cases, jobs: Jobs, collection: str | None, ids: list[int]) -> dict[str, Any]:

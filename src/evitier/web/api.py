@@ -20,7 +20,7 @@ from evitier.library.search.understanding import Understood
 from evitier.library.storage.records import LIBRARY_KEYS
 from evitier.web.parameters import Filters, TheLibrary
 
-router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
+router = APIRouter(prefix="/api/v1")
 
 _MOST_PAPERS = 1000
 _LONGEST_TEXT = 1_000_000

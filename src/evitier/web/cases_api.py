@@ -6,7 +6,7 @@ from urllib.parse import quote
 import orjson
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from evitier.cases import Case, Cases
 from evitier.cases.deciding import LONGEST_TEXT
@@ -17,16 +17,11 @@ from evitier.web.cases_input import unpacked
 from evitier.web.cases_report import ReportFormat, download_report, report_file
 from evitier.web.cases_sources import USUAL_LIMIT, start_cited, start_search
 from evitier.web.jobs_api import JobState, job_state
-from evitier.web.parameters import TheCases, TheJobs
+from evitier.web.parameters import Strict, TheCases, TheJobs
 
-router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
+router = APIRouter(prefix="/api/v1")
 
 Record = dict[str, Any]
-
-
-class Strict(BaseModel):
-    # A misspelt key would otherwise report on another patient than the one meant.
-    model_config = ConfigDict(extra="forbid")
 
 
 class Patient(Strict):

@@ -18,7 +18,7 @@ from evitier.laboratory.files.tally import SampleNeededError
 from evitier.reports.case import records
 from evitier.web.parameters import Text, TheCases
 
-router = APIRouter(generate_unique_id_function=lambda route: route.name)
+router = APIRouter()
 
 _MOST_UNPACKED = 1 << 28
 

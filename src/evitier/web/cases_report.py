@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Header, Request
+from fastapi import APIRouter, Form, Request
 from fastapi.responses import RedirectResponse, Response
 
 from evitier.cases import Cases
@@ -12,13 +12,12 @@ from evitier.evidence.decisions import BOARD_GRADES
 from evitier.reports.case.html import case_context
 from evitier.reports.case.report import CaseReport
 from evitier.web.additions import lacking
-from evitier.web.parameters import Text, TheCases, TheJobs, TheReader
+from evitier.web.parameters import Fragment, Text, TheCases, TheJobs, TheReader
 from evitier.web.responses import download, page, stored_note
 
 router = APIRouter(include_in_schema=False)
 
 ReportFormat = Literal["json", "html", "xlsx", "docx", "txt"]
-Fragment = Annotated[bool, Header()]
 
 
 @router.get("/cases/{id}")

@@ -9,8 +9,7 @@ from evitier.evidence.decisions import BOARD_GRADES, BoardDecision, BoardVerdict
 from evitier.reports.case import outline
 from evitier.reports.case.html import case_context
 from evitier.reports.case.sheet import sheet_of
-from evitier.web.cases_report import Fragment
-from evitier.web.parameters import Text, TheCases
+from evitier.web.parameters import Fragment, Text, TheCases
 from evitier.web.responses import page, stored_note
 
 router = APIRouter(prefix="/cases/{id}/sheet", include_in_schema=False)

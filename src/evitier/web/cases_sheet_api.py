@@ -5,10 +5,10 @@ from pydantic import Field
 
 from evitier.cases import Cases
 from evitier.evidence.decisions import SignedVersion
-from evitier.web.cases_api import Record, Remark, Strict
-from evitier.web.parameters import TheCases
+from evitier.web.cases_api import Record, Remark
+from evitier.web.parameters import Strict, TheCases
 
-router = APIRouter(prefix="/api/v1/cases/{id}", generate_unique_id_function=lambda route: route.name)
+router = APIRouter(prefix="/api/v1/cases/{id}")
 
 _GRADE = "The board's own, such as `ESCAT I-A` or `AMP II-C`."
 

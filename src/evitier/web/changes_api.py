@@ -4,18 +4,16 @@ from typing import Annotated, Any, Self
 
 import fastapi
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from evitier.library.readers.collecting import Collection, DeletedPapers, Holder
 from evitier.web.api import LibraryResult
-from evitier.web.parameters import TheJobs, TheLibrary
+from evitier.web.parameters import Strict, TheJobs, TheLibrary
 
-router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
+router = APIRouter(prefix="/api/v1")
 
 
-class ByReader(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class ByReader(Strict):
     reader: str = Field("", description="Who decides. Another reader's decision stays among `disagreements`.")
 
 
@@ -51,9 +49,7 @@ class StudyRequest(ByReader):
     was: dict[str, str] = Field({}, description="The facts that you saw, in the words of a table's cells.")
 
 
-class NoteRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NoteRequest(Strict):
     note: str
     was: str | None = Field(
         None, description="The note that you started from. After a conflict, its page shows both texts."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Form, Header
+from fastapi import APIRouter, Depends, Form
 from fastapi.responses import RedirectResponse, Response
 from pydantic import BaseModel, field_validator
 
@@ -15,7 +15,7 @@ from evitier.library import Entry
 from evitier.library.readers.curating import NoSuchFindingError, named_finding
 from evitier.library.readers.deciding import ConflictError
 from evitier.web.browsing import paper_address, paper_page
-from evitier.web.parameters import Text, TheLibrary, TheReader
+from evitier.web.parameters import Fragment, Text, TheLibrary, TheReader
 from evitier.web.responses import page
 
 router = APIRouter(prefix="/papers/{id}/findings", include_in_schema=False)
@@ -53,7 +53,7 @@ class Visit:
     collection: str = ""
     passage: int | None = None
     """The one that a new finding is to rest on."""
-    x_fragment: Annotated[bool, Header()] = False
+    x_fragment: Fragment = False
 
     def entry(self) -> Entry:
         if self.reader.abstract_digest not in ("", (entry := self.library.get(self.id)).abstract_digest):

@@ -14,7 +14,7 @@ from evitier.domain.significance import DIRECTIONS
 from evitier.web.changes_api import ByReader
 from evitier.web.parameters import Filters, TheLibrary
 
-router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
+router = APIRouter(prefix="/api/v1")
 
 _FINDINGS = "/papers/{library_id}/findings"
 _MEDIA_TYPES = {"tsv": "text/tab-separated-values", "csv": "text/csv"}

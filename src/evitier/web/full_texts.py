@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Body
 from fastapi.responses import RedirectResponse, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from evitier.domain.full_text import VariantPassage
 from evitier.library import Library, Query
@@ -14,16 +14,14 @@ from evitier.library.full_texts.keeping import StoredText
 from evitier.sources.pubmed import Retrieval
 from evitier.web.jobs import Job, Jobs
 from evitier.web.jobs_api import JobState, job_state
-from evitier.web.parameters import Text, TheJobs, TheLibrary
+from evitier.web.parameters import Strict, Text, TheJobs, TheLibrary
 from evitier.web.responses import page
 
-router = APIRouter(generate_unique_id_function=lambda route: route.name)
+router = APIRouter()
 _PAPER = "/api/v1/papers/{library_id}"
 
 
-class TitleRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class TitleRequest(Strict):
     title: str = Field("", description="Default: as it is, which confirms it.")
     pmid: str = ""
     doi: str = ""

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from evitier.web.jobs import Job, Jobs
 from evitier.web.parameters import TheJobs
 
-router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
+router = APIRouter(prefix="/api/v1")
 
 
 class JobState(BaseModel):

@@ -14,7 +14,7 @@ from evitier.web.jobs_api import JobState, job_state
 from evitier.web.knowledge import start_update
 from evitier.web.parameters import TheJobs, TheLibrary
 
-router = APIRouter(prefix="/api/v1", generate_unique_id_function=lambda route: route.name)
+router = APIRouter(prefix="/api/v1")
 Insist = Annotated[
     bool,
     Query(description="Take a table even if it is cut short, much smaller or older than the stored one."),

@@ -3,8 +3,8 @@
 from typing import Annotated, Any
 from urllib.parse import unquote, urlencode
 
-from fastapi import Depends, Form, Request
-from pydantic import BaseModel, Field, model_validator
+from fastapi import Depends, Form, Header, Request
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evitier.cases import Cases
 from evitier.domain.opinions import Reviewer
@@ -40,9 +40,16 @@ async def form_texts(request: Request) -> dict[str, str]:
 
 TheReader = Annotated[Reviewer, Depends(_reader)]
 Text = Annotated[str, Form()]
+Fragment = Annotated[bool, Header()]
+"""The header by which the page's script asks for part of a page, in place of a redirect."""
 TheLibrary = Annotated[Library, Depends(_library)]
 TheCases = Annotated[Cases, Depends(_cases)]
 TheJobs = Annotated[Jobs, Depends(_jobs)]
+
+
+class Strict(BaseModel):
+    # A misspelt key would otherwise be ignored, and the request would do something else than was meant.
+    model_config = ConfigDict(extra="forbid")
 
 
 def _one_of(name: str) -> str:

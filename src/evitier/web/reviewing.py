@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Header
+from fastapi import APIRouter, Depends, Form
 from fastapi.responses import RedirectResponse, Response
 
 from evitier.library.readers.deciding import ConflictError
 from evitier.library.readers.notes import tidy_note
 from evitier.web.browsing import paper_address, paper_page, show_row
-from evitier.web.parameters import Text, TheLibrary, TheReader, form_texts
+from evitier.web.parameters import Fragment, Text, TheLibrary, TheReader, form_texts
 from evitier.web.responses import stored_note
 
 router = APIRouter(prefix="/papers/{id}", include_in_schema=False)
@@ -25,7 +25,7 @@ class Submission:
     reader: TheReader
     reviewed: str | None = None
     collection: str = ""
-    x_fragment: Annotated[bool, Header()] = False
+    x_fragment: Fragment = False
 
     def save(self, levels: list[str] | str | None) -> Response:
         """Store the note, and then any `levels`. A conflict in one does not hold up the other."""

@@ -76,6 +76,7 @@ def create_app(library: Library, access: Access | None = None) -> FastAPI:
         version=__version__,
         description="Evidence levels for medical abstracts. If the server has a token, send it as "
         "`Authorization: Bearer TOKEN`. An error is an object whose `detail` says what to do.",
+        generate_unique_id_function=lambda route: route.name,
         # FastAPI's own viewers load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,

@@ -4,7 +4,7 @@ import re
 
 from evitier.domain.full_text import part_named
 from evitier.formats.pdf.bylines import is_about_paper
-from evitier.formats.pdf.lines import Style
+from evitier.formats.pdf.lines import SIZE_TOLERANCE, Style
 from evitier.formats.pdf.paragraphs import Paragraph, Spelling
 from evitier.text.back_matter import without_appended_notice
 from evitier.text.headings import opening_heading, section_named
@@ -63,7 +63,9 @@ def _abstract_from(paragraphs: list[Paragraph], spelling: Spelling) -> tuple[str
             heading, is_open = f"{words.rstrip(':.').upper()}: ", True
             sections.add(section)
             used.append(each)
-        elif each.has_cells or is_about_paper(words) or (size and abs(each.style.size - size) > 0.3):
+        elif (
+            each.has_cells or is_about_paper(words) or (size and abs(each.style.size - size) > SIZE_TOLERANCE)
+        ):
             continue
         elif is_open or (
             sections and not is_concluded and (opening or _is_heading_next(paragraphs[at + 1 :], size))
@@ -83,5 +85,5 @@ def _abstract_from(paragraphs: list[Paragraph], spelling: Spelling) -> tuple[str
 
 def _is_heading_next(paragraphs: list[Paragraph], size: float) -> bool:
     """A section of an abstract may have a second paragraph, and the next section be on the next page."""
-    text = next((each.text for each in paragraphs if abs(each.style.size - size) <= 0.3), "")
+    text = next((each.text for each in paragraphs if abs(each.style.size - size) <= SIZE_TOLERANCE), "")
     return bool(opening_heading(text, 0, len(text)))

@@ -5,7 +5,7 @@ import re
 from evitier.domain.full_text import Part, TextBlock, part_named
 from evitier.formats.pdf.bylines import is_about_paper
 from evitier.formats.pdf.columns import Row
-from evitier.formats.pdf.lines import Style
+from evitier.formats.pdf.lines import SIZE_TOLERANCE, Style
 from evitier.formats.pdf.paragraphs import CAPTION, Paragraph, Spelling
 from evitier.formats.pdf.tables import table_of
 
@@ -40,9 +40,9 @@ class _BodyReader:
         self._part: Part = "other"
         self._main_heading: Style | None = None
         self._caption: Paragraph | None = None
-        """One that may go on in the next paragraph."""
+        """A caption that may go on in the next paragraph."""
         self._rows: list[Row] | None = None
-        """Those of the table that is being read."""
+        """The rows of the table that is being read."""
         self._unfinished: dict[float, Paragraph] = {}
         """By size, the text that broke off at the end of a column."""
 
@@ -93,7 +93,7 @@ class _BodyReader:
             return False
         size = paragraph.style.size
         is_text = paragraph.is_prose and (len(paragraph.rows) > 1 or paragraph.is_finished)
-        is_larger = self._rows and size > max(line.size for line in self._rows[-1]) + 0.3
+        is_larger = self._rows and size > max(line.size for line in self._rows[-1]) + SIZE_TOLERANCE
         return bool((is_text and size > self._body.size - 1.1) or is_larger or part_named(paragraph.text))
 
     def _end_table(self) -> None:
@@ -144,5 +144,5 @@ class _BodyReader:
         return False
 
     def _is_main(self, style: Style) -> bool:
-        """ "Study design" heads a main section in one paper, and a part of "Results" in another."""
-        return not self._main_heading or style.size >= self._main_heading.size - 0.3
+        """Only size tells: `Study design` heads a main section in one paper, and a subsection in another."""
+        return not self._main_heading or style.size >= self._main_heading.size - SIZE_TOLERANCE

@@ -15,8 +15,12 @@ _LONGEST_INDENT = 24
 
 
 def in_reading_order(lines: list[TextLine]) -> list[Row]:
-    turns = sorted({line.style.turn for line in lines})
-    return [row for turn in turns for row in _ordered([x for x in lines if x.style.turn == turn], ())]
+    rotations = sorted({line.style.rotation for line in lines})
+    return [
+        row
+        for rotation in rotations
+        for row in _ordered([x for x in lines if x.style.rotation == rotation], ())
+    ]
 
 
 def rows_of(lines: list[TextLine]) -> list[Row]:

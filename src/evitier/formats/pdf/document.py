@@ -21,7 +21,7 @@ from evitier.formats.pdf.lines import UNREADABLE, Style, TextLine, lines_of
 from evitier.formats.pdf.margins import in_margins
 from evitier.formats.pdf.paragraphs import Spelling, paragraphs_of, row_text
 from evitier.formats.pdf.references import without_references
-from evitier.formats.pdf.title import before_next_paper, find_title, is_signed, with_whole_titles
+from evitier.formats.pdf.title import before_next_paper, find_title, has_byline, with_whole_titles
 from evitier.formats.source import Source
 
 MAX_BYTES = 200_000_000
@@ -29,17 +29,17 @@ MAX_PAGES = 2_000
 MAX_CHARACTERS = 8_000_000
 MAX_ON_PAGE = 100_000
 _FEWEST_ON_PAGE = 200
-"""Characters. A scanned page may have as many in a library's stamp."""
+"""A page with fewer characters may be a scan, whose only text is a library's stamp."""
 _SPLIT = "Save the pages that you need as a PDF of their own"
 _RECOGNISE = "Run text recognition (OCR) on it, or get the publisher's PDF"
 # PDFium may be called by one thread at a time, even for different documents.
-_TURN = Lock()
+_PDFIUM_LOCK = Lock()
 
 
 def paper_in(source: Source) -> Paper:
     data = source.whole(MAX_BYTES, _SPLIT)
     try:
-        with _TURN, closing(pypdfium2.PdfDocument(data)) as document:
+        with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(data)) as document:
             pages, heights = _pages(document, source)
             metadata = {key: _stated(document, key) for key in ("Title", "Subject", "Keywords", "doi")}
     except pypdfium2.PdfiumError as error:
@@ -117,7 +117,7 @@ def _paper(
     doi = find_doi(front, " ".join(metadata.values()), ending)
     pmid = find_pmid(front) if title.is_sure else None
 
-    opens_paper = title.is_sure or (follows_another and is_signed(title.paragraphs[-1], paragraphs))
+    opens_paper = title.is_sure or (follows_another and has_byline(title.paragraphs[-1], paragraphs))
     rest = [each for each in (own if opens_paper else above + own) if each not in title.paragraphs + used]
     blocks = blocks_of(rest, body, spelling, page if title.paragraphs else None)
     text = FullText("PDF", blocks, len(pages), title_in_doubt=not title.is_sure)

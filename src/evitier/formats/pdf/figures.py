@@ -2,7 +2,7 @@
 
 from evitier.domain.full_text import part_named
 from evitier.formats.pdf.columns import Row, ends_paragraph, rows_of
-from evitier.formats.pdf.lines import Style, TextLine
+from evitier.formats.pdf.lines import SIZE_TOLERANCE, Style, TextLine
 from evitier.formats.pdf.paragraphs import CAPTION
 
 
@@ -29,8 +29,8 @@ def _caption_from(first: TextLine, lines: list[TextLine]) -> list[TextLine]:
     for line in sorted(lines, key=lambda line: line.baseline):
         last = caption[-1]
         follows_heading = last.style.is_bold > line.style.is_bold or CAPTION.fullmatch(last.text)
-        is_alike = abs(line.size - last.size) < 0.3 or follows_heading
-        is_aligned = abs(line.left - last.left) < 2 * line.size and line.style.turn == last.style.turn
+        is_alike = abs(line.size - last.size) < SIZE_TOLERANCE or follows_heading
+        is_aligned = abs(line.left - last.left) < 2 * line.size and line.style.rotation == last.style.rotation
         if is_alike and is_aligned and last.is_above(line, 1.7) and not CAPTION.match(line.text):
             caption.append(line)
     return caption

@@ -29,7 +29,7 @@ def find_doi(front: list[str], metadata: str, ending: str) -> str | None:
 
 
 def find_pmid(front: list[str]) -> str | None:
-    """One that stands alone. After other words, it is that of a citation."""
+    """A PMID that opens a paragraph. One that follows other words belongs to a citation."""
     return _only([match[1] for each in front if (match := _PMID.match(" ".join(each.split())))])
 
 

@@ -15,6 +15,8 @@ import pypdfium2.raw as pdfium
 from evitier.formats.markup import raised
 
 UNREADABLE = "\ufffd"
+SIZE_TOLERANCE = 0.3
+"""Font sizes that differ by fewer points than this count as one."""
 # Distances are in ems: multiples of the font's size.
 _SPACE, _WIDE_GAP, _WIDEST_SPACE = 0.14, 0.95, 3.0
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|semib)|[.-]B[dI]?(?:\+|$)")
@@ -31,7 +33,7 @@ class Style(NamedTuple):
     font: str
     size: float
     is_bold: bool
-    turn: int
+    rotation: int
     """Quarter turns from upright; -1 for slanted text, such as a watermark."""
 
 
@@ -102,14 +104,14 @@ def _runs(page: Any, top: float) -> list[_Run]:
             continue
         if is_new := (address := ctypes.addressof(text_object.contents)) != shown:
             shown, (style, level) = address, _style(page, index, text_object, fonts)
-        if style.turn < 0:
+        if style.rotation < 0:
             continue
         box_at(page, index, box)
-        if not style.turn:
+        if not style.rotation:
             left, right, baseline = box.left, box.right, top - level
-        elif style.turn == 1:
+        elif style.rotation == 1:
             left, right, baseline = box.bottom, box.top, level
-        elif style.turn == 2:
+        elif style.rotation == 2:
             left, right, baseline = -box.right, -box.left, level
         else:
             left, right, baseline = -box.top, -box.bottom, -level
@@ -135,7 +137,7 @@ def _style(page: Any, index: int, text_object: Any, fonts: dict[int, str]) -> tu
         fonts[address] = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.value.decode(errors="replace"))
     size = pdfium.FPDFText_GetFontSize(page, index)
     style = _styled(fonts[address], size, matrix.a, matrix.b, matrix.c, matrix.d)
-    return style, matrix.e if style.turn % 2 else matrix.f
+    return style, matrix.e if style.rotation % 2 else matrix.f
 
 
 @lru_cache(maxsize=1024)
@@ -149,7 +151,7 @@ def _styled(font: str, size: float, a: float, b: float, c: float, d: float) -> S
 def _continues(last: _Run, main: _Run, run: _Run) -> bool:
     size = max(main.style.size, run.style.size)
     return (
-        run.style.turn == main.style.turn
+        run.style.rotation == main.style.rotation
         and abs(run.baseline - main.baseline) < 0.6 * size
         and -1.5 < (run.left - last.right) / size < _WIDE_GAP
     )
@@ -206,7 +208,7 @@ def _without_wide_spaces(lines: list[TextLine]) -> list[TextLine]:
         if (
             last
             and abs(last.baseline - line.baseline) < 1
-            and last.style.turn == line.style.turn
+            and last.style.rotation == line.style.rotation
             and 0 < line.left - last.right < _WIDEST_SPACE * line.size
             and (
                 (_LIST_MARK.fullmatch(last.text) and line.is_prose)

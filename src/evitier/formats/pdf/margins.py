@@ -19,7 +19,7 @@ def in_margins(pages: list[list[TextLine]], heights: list[float], body_size: flo
     found = _line_numbers(pages)
     repeats: dict[str, list[TextLine]] = defaultdict(list)
     for lines, height in zip(pages, heights, strict=True):
-        rows = rows_of([line for line in lines if not line.style.turn and line not in found])
+        rows = rows_of([line for line in lines if not line.style.rotation and line not in found])
         for row in (*_outermost(rows, 0, height), *_outermost(rows[::-1], height, height)):
             if CAPTION.match(row[0].text):
                 continue
@@ -29,9 +29,9 @@ def in_margins(pages: list[list[TextLine]], heights: list[float], body_size: flo
                     repeats[_without_numbers(line.text)].append(line)
             if _is_running_head(row, height, body_size):
                 found.update(row)
-        found.update(_along_edge(lines))
+        found.update(_rotated_labels(lines))
         for line in lines:
-            if line.style.turn and len(line.text) > 15:
+            if line.style.rotation and len(line.text) > 15:
                 repeats[f"{line.baseline:.0f} {line.text}"].append(line)
     for lines in repeats.values():
         # A short running title may be the title itself, which is larger.
@@ -67,18 +67,18 @@ def _without_numbers(text: str) -> str:
     return " ".join(re.sub(r"\be?\d+\b", "", text).lower().split())
 
 
-def _along_edge(lines: list[TextLine]) -> list[TextLine]:
+def _rotated_labels(lines: list[TextLine]) -> list[TextLine]:
     """The little text that is not turned like the rest: stamps, and the labels of a figure's axes."""
     lengths: Counter[int] = Counter()
     for line in lines:
-        lengths[line.style.turn] += len(line.text)
-    kept = {0, *(line.style.turn for line in lines if CAPTION.match(line.text))}
-    kept.update(turn for turn, length in lengths.items() if length > lengths.total() / 2)
-    return [line for line in lines if line.style.turn not in kept]
+        lengths[line.style.rotation] += len(line.text)
+    kept = {0, *(line.style.rotation for line in lines if CAPTION.match(line.text))}
+    kept.update(rotation for rotation, length in lengths.items() if length > lengths.total() / 2)
+    return [line for line in lines if line.style.rotation not in kept]
 
 
 def _line_numbers(pages: list[list[TextLine]]) -> set[TextLine]:
-    """A manuscript's. A full page shows where they stand on the others."""
+    """A manuscript's line numbers. A full page shows where they stand on the others."""
     edges = {round(line.right) for lines in pages for line in _counting(lines)}
     numbers = (line for lines in pages for line in lines if line.text.isdecimal())
     return {line for line in numbers if any(abs(line.right - edge) < 2 for edge in edges)}

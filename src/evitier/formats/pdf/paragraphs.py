@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from evitier.formats.pdf.columns import Row
-from evitier.formats.pdf.lines import Style, TextLine
+from evitier.formats.pdf.lines import SIZE_TOLERANCE, Style, TextLine
 
 CAPTION = re.compile(
     r"(?P<label>(?i:(?:supplementa\w+ |extended data |appendix |e)?(?:(?P<table>table)|figure|fig\.?))"
@@ -109,7 +109,12 @@ def _without_label_gap(row: Row) -> Row:
 
 def _continues(paragraph: Paragraph, row: Row, leading: float) -> bool:
     above, line = paragraph.rows[-1][0], row[0]
-    if paragraph.has_cells or len(row) > 1 or above.page != line.page or abs(above.size - line.size) > 0.3:
+    if (
+        paragraph.has_cells
+        or len(row) > 1
+        or above.page != line.page
+        or abs(above.size - line.size) > SIZE_TOLERANCE
+    ):
         return False
     if not above.is_above(line, leading * 1.22) or line.left > above.right or line.right < above.left:
         return False

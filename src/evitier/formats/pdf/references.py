@@ -4,6 +4,7 @@ import re
 
 from evitier.domain.full_text import part_named
 from evitier.formats.pdf.columns import Row
+from evitier.formats.pdf.lines import SIZE_TOLERANCE
 from evitier.formats.pdf.paragraphs import CAPTION, row_text
 
 _HEADING = re.compile(
@@ -36,7 +37,7 @@ def without_references(rows: list[Row]) -> list[Row]:
 
 
 def _is_other(row: Row, size: float) -> bool:
-    return abs(row[-1].size - size) > 0.3
+    return abs(row[-1].size - size) > SIZE_TOLERANCE
 
 
 def _under_heading(rows: list[Row], texts: list[str]) -> set[int]:

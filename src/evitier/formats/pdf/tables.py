@@ -7,7 +7,7 @@ from evitier.formats.pdf.columns import Row
 from evitier.formats.pdf.lines import TextLine
 
 _COLUMNS_THAT_GROUP = 3
-"""Only the first few have cells that stand for several rows."""
+"""Only the first few columns have cells that span several rows."""
 
 
 @dataclass(eq=False)

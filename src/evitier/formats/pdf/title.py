@@ -6,7 +6,7 @@ from textwrap import shorten
 
 from evitier.domain.full_text import part_named
 from evitier.formats.pdf.bylines import is_byline
-from evitier.formats.pdf.lines import UNREADABLE, Style
+from evitier.formats.pdf.lines import SIZE_TOLERANCE, UNREADABLE, Style
 from evitier.formats.pdf.paragraphs import CAPTION, Paragraph, Spelling
 from evitier.text.normalise import plain
 
@@ -52,7 +52,7 @@ def _goes_on(upper: Paragraph, lower: Paragraph, body: Style) -> bool:
     return (
         _is_large(upper, body)
         and not lower.has_cells
-        and abs(last.size - lower.style.size) < 0.3
+        and abs(last.size - lower.style.size) < SIZE_TOLERANCE
         and last.page == lower.first.page
         and last.is_above(lower.first, 2.5)
         and _overlap(upper, lower)
@@ -104,11 +104,11 @@ def _begins_higher(title: Title, opening: list[Paragraph]) -> bool:
 def _chosen(
     candidates: list[Paragraph], opening: list[Paragraph], stated: str, heads: str, body: Style
 ) -> Title | None:
-    signed = [each for each in candidates if is_signed(each, opening)]
+    with_byline = [each for each in candidates if has_byline(each, opening)]
     own = [each for each in candidates if _letters(each.text) not in heads]
-    if agreed := [each for each in signed or own if _letters(each.text) == stated]:
-        return Title(agreed[0].text, bool(signed), agreed[:1])
-    if not (best := next(iter(signed or own or candidates), None)):
+    if agreed := [each for each in with_byline or own if _letters(each.text) == stated]:
+        return Title(agreed[0].text, bool(with_byline), agreed[:1])
+    if not (best := next(iter(with_byline or own or candidates), None)):
         return None
     rivals = [each for each in own if each is not best and _is_rival(each, best, body)]
     if len(rivals) == 1 and rivals[0].rows[-1][0].is_above(best.first, 1.8):
@@ -117,13 +117,13 @@ def _chosen(
         is_agreed = stated in (_letters(whole), _letters(main.text))
         if is_agreed or len(best.text) < len(main.text):
             return Title(whole, is_agreed or bool(_SUBTITLE.match(best.text)), [main, best])
-    if letters := [each for each in rivals if each in signed and each.style == best.style]:
+    if letters := [each for each in rivals if each in with_byline and each.style == best.style]:
         # Two letters begin on this page. A file that goes on is that of the second.
         best = letters[-1] if opening[-1].first.page > best.first.page else best
         return Title(best.text, False, [best])
-    if signed and rivals:
+    if with_byline and rivals:
         best = max([best, *rivals], key=lambda each: (_is_large(each, body), len(each.text)))
-    return Title(best.text, bool(signed) and not rivals, [best])
+    return Title(best.text, bool(with_byline) and not rivals, [best])
 
 
 def _is_rival(other: Paragraph, best: Paragraph, body: Style) -> bool:
@@ -155,7 +155,7 @@ def _may_be_title(paragraph: Paragraph, body: Style) -> bool:
     )
 
 
-def is_signed(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
+def has_byline(paragraph: Paragraph, paragraphs: list[Paragraph]) -> bool:
     """Whether authors or a letter's salutation stand below it, or authors in much smaller print above."""
     below, at = _below(paragraph, paragraphs), paragraphs.index(paragraph)
     above = paragraphs[at - 1] if at and _below(paragraphs[at - 1], paragraphs) is paragraph else None

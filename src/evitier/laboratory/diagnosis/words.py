@@ -124,7 +124,7 @@ def is_remark(clause: str, disease: Concept) -> bool:
         for word in words
     ):
         return False
-    words, own = {word for word in words if word[0] != "@"}, _words(disease.name) | _ANY_TUMOR
+    words, own = frozenset(word for word in words if word[0] != "@"), _words(disease.name) | _ANY_TUMOR
     organs = {word for word in own if word[0] == "@"}
     subtypes = {name for name, other in _names() if disease in groups_of(other)}
     # With `small cell`, lung adenocarcinoma names another disease of the lung.

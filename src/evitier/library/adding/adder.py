@@ -12,9 +12,9 @@ from evitier.domain.paper import Paper
 from evitier.errors import EvitierError
 from evitier.library.adding import merges
 from evitier.library.adding.added import MOST_NAMED, Added, Joined
-from evitier.library.adding.journal import Journal, JournalLine, PaperState, note_fusion
+from evitier.library.adding.duplicates import Duplicates, find_duplicates, revoke_borrowed_ids
+from evitier.library.adding.journal import Journal, JournalLine, PaperState, note_absorbed
 from evitier.library.adding.merges import Merge
-from evitier.library.adding.twins import Twins, disown, find_twins
 from evitier.library.cases.papers import CaseCollection, tag_to_fill
 from evitier.library.full_texts.joining import FromPdf, settle_title
 from evitier.library.full_texts.storing import ReadText
@@ -65,7 +65,7 @@ class Adder:
         """`replaces` lets a record's text and labels overrule the stored ones."""
         self.added, self._journal, self._replaces = Added(), journal, replaces
         self._db, self._writer, self._labelling, self._collection = db, Writer(db), labelling, collection
-        self._fused: list[int] = []
+        self._absorbing: list[int] = []
         self._texts: list[int] = []
         if collection:
             tag_to_fill(db, collection)
@@ -75,7 +75,7 @@ class Adder:
         usable = [self._prepared(paper) for paper in papers if self._is_usable(paper)]
         # Labelling can be slow, so it happens before other writers are locked out.
         foreseen = (self._find(record, aliases) for record, aliases, *_ in usable)
-        self._label([twins.whole for twins in foreseen if twins.has_new_text], labelled)
+        self._label([duplicates.whole for duplicates in foreseen if duplicates.has_new_text], labelled)
         if not usable:
             return
         with self._writer.transaction():
@@ -87,8 +87,8 @@ class Adder:
             while self._texts:
                 owned = self.added.addition, self._texts.pop()
                 self._db.execute("UPDATE full_texts SET addition = ? WHERE id = ?", owned)
-            while self._fused:
-                note_fusion(self._db, self._fused.pop())
+            while self._absorbing:
+                note_absorbed(self._db, self._absorbing.pop())
             if tag:
                 self._writer.tag(tag, (line.paper for line in stored))
 
@@ -111,8 +111,8 @@ class Adder:
             self.added.problems.append(": ".join(filter(None, [origin, problem])))
             logger.warning("%s. Not %s.", self.added.problems[-1].rstrip("."), undone)
 
-    def _find(self, record: Paper, aliases: list[str]) -> Twins:
-        return find_twins(self._db, record, aliases, replaces=self._replaces)
+    def _find(self, record: Paper, aliases: list[str]) -> Duplicates:
+        return find_duplicates(self._db, record, aliases, replaces=self._replaces)
 
     def _label(self, papers: list[Paper], labelled: Labelled) -> None:
         if wanted := {_text(paper): paper for paper in papers if _text(paper) not in labelled}:
@@ -122,47 +122,49 @@ class Adder:
     def _store(
         self, record: Paper, aliases: list[str], origin: str, text: ReadText | None, labelled: Labelled
     ) -> JournalLine:
-        disown(self._writer, record)
-        twins = self._find(record, aliases)
-        aliases = aliases + twins.borrowed(record)
-        entry = twins.entries[0] if twins.entries else Entry(Assessment(record))
+        revoke_borrowed_ids(self._writer, record)
+        duplicates = self._find(record, aliases)
+        aliases = aliases + duplicates.borrowed(record)
+        entry = duplicates.entries[0] if duplicates.entries else Entry(Assessment(record))
         earlier = entry.assessment.paper
-        needs_labels = twins.has_new_text or (self._replaces and _has_other_labels(entry, labelled))
+        needs_labels = duplicates.has_new_text or (self._replaces and _has_other_labels(entry, labelled))
         text = None if text and text.is_stored(self._db, entry.id) else text
-        is_unchanged = len(twins.entries) == 1 and twins.whole == earlier and not (needs_labels or text)
-        is_touched = twins.entries and (twins.grounds or not is_unchanged) and not entry.damage
+        is_unchanged = (
+            len(duplicates.entries) == 1 and duplicates.whole == earlier and not (needs_labels or text)
+        )
+        is_touched = duplicates.entries and (duplicates.grounds or not is_unchanged) and not entry.damage
         before = PaperState.of(self._db, entry) if is_touched else None
-        self._note_merges(replace(record, origin=origin), twins)
+        self._note_merges(replace(record, origin=origin), duplicates)
         if needs_labels:
-            self._label([twins.whole], labelled)
-            entry.assessment, entry.models = labelled[_text(twins.whole)]
+            self._label([duplicates.whole], labelled)
+            entry.assessment, entry.models = labelled[_text(duplicates.whole)]
         if is_unchanged:
             self.added.unchanged += 1
         else:
-            self._write(entry, earlier, twins)
+            self._write(entry, earlier, duplicates)
         self._db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", ((a, entry.id) for a in aliases))
-        if twins.grounds:
+        if duplicates.grounds:
             settle_title(self._db, entry.id, record)
         if text:
             self._texts.append(
-                text.store(self._db, entry.id, earlier if twins.entries else None, twins.whole)
+                text.store(self._db, entry.id, earlier if duplicates.entries else None, duplicates.whole)
             )
             self.added.full_texts += 1
-        if record.full_text and FromPdf.of_stored(self._db, entry.id, twins.whole).title_in_doubt:
-            self.added.titles_in_doubt[entry.id] = twins.whole.title
-        if len(twins.entries) > 1:
-            self._fused.append(entry.id)
+        if record.full_text and FromPdf.of_stored(self._db, entry.id, duplicates.whole).title_in_doubt:
+            self.added.titles_in_doubt[entry.id] = duplicates.whole.title
+        if len(duplicates.entries) > 1:
+            self._absorbing.append(entry.id)
         self._count_status(entry, origin)
-        return JournalLine.on(entry, before, is_new=not twins.entries)
+        return JournalLine.on(entry, before, is_new=not duplicates.entries)
 
-    def _write(self, entry: Entry, earlier: Paper, twins: Twins) -> None:
-        paper, added = twins.whole, self.added
+    def _write(self, entry: Entry, earlier: Paper, duplicates: Duplicates) -> None:
+        paper, added = duplicates.whole, self.added
         entry.assessment = replace(entry.assessment, paper=paper)
         self._writer.save(entry)
-        if twins.entries:
-            self._carry_reviews(entry, earlier, twins.entries[1:])
+        if duplicates.entries:
+            self._carry_reviews(entry, earlier, duplicates.entries[1:])
         self._writer.index(entry)
-        if not twins.entries:
+        if not duplicates.entries:
             added.new += 1
         elif self._replaces or merging.says_more(earlier.abstract, paper.abstract):
             added.revised += 1
@@ -172,27 +174,30 @@ class Adder:
     def _carry_reviews(self, entry: Entry, earlier: Paper, absorbed: list[Entry]) -> None:
         """A review stands only over text that its reader saw."""
         paper, was_reviewed, had_findings = entry.assessment.paper, False, False
-        for each, seen in [(entry, earlier), *((twin, twin.assessment.paper) for twin in absorbed)]:
+        for each, seen in [
+            (entry, earlier),
+            *((duplicate, duplicate.assessment.paper) for duplicate in absorbed),
+        ]:
             if each.confirmed is not None and merging.says_more(paper.abstract, seen.abstract):
                 each.confirmed, each.withdrawn, was_reviewed = None, each.confirmed, True
             standing = [one for one in each.finding_reviews if not (one.withdrawn or one.place)]
             if standing and merging.says_more(paper.abstract, seen.abstract):
                 withdrawn = (review.as_withdrawn() for review in each.finding_reviews)
                 each.finding_reviews, had_findings = list({one.key: one for one in withdrawn}.values()), True
-        for twin in absorbed:
-            self._writer.absorb(entry, twin)
+        for duplicate in absorbed:
+            self._writer.absorb(entry, duplicate)
         self._writer.review(entry)
         self._writer.review_findings(entry)
         if had_findings or (was_reviewed and entry.confirmed is None):
             self.added.withdrawn[entry.id] = paper.heading
 
-    def _note_merges(self, record: Paper, twins: Twins) -> None:
-        if not twins.grounds:
+    def _note_merges(self, record: Paper, duplicates: Duplicates) -> None:
+        if not duplicates.grounds:
             return
-        first, standing = twins.entries[0], twins.whole.abstract
+        first, standing = duplicates.entries[0], duplicates.whole.abstract
         earlier = first.assessment.paper
-        joined = [record, *(twin.assessment.paper for twin in twins.entries[1:])]
-        for paper, ground in zip(joined, twins.grounds, strict=True):
+        joined = [record, *(duplicate.assessment.paper for duplicate in duplicates.entries[1:])]
+        for paper, ground in zip(joined, duplicates.grounds, strict=True):
             if paper is record and merging.says_more(earlier.abstract, standing):
                 merge = Merge.of(paper, ground, earlier.abstract, replaced=True)
             elif merging.says_more(paper.abstract, standing):
@@ -206,7 +211,7 @@ class Adder:
             merges.remember(self._db, first.id, replace(merge, origin="") if is_of_case else merge)
             self.added.merged += 1
             if len(self.added.merges) < MOST_NAMED:
-                self.added.merges.append(Joined(first.id, twins.whole.heading, merge))
+                self.added.merges.append(Joined(first.id, duplicates.whole.heading, merge))
 
     def _count_status(self, entry: Entry, origin: str) -> None:
         assessment, added = entry.assessment, self.added

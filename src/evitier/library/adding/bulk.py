@@ -10,7 +10,7 @@ import numpy as np
 from evitier import corpus
 from evitier.domain.assessment import Assessment
 from evitier.domain.tasks import checked_levels
-from evitier.library.adding.added import Added
+from evitier.library.adding.added import MOST_NAMED, Added
 from evitier.library.adding.adder import Adder, Labelled, batches, given
 from evitier.library.adding.journal import Journal
 from evitier.library.labelling import Labelling
@@ -18,8 +18,6 @@ from evitier.library.storage import records
 from evitier.library.storage.writer import Writer
 
 logger = logging.getLogger(__name__)
-
-_MOST_NAMED = 20
 
 
 class BulkRun:
@@ -86,6 +84,5 @@ def _delete(db: Connection, pmids: Iterable[str], added: Added) -> None:
     if kept:
         logger.warning(
             "These PMIDs were deleted from PubMed, but have a review, note or collection, and are kept: %s.",
-            ", ".join(kept[:_MOST_NAMED])
-            + f" and {len(kept) - _MOST_NAMED:,} more" * (len(kept) > _MOST_NAMED),
+            ", ".join(kept[:MOST_NAMED]) + f" and {len(kept) - MOST_NAMED:,} more" * (len(kept) > MOST_NAMED),
         )

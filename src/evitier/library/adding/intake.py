@@ -35,7 +35,7 @@ class Receipt:
 
     @property
     def is_failure(self) -> bool:
-        """As for `evitier label`, some bad records are none if others were labelled."""
+        """As in `evitier label`, bad records are a failure only if nothing was labelled."""
         return bool(self.error or (self.added.problems and not self.added.labelled))
 
 
@@ -130,12 +130,12 @@ class Intake:
         if retrieval.received >= added.stored:
             self._library.gaps.note_no_abstract(added.fetchable)
         receipt.summary = f"{added.stored - added.no_abstract:,} of {counted(len(pmids), 'abstract')} came."
-        # That each was merged into its own PMID is no news, and only those not asked for may yet come.
+        # Merges by PMID are expected here, so none is reported. Only PMIDs not reached stay fetchable.
         added.merged, added.merges, added.fetchable = 0, [], pmids[added.stored :]
         return receipt
 
     def _pmids(self) -> set[str]:
-        """Those that the collection has, with their abstracts."""
+        """The PMIDs of the collection's papers that have an abstract."""
         known = self._library.tags(["collection"])["collection"]
         if (self.collection or "").lower() not in map(str.lower, known):
             return set()

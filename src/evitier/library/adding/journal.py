@@ -86,7 +86,7 @@ class Journal:
         if not (has_changed or self.id):
             return
         self._open(db, tag)
-        # Of several records of one paper, the first sets the way back.
+        # Of several records of one paper, the first has the state to restore.
         db.executemany(
             f"""INSERT INTO added_papers (addition, paper, is_new, earlier, outcome, joined_collection)
             SELECT {self.id}, id, ?2, ?3, ?4, ?5 FROM records WHERE id = ?1
@@ -108,6 +108,6 @@ class Journal:
             db.execute(f"DELETE FROM additions WHERE id NOT IN ({kept})")
 
 
-def note_fusion(db: Connection, paper: int) -> None:
-    """Two stored papers were found to be one. No undoing parts them again, or deletes what was both."""
+def note_absorbed(db: Connection, paper: int) -> None:
+    """Two stored papers were found to be one. No undo may separate them, or delete the merged paper."""
     db.execute("UPDATE added_papers SET is_new = 0, earlier = '', outcome = '' WHERE paper = ?", [paper])

@@ -32,7 +32,7 @@ class Addition:
 
 @dataclass
 class Undone:
-    """How many of an addition's papers met each fate."""
+    """What undoing an addition did, in numbers of papers."""
 
     deleted: int = 0
     restored: int = 0
@@ -44,20 +44,20 @@ class Undone:
     """Those taken from papers that were there before."""
 
     def __str__(self) -> str:
-        fates = {
+        outcomes = {
             "deleted": self.deleted,
             "put back as before": self.restored,
             "taken out of the collection": self.taken_out,
             "kept, for what was done with them since": self.kept,
         }
-        told = [f"{counted(count, 'paper')} {fate}" for fate, count in fates.items() if count]
+        told = [f"{counted(count, 'paper')} {what}" for what, count in outcomes.items() if count]
         told += [f"{counted(self.full_texts, 'full text')} removed"] * bool(self.full_texts)
         return f"The addition is undone: {'; '.join(told) or 'it had changed nothing'}."
 
 
 class Undoing(Store):
     def additions(self) -> list[Addition]:
-        """Those that can be undone, the latest first."""
+        """The additions that can be undone, the latest first."""
         with database.reading(self.path) as db:
             rows = db.execute(
                 """SELECT additions.id, time, iif(case_id, '[]', sources), name, count(*), sum(is_new)
@@ -109,7 +109,7 @@ class Undoing(Store):
 
 
 def _leave_collection(writer: Writer, addition: int, tag: int, paper: int) -> bool:
-    """Unless it has a note there, or a later addition brought it too, which then answers for it."""
+    """Unless it has a note there, or a later addition brought it too, and so takes it over."""
     later = "SELECT id FROM additions WHERE id > ? AND tag = ?"
     return not _hand_over(writer, "joined_collection", paper, later, addition, tag) and bool(
         writer.db.execute(

@@ -43,7 +43,7 @@ class Checks:
         self._stamps: dict[str | None, str] = {}
 
     def watched(self) -> dict[int, Check]:
-        """By the ids of the cases, the newest first."""
+        """The last check of each watched case, by its id, the newest first."""
         rows = self._db.execute(
             """SELECT id, coalesce(reasons, '[]'), library_stamp,
                 iif(cases.digest = case_checks.digest, genes_stamp, NULL)

@@ -65,6 +65,6 @@ def fetch_full_texts(
     }
     told = [f"{counted(count, 'paper')} {what}" for what, count in others.items() if count]
     receipt.summary = "; ".join([f"{counted(came, 'full text')} came", *told]) + "."
-    # That each was joined to its own PMID is no news.
+    # Merges by PMID are expected here, so none is reported.
     receipt.added.merged, receipt.added.merges, receipt.warnings = 0, [], []
     return receipt

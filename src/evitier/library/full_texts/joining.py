@@ -1,4 +1,4 @@
-"""The rule for the same paper, where one record was read off a PDF and so has slips."""
+"""When two records are one paper, if one was read off a PDF and so may have errors."""
 
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
@@ -36,7 +36,7 @@ class FromPdf:
 
 
 def ground(known: Paper, source: FromPdf, record: Paper) -> Ground | None:
-    """As `identity.ground`. A title in doubt parts no papers, and joins only one whose title is sure."""
+    """As `identity.ground`. A doubtful title keeps no papers apart, and can match only a sure one."""
     own = FromPdf.of_record(record)
     pairs = [] if source.title_in_doubt and own.title_in_doubt else [(known, record)]
     if source.title_in_doubt or own.title_in_doubt:
@@ -45,10 +45,10 @@ def ground(known: Paper, source: FromPdf, record: Paper) -> Ground | None:
         if found := identity.ground(first, second):
             return found
         found = identity.ground(first, replace(second, abstract=""))
-        has_slips = source.has_abstract or own.has_abstract
+        may_have_errors = source.has_abstract or own.has_abstract
         if (
             found
-            and has_slips
+            and may_have_errors
             and (found is Ground.DOI_AND_TITLE or _share_words(first.abstract, second.abstract))
         ):
             return found

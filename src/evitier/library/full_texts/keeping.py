@@ -8,8 +8,8 @@ from evitier.domain.paper import Paper
 from evitier.errors import UsageError
 from evitier.extraction.passages.choosing import passages_in
 from evitier.formats import fields
-from evitier.library.adding.journal import note_fusion
-from evitier.library.adding.twins import find_twins
+from evitier.library.adding.duplicates import find_duplicates
+from evitier.library.adding.journal import note_absorbed
 from evitier.library.full_texts import passages
 from evitier.library.full_texts.joining import FromPdf
 from evitier.library.full_texts.storing import decode_blocks, delete_texts, rules_of, write_passages
@@ -93,14 +93,14 @@ class FullTexts(Store):
             paper = _corrected(earlier, title, pmid, doi)
             files = db.execute("DELETE FROM aliases WHERE paper = ? RETURNING alias", [id]).fetchall()
             aliases = [*identity.aliases(paper), *(alias for (alias,) in files if alias.startswith("file:"))]
-            twins = find_twins(
+            duplicates = find_duplicates(
                 db, replace(paper, full_text=FullText("PDF", [])), ["", *aliases], replaces=False
             )
             update = "UPDATE full_texts SET title = ?, title_in_doubt = 0 WHERE paper = ? AND title = ?"
-            db.execute(update, (None if twins.entries else paper.title, id, earlier.title))
-            if twins.entries:
-                paper = merging.gaps_filled(twins.entries[0].assessment.paper, paper)
-                entry = _absorbed(writer, twins.entries[0], entry, paper)
+            db.execute(update, (None if duplicates.entries else paper.title, id, earlier.title))
+            if duplicates.entries:
+                paper = merging.gaps_filled(duplicates.entries[0].assessment.paper, paper)
+                entry = _absorbed(writer, duplicates.entries[0], entry, paper)
                 aliases = [alias for alias in aliases if alias.startswith("file:")] + identity.aliases(paper)
             db.executemany(
                 "INSERT OR IGNORE INTO aliases VALUES (?, ?)", ((each, entry.id) for each in aliases)
@@ -112,7 +112,7 @@ class FullTexts(Store):
         return self.get(entry.id)
 
     def find_passages_again(self) -> None:
-        """In the full texts that earlier rules, or other names, were used on."""
+        """Renew the passages that were found with earlier rules or other names."""
         lexicon = self.labelling.lexicon
         with database.connect(self.path) as db:
             rules, writer = rules_of(lexicon), Writer(db)
@@ -150,5 +150,5 @@ def _absorbed(writer: Writer, kept: Entry, entry: Entry, whole: Paper) -> Entry:
     writer.absorb(kept, entry)
     writer.review(kept)
     writer.review_findings(kept)
-    note_fusion(writer.db, kept.id)
+    note_absorbed(writer.db, kept.id)
     return kept

@@ -138,13 +138,13 @@ class Collecting(Store):
             db = writer.db
             tag, name = _own_collection(db, collection)
             held = db.execute(f"SELECT paper, {_HELD_ELSEWHERE} FROM tagged WHERE tag = ?", [tag]).fetchall()
-            doomed = [paper for paper, elsewhere in held if papers and not elsewhere]
-            for paper in doomed:
+            to_delete = [paper for paper, elsewhere in held if papers and not elsewhere]
+            for paper in to_delete:
                 writer.remove(paper)
             erasing.delete_collection(db, tag)
         # A collection may be named after a patient.
         warnings = erasing.erase_deleted(self.path, "tags", tag)
-        return DeletedPapers(name, len(doomed), len(held) - len(doomed), tuple(warnings))
+        return DeletedPapers(name, len(to_delete), len(held) - len(to_delete), tuple(warnings))
 
 
 def _named(db: Connection, name: str) -> list[tuple[int, str, str | None]]:

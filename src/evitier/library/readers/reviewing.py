@@ -71,7 +71,7 @@ class Reviewing(ReaderTurns):
         return turn.entry
 
     def rival_notes(self, id: int) -> list[str]:
-        """Texts that were saved in ignorance of the paper's note, and wait to be combined with it."""
+        """Texts whose writers had not seen the paper's current note, and that wait to be combined with it."""
         with database.reading(self.path) as db:
             return _rivals(db, id)
 

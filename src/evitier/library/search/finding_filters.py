@@ -30,6 +30,7 @@ _STATES_OF_REVIEW = {
 }
 _COVERAGES = {"in": ("this paper", "other papers"), "new": ("new",)}
 _STEPS = 1000
+"""The places in each tier of the review queue."""
 _names = msgspec.json.Decoder(list[tuple[str, str | None]])
 
 

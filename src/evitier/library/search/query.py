@@ -6,7 +6,13 @@ from typing import get_args
 
 from evitier.domain.finding_reviews import FindingState
 from evitier.domain.significance import EFFECT_NAMES
-from evitier.domain.study_names import RESULTS, checked_choices, checked_designs, checked_phases
+from evitier.domain.study_names import (
+    MOST_PARTICIPANTS,
+    RESULTS,
+    checked_choices,
+    checked_designs,
+    checked_phases,
+)
 from evitier.domain.tasks import TYPES, checked_levels
 from evitier.errors import UsageError
 from evitier.text.display import printable
@@ -15,7 +21,6 @@ NAME_KINDS = ("gene", "variant", "disease", "therapy")
 TAG_KINDS = ("collection", "publication_type", *NAME_KINDS)
 FINDING_STATES: tuple[str, ...] = get_args(FindingState)
 _MOST_NAMES = 20
-_MOST_PARTICIPANTS = 1_000_000_000
 CHOICES = {
     "scope": ("in", "out"),
     "review": ("unreviewed", "needed", "reviewed", "confirmed", "corrected", "disputed"),
@@ -62,7 +67,7 @@ class Query:
     effect: str | Sequence[str] = ()
     """Any of these, such as `benefit` or `resistance`. It makes the query one by finding."""
     state: str | Sequence[str] = ()
-    """Any of these, such as `accepted` or `suggested`. It does so too."""
+    """Any of these, such as `accepted` or `suggested`. It too makes the query one by finding."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "levels", tuple(checked_levels(self.levels)))
@@ -76,8 +81,8 @@ class Query:
                     "Only a finding has an effect and a state. Leave them out, or go by finding."
                 )
             object.__setattr__(self, "by", self.by or "finding")
-        if not 0 <= (self.min_participants or 0) <= _MOST_PARTICIPANTS:
-            raise UsageError(f"A study's size is a number from 0 to {_MOST_PARTICIPANTS:,}.")
+        if not 0 <= (self.min_participants or 0) <= MOST_PARTICIPANTS:
+            raise UsageError(f"A study's size is a number from 0 to {MOST_PARTICIPANTS:,}.")
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in (None, *choices):
                 raise UsageError(

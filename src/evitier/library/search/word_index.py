@@ -69,13 +69,13 @@ def with_phrase(sets: PaperSets, text: str, *, in_title: bool = False) -> Papers
         return matching("spellings", f'{column}"{phrase}"*')
     found = matching("stems", f'{column}"{phrase}"')
     for acronym in {*_ACRONYM.findall(spelt), *[phrase] * (len(phrase) == 2)}:
-        if acronym.isupper() and acronym.lower() in EVERYDAY_WORDS and not _is_shouted(spelt):
+        if acronym.isupper() and acronym.lower() in EVERYDAY_WORDS and not _is_all_capitals(spelt):
             found &= matching("spellings", f'capitals: "{acronym}"')
         else:
             found &= matching("spellings", f'"{acronym}" OR "{acronym}s"')
     return found
 
 
-def _is_shouted(text: str) -> bool:
+def _is_all_capitals(text: str) -> bool:
     """Whether a phrase is all in capitals, which then tell nothing of its words."""
     return text.isupper() and len(text.split()) > 2

@@ -3,13 +3,11 @@
 import re
 from functools import lru_cache
 
+from evitier.lexicon.variants.residues import LETTER_OF
 from evitier.text.normalise import plain
 
-_AMINO_ACIDS = {
-    **{"ALA": "A", "ARG": "R", "ASN": "N", "ASP": "D", "CYS": "C", "GLN": "Q", "GLU": "E", "GLY": "G"},
-    **{"HIS": "H", "ILE": "I", "LEU": "L", "LYS": "K", "MET": "M", "PHE": "F", "PRO": "P", "SER": "S"},
-    **{"THR": "T", "TRP": "W", "TYR": "Y", "VAL": "V", "TER": "X", "*": "X"},
-}
+_AMINO_ACIDS = {name.upper(): letter for name, letter in LETTER_OF.items() if len(name) == 3}
+_AMINO_ACIDS |= {"TER": "X", "*": "X"}
 _LONG, _SHORT = "|".join(map(re.escape, _AMINO_ACIDS)), "[AC-IK-NP-TVWXY]"
 _EVENT = "fs|del|dup|ins"
 _WORD_WITH_DIGIT = re.compile(r"\b(?:p\. ?\(?)?[A-Za-z]++\d[A-Za-z0-9]*+\*?(?:/[A-Za-z]\b)*")

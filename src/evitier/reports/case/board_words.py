@@ -123,7 +123,7 @@ def raised(row: Row) -> str:
 
 
 def decision(decided: BoardDecision, row: Row | None) -> str:
-    """All but its grade."""
+    """The verdict and its reason, without the grade."""
     if decided.added and decided.verdict == "option":
         label = "Added by the board"
     elif not decided.verdict:
@@ -164,7 +164,7 @@ def state(version: SignedVersion | None, *, is_signed: bool) -> str:
 
 
 def listed_state(listed: Mapping[str, Any]) -> str:
-    """For a line of `Cases.listing`."""
+    """Whether a case is a draft, signed or edited since, from its line of `Cases.listing`."""
     if not (version := listed["signed"]):
         return "Draft"
     return f"{'Edited since version' if listed['edited'] else 'Signed, version'} {version['number']}"

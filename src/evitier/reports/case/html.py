@@ -4,7 +4,7 @@ from typing import Any, BinaryIO
 
 from markupsafe import Markup
 
-from evitier.reports.case import board_words, outline, passages, records, rulings, words
+from evitier.reports.case import board_words, outline, paragraphs, passages, records, rulings, words
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.sheet import sheet_of
 from evitier.reports.pages import environment
@@ -20,6 +20,7 @@ def case_context(report: CaseReport) -> dict[str, Any]:
         "report": report,
         "board_words": board_words,
         "outline": outline,
+        "paragraphs": paragraphs,
         "passage_words": passages,
         "rulings": rulings,
         "side": records.side,

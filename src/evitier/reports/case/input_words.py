@@ -1,4 +1,4 @@
-"""What a report says of its input: the files that were read, and a reading that is not today's."""
+"""What a report says of its input: the files that were read, and whether this release reads it otherwise."""
 
 from evitier.evidence.file_summary import FileSummary
 from evitier.reports.case.words import some

@@ -17,6 +17,14 @@ from evitier.text.display import counted
 _MOST_OPTIONS, _LEAST_CLINICAL, _MOST_TO_AVOID = 8, 2, 6
 _MOST_SET_BACK = 4
 _MOST_ALTERATIONS, _MOST_PASSENGERS = 20, 6
+_RESULT_LABELS = {
+    "driver": "Further drivers and markers",
+    "absent": "Not detected",
+    "not assessed": "Not assessed",
+    "filtered": "Filtered by the laboratory",
+    "uncertain": "Of uncertain significance",
+    "benign": "Benign or likely benign",
+}
 
 
 @dataclass
@@ -69,7 +77,7 @@ class ReportSection:
     key: str
     name: str
     lines: list[ReportLine]
-    """Those on the first page."""
+    """The lines on the first page."""
     further: list[ReportLine]
     """Those that are folded on screen, and only named or counted in print."""
 
@@ -88,7 +96,7 @@ class ReportSection:
 
 
 def first_page(report: CaseReport) -> list[ReportSection]:
-    """The options by tier, and what to avoid. A row that people spoke of is always shown."""
+    """The options by tier, and what to avoid. A row with a comment or decision is always shown."""
     standing = [row for row in report.therapies if not row.is_overruled]
     overruled = shared_lines(row for row in report.therapies if row.is_overruled)
     standard, clinical, avoid = (
@@ -121,21 +129,6 @@ def folded(report: CaseReport) -> list[ReportSection]:
     return [_section(key, name, shared_lines(rows), 0) for key, name, rows in groups if rows]
 
 
-def no_option(report: CaseReport) -> str:
-    """What to say in place of the options."""
-    if report.options:
-        if not (left := [row for row in report.options if not row.is_overruled]):
-            return "The board has overruled every option of the sources."
-        is_spent = all(row.is_set_back for row in left)
-        every = "Every option" if left == report.options else "Every option that was not overruled"
-        return f"{every} has been given before, or is like a therapy that was." * is_spent
-    if not any(each.claims for each in report.sources if each.unit == "claims"):
-        return "No knowledge base is loaded, so no option can be shown."
-    if any(each.status == "unknown" for each in report.understood):
-        return "No option is shown, but the diagnosis or a result is not understood yet. Settle that first."
-    return f"Nothing is actionable: no source has an option for these results. {words.NO_EVIDENCE}"
-
-
 def reported_alterations(report: CaseReport) -> list[Alteration]:
     """Drivers, markers, and what the analyst overruled or a row rests on; those with options first."""
     resting = {
@@ -158,23 +151,13 @@ def other_results(report: CaseReport, reported: Iterable[Alteration] | None = No
         value = f" ({each.value})" * bool(each.value)
         groups[_kind_of(each)].append(words.variant(each.name) + value)
     lines = []
-    for label in sorted(groups, key=_RESULT_KINDS.index):
-        names, is_passenger = groups[label], label in _RESULT_KINDS[-3:]
-        most = _MOST_ALTERATIONS * 2 if label == _RESULT_KINDS[0] else _MOST_PASSENGERS * 2
-        is_counted = is_passenger and len(names) > _MOST_PASSENGERS
+    for kind, label in _RESULT_LABELS.items():
+        if not (names := groups[kind]):
+            continue
+        most = 2 * (_MOST_ALTERATIONS if kind == "driver" else _MOST_PASSENGERS)
+        is_counted = kind in ("filtered", "uncertain", "benign") and len(names) > _MOST_PASSENGERS
         lines.append((label, counted(len(names), "variant") if is_counted else words.some(names, "; ", most)))
     return lines
-
-
-def not_offered(report: CaseReport) -> list[str]:
-    """Why therapies that a source lists as options are none here."""
-    rows = [row for row in report.therapies if row.lead.level <= "B" and row.lead.same_disease]
-    gone = {row.withdrawal: None for row in rows if row.verdict.effect == ClinicalEffect.BENEFIT}
-    reasons = [f"{each.drug} was withdrawn in {each.year}, since {each.reason}" for each in gone if each]
-    if lacking := [row for row in rows if row.verdict.ruling is Ruling.LACKS_RECEPTOR]:
-        titles = words.some([row.title for row in lacking], "; ")
-        reasons.append(f"{titles}, as the tumour has {words.named(lacking[0].verdict.on)}")
-    return [f"Not offered: {reason}." for reason in reasons]
 
 
 def missing_abstracts(report: CaseReport) -> list[str]:
@@ -193,71 +176,12 @@ def title(report: CaseReport) -> str:
     )
 
 
-def notes(report: CaseReport) -> list[tuple[str, str]]:
-    """Each note on a paper, after the words that name the paper."""
-    return [
-        (words.citation(each.paper) + ", the paper’s own note" * each.is_own, each.text)
-        for each in report.notes
-    ]
-
-
-def decisions(report: CaseReport) -> list[tuple[str, str]]:
-    """What people decided that no row shows, each after its label."""
-    selection = report.selection
-    chosen = "; ".join(each.title for each in selection.options) or "None"
-    added = (each for each in selection.choices if not each.row and not each.is_gone)
-    return [
-        *[("Options chosen by the board", chosen)] * selection.is_picked,
-        *((each.title, board_words.said(each)) for each in added),
-        *[("Recommendation", report.recommendation)] * bool(report.recommendation),
-    ]
-
-
-def resistances(report: CaseReport) -> list[str]:
-    """What may explain a progression, or that nothing does."""
-    lines = []
-    for each in report.resistances:
-        cited = [words.grade(each.evidence.claim), *map(words.citation, each.evidence.papers[:1])]
-        lines.append(f"{each.regimen.title}: {board_words.resistance(each)} {', '.join(cited)}")
-    return [*lines, *filter(None, [board_words.unexplained(report.priors, report.resistances)])]
-
-
-def omissions(report: CaseReport) -> list[str]:
-    """What would otherwise have counted."""
-    lists = {
-        "Rows that the analyst dropped": [row.title for row in report.dropped_rows],
-        "Papers that the analyst dropped": [
-            words.reference(each) for each in report.left_out if each.dropped
-        ],
-        "Retracted, and not counted": [words.reference(each) for each in report.left_out if each.retracted],
-    }
-    return [f"{label}: {words.some(names)}." for label, names in lists.items() if names]
-
-
-def unmet(report: CaseReport) -> list[str]:
-    return [
-        f"{words.variant(each.profile)}: {each.effect} ({words.grade(each)}). "
-        + "; ".join(regimen.title for regimen in each.regimens)
-        for each in report.unmet
-    ]
-
-
-_RESULT_KINDS = (
-    "Further drivers and markers",
-    "Not detected",
-    "Not assessed",
-    "Filtered by the laboratory",
-    "Of uncertain significance",
-    "Benign or likely benign",
-)
-
-
 def _kind_of(alteration: Alteration) -> str:
     if alteration.status != "present":
-        return _RESULT_KINDS[1 + ("absent", "not assessed", "filtered").index(alteration.status)]
-    return _RESULT_KINDS[
-        0 if alteration.matches_classes else 4 if alteration.oncogenicity == "uncertain" else 5
-    ]
+        return alteration.status
+    if alteration.matches_classes:
+        return "driver"
+    return "uncertain" if alteration.oncogenicity == "uncertain" else "benign"
 
 
 def _section(key: str, name: str, lines: list[ReportLine], most: int) -> ReportSection:

@@ -31,7 +31,7 @@ class CaseReport:
     """What the diagnosis, and then each typed piece, was taken for."""
     files: list[FileSummary] = field(default_factory=list)
     reading_notice: str = ""
-    """Says so if the case's reading is not both confirmed and today's."""
+    """A warning if the stored reading is unconfirmed, or this release would read the case otherwise."""
     alterations: list[Alteration]
     """Every result that was read, passengers too."""
     therapies: list[Row] = field(default_factory=list)
@@ -67,17 +67,17 @@ class CaseReport:
     gone: list[Choice] = field(default_factory=list)
     """What people said of rows and papers that the report no longer has."""
     version: SignedVersion | None = None
-    """The last that was signed."""
+    """The last signed version."""
     changes: list[Change] = field(default_factory=list)
     """What differs from that version."""
     signed_sheet: Sheet | None = None
-    """That version's, if nothing differs. Otherwise the case's sheet is a draft."""
+    """That version's sheet, if nothing differs. Otherwise the case's sheet is a draft."""
     fingerprint: str = ""
-    """Of a stored case. It changes with what the sheet says, and with each signing."""
+    """Only a stored case has one. It changes with what the sheet says, and with each signing."""
 
     @property
     def rows(self) -> list[Row]:
-        """Of every kind, and the dropped ones too."""
+        """The rows of every kind, and the dropped ones too."""
         return [*self.therapies, *self.other_evidence, *self.dropped_rows]
 
     @property

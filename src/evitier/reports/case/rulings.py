@@ -2,7 +2,7 @@
 
 from evitier.domain.significance import ClinicalEffect
 from evitier.evidence.case_evidence import CaseEvidence
-from evitier.evidence.verdicts import NewPaper, Novelty, Row, Ruling
+from evitier.evidence.verdicts import NewPaper, Novelty, Row, Ruling, Withdrawal
 from evitier.reports.case import words
 
 _RULES = {
@@ -53,8 +53,8 @@ def rule(row: Row) -> str:
 def cautions(row: Row) -> list[str]:
     """What a reader should know before relying on a row."""
     found = list(map(caution, row.cautions))
-    if gone := row.withdrawal:
-        found.insert(0, f"{gone.drug} was withdrawn in {gone.year}, since {gone.reason}")
+    if row.withdrawal:
+        found.insert(0, withdrawn(row.withdrawal))
     if row.verdict.effect != ClinicalEffect.BENEFIT:
         return found
     alike = [each for each in row.deciding if each.level == row.lead.level]
@@ -67,6 +67,10 @@ def cautions(row: Row) -> list[str]:
     if all(each.match.untested for each in alike):
         found.append(f"depends on {' and '.join(row.lead.match.untested)}, for which no result is given")
     return found
+
+
+def withdrawn(withdrawal: Withdrawal) -> str:
+    return f"{withdrawal.drug} was withdrawn in {withdrawal.year}, since {withdrawal.reason}"
 
 
 def caution(evidence: CaseEvidence) -> str:

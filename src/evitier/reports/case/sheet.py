@@ -6,7 +6,7 @@ from dataclasses import replace
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.decisions import SignedVersion
 from evitier.evidence.verdicts import Choice, Row
-from evitier.reports.case import board_words, outline, rulings, words
+from evitier.reports.case import board_words, outline, paragraphs, rulings, words
 from evitier.reports.case.outline import ReportLine
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.sheet_model import Sheet, SheetCell, SheetPart, SheetText, Voice
@@ -59,7 +59,7 @@ def _facts(report: CaseReport) -> list[tuple[str, SheetCell]]:
         ("Diagnosis", _texts("name", diagnosis)),
         ("Unresolved", _texts("caution", *report.open_questions)),
         ("History", _texts("plain", board_words.history(report.priors) or "No prior therapy is recorded.")),
-        ("Resistance", _texts("plain", *outline.resistances(report)[:_MOST_RESISTANCES])),
+        ("Resistance", _texts("plain", *paragraphs.resistances(report)[:_MOST_RESISTANCES])),
         ("Comment", _texts("board", report.comment)),
     ]
     return [(label, cell) for label, cell in facts if cell]
@@ -107,7 +107,7 @@ def _options(report: CaseReport) -> SheetPart:
         before = _texts(
             "small", "Proposed by evitier." * any(not each.decision.verdict for each in selection.options)
         )
-    before += _texts("plain", outline.no_option(report) if not rows or not report.options else "")
+    before += _texts("plain", paragraphs.no_option(report) if not rows or not report.options else "")
     after = [text for each in selection.neither for text in _set_aside(each)]
     further = sum(row.key not in chosen for row in report.options)
     served = {own for each in selection.options if each.row for own in each.row.verdict.on}
@@ -143,7 +143,7 @@ def _avoid(report: CaseReport) -> SheetPart | None:
 
 
 def _stands_alone(choice: Choice) -> bool:
-    """Whether people spoke of it, or the patient is still on it."""
+    """Whether the board picked or annotated it, or the patient is still on it."""
     row = choice.row
     return not row or choice.picked or row.is_annotated or _outcome(row) == "ongoing"
 
@@ -193,7 +193,7 @@ def _cells(choice: Choice, title: str) -> list[SheetCell]:
 
 
 def _citations(row: Row, best: CaseEvidence | None) -> SheetCell:
-    """That of the study which is described, and then papers before conference abstracts."""
+    """The citation of the study that is described, and then papers before conference abstracts."""
     close = (each for each in row.deciding if each.level <= max(row.lead.level, "B"))
     others = sorted((paper for each in close for paper in each.papers), key=lambda paper: not paper.pmid)
     papers = dict.fromkeys([*(best.papers[:1] if best else ()), *others])

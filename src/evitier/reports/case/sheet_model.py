@@ -51,12 +51,12 @@ class Sheet:
 
     @property
     def digest(self) -> str:
-        """Of what it says of the patient. Its own date and those of the sources do not count."""
+        """A hash of what it says of the patient. Its own date and those of the sources do not count."""
         return hashlib.sha256(msgspec.json.encode([self.title, self.facts, self.parts])).hexdigest()
 
     @property
     def scale(self) -> float:
-        """Of its type: a little smaller, if that saves a second page."""
+        """The factor for its font sizes: below 1 if that saves a second page."""
         return next((scale for scale in _SCALES if self._height(scale) <= _PAGE_HEIGHT), 1)
 
     def _height(self, scale: float) -> float:

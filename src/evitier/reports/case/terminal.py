@@ -7,7 +7,7 @@ from rich.text import Text
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.file_summary import FileSummary
 from evitier.evidence.typed import Typed
-from evitier.reports.case import board_words, outline, passages, records, rulings, words
+from evitier.reports.case import board_words, outline, paragraphs, passages, records, rulings, words
 from evitier.reports.case.input_words import file_line
 from evitier.reports.case.outline import ReportLine, ReportSection
 from evitier.reports.case.report import CaseReport
@@ -43,7 +43,7 @@ def print_case(report: CaseReport, *, everything: bool = False) -> None:
     for line in report.file_lines:
         table.line(inert(line))
     _print_resistances(table, report)
-    if none := outline.no_option(report):
+    if none := paragraphs.no_option(report):
         _print_heading(table, "Options")
         table.line(inert(none))
     for section in outline.first_page(report):
@@ -70,12 +70,12 @@ def _print_board(table: Columns, report: CaseReport) -> None:
         table.line(inert(board_words.state(report.version, is_signed=report.signed_sheet is not None), "dim"))
     for change in report.changes:
         table.line(inert(change.text, "yellow", label="Changed: "))
-    for label, text in outline.decisions(report):
+    for label, text in paragraphs.decisions(report):
         table.line(inert(text, "blue", label=f"{label}: "))
 
 
 def _print_resistances(table: Columns, report: CaseReport) -> None:
-    lines = outline.resistances(report)
+    lines = paragraphs.resistances(report)
     if lines:
         _print_heading(table, "Resistance to prior therapy")
     for line in lines:
@@ -167,12 +167,12 @@ def _study(evidence: CaseEvidence) -> str:
 
 
 def _closing(report: CaseReport, everything: bool) -> Iterator[str]:
-    yield from outline.not_offered(report)
-    yield from (f"With a further change: {each}" for each in outline.unmet(report) if everything)
+    yield from paragraphs.not_offered(report)
+    yield from (f"With a further change: {each}" for each in paragraphs.unmet(report) if everything)
     for found in report.mentions:
         yield f"Mentions {found.profile}: {words.reference(found.paper)}, {found.paper.title}"
-    yield from (f"Note on {paper}: {text}" for paper, text in outline.notes(report))
-    yield from outline.omissions(report)
+    yield from (f"Note on {paper}: {text}" for paper, text in paragraphs.notes(report))
+    yield from paragraphs.omissions(report)
     yield from (f"No longer in the report: {each.title}. {board_words.said(each)}" for each in report.gone)
     yield from (
         f"{each.name} as of {words.day(each.date)}. {each.link}" for each in report.sources if each.date

@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 from evitier.evidence.alteration import Alteration
 from evitier.evidence.case_evidence import CaseEvidence
 from evitier.evidence.verdicts import Row, agrees
-from evitier.formats.workbook import write_sheets
-from evitier.reports.case import board_words, outline, rulings, words
+from evitier.formats.sheets import write_sheets
+from evitier.reports.case import board_words, outline, paragraphs, rulings, words
 from evitier.reports.case.outline import ReportLine
 from evitier.reports.case.passages import passage_cells
 from evitier.reports.case.report import CaseReport
@@ -109,25 +109,25 @@ def _about(report: CaseReport) -> Iterator[list[Any]]:
     yield ["State", board_words.state(report.version, is_signed=report.signed_sheet is not None)]
     yield from (["Changed since", each.text] for each in report.changes)
     yield from (["Prior therapy", board_words.prior(each)] for each in report.priors)
-    yield from (["Resistance to prior therapy", line] for line in outline.resistances(report))
-    yield from map(list, outline.decisions(report))
+    yield from (["Resistance to prior therapy", line] for line in paragraphs.resistances(report))
+    yield from map(list, paragraphs.decisions(report))
     yield from ([f"No longer in the report: {each.title}", board_words.said(each)] for each in report.gone)
     for typed in report.understood:
         taken = typed.name if typed.status == "understood" else words.STATUS_NAMES[typed.status]
         yield [f"Typed: {typed.text}", f"{taken}. {typed.note}".strip()]
     yield from (["File", each] for each in report.file_lines)
-    yield from (["Warning", each] for each in filter(None, [*report.warnings, outline.no_option(report)]))
+    yield from (["Warning", each] for each in filter(None, [*report.warnings, paragraphs.no_option(report)]))
     for new in report.new_papers:
         said = f"{words.citation(new.evidence.papers[0])}. {rulings.why_new(new)} “{new.evidence.quotation}”"
         yield [f"New, and only suggested: {new.regimen.title}, {new.evidence.effect}", said]
-    yield from (["Needs a further change", each] for each in outline.unmet(report))
+    yield from (["Needs a further change", each] for each in paragraphs.unmet(report))
     for found in report.mentions:
         yield [
             f"Mentions {found.profile}",
             f"{words.reference(found.paper)}. {found.paper.title} {found.text}",
         ]
-    yield from ([f"Note on {paper}", text] for paper, text in outline.notes(report))
-    yield from (["Left out", each] for each in outline.omissions(report))
+    yield from ([f"Note on {paper}", text] for paper, text in paragraphs.notes(report))
+    yield from (["Left out", each] for each in paragraphs.omissions(report))
     for source in (each for each in report.sources if each.date):
         yield [source.name, f"As of {source.date}. {source.credit} {source.link}"]
     yield from (["Suggestions", report.reliability], ["Note", words.NO_EVIDENCE])

@@ -18,7 +18,7 @@ _IDS = ("pmid", "doi")
 
 
 @dataclass
-class Twins:
+class Duplicates:
     whole: Paper
     """The record, with all that the library knows of its paper."""
     entries: list[Entry] = field(default_factory=list)
@@ -45,32 +45,32 @@ class Twins:
         return (stored.title, stored.abstract) != (self.whole.title, self.whole.abstract)
 
 
-def find_twins(db: Connection, record: Paper, aliases: list[str], *, replaces: bool) -> Twins:
+def find_duplicates(db: Connection, record: Paper, aliases: list[str], *, replaces: bool) -> Duplicates:
     """`aliases` are the record's. With `replaces`, its text overrules the stored one."""
     if repeated := _entries_under(db, aliases[:1]):
         # An earlier version that comes again does not undo its revision.
         join = merging.revised if replaces else merging.gaps_filled
-        return Twins(join(repeated[0].assessment.paper, record), repeated[:1])
-    twins = Twins(record)
+        return Duplicates(join(repeated[0].assessment.paper, record), repeated[:1])
+    duplicates = Duplicates(record)
     entries = _entries_under(db, aliases[1:])
     sources = {each.id: FromPdf.of_stored(db, each.id, each.assessment.paper) for each in entries}
     for ground, entry in _surest_first(record, entries, sources):
         known, source = entry.assessment.paper, sources[entry.id]
-        if not twins.entries and not replaces and (whole := joining.joined(known, source, record)):
-            twins.whole = whole
-        elif not twins.entries:
+        if not duplicates.entries and not replaces and (whole := joining.joined(known, source, record)):
+            duplicates.whole = whole
+        elif not duplicates.entries:
             join = merging.revised if replaces else merging.updated
-            twins.whole = (merging.gaps_filled if record.abstract_is_guess else join)(known, record)
-        elif joining.ground(known, source, twins.whole):
-            twins.whole = merging.merged(twins.whole, known)
+            duplicates.whole = (merging.gaps_filled if record.abstract_is_guess else join)(known, record)
+        elif joining.ground(known, source, duplicates.whole):
+            duplicates.whole = merging.merged(duplicates.whole, known)
         else:
             continue
-        twins.entries.append(entry)
-        twins.grounds.append(ground)
-    return twins
+        duplicates.entries.append(entry)
+        duplicates.grounds.append(ground)
+    return duplicates
 
 
-def disown(writer: Writer, record: Paper) -> None:
+def revoke_borrowed_ids(writer: Writer, record: Paper) -> None:
     """If the record shows that its PMID went to another abstract of that title, take it back.
 
     A meeting's abstract often has the title of a later paper, whose export may have come without text.
@@ -85,13 +85,13 @@ def disown(writer: Writer, record: Paper) -> None:
     for entry in _entries_under(db, [_borrowed(record, "pmid")]):
         paper = entry.assessment.paper
         own = {alias for (alias,) in db.execute("SELECT alias FROM aliases WHERE paper = ?", [entry.id])}
-        lent: dict[str, Any] = {kind: None for kind in _IDS if _borrowed(paper, kind) in own}
-        stale = [_borrowed(paper, kind) for kind in lent]
+        borrowed: dict[str, Any] = {kind: None for kind in _IDS if _borrowed(paper, kind) in own}
+        stale = [_borrowed(paper, kind) for kind in borrowed]
         if compare(paper.abstract, record.abstract) is Likeness.DIFFERENT:
-            entry.assessment = replace(entry.assessment, paper=replace(paper, tags=None, **lent))
+            entry.assessment = replace(entry.assessment, paper=replace(paper, tags=None, **borrowed))
             writer.save(entry)
             writer.index(entry)
-            stale += [alias for alias in own if alias.partition(":")[0] in ("record", *lent)]
+            stale += [alias for alias in own if alias.partition(":")[0] in ("record", *borrowed)]
         db.executemany(
             "DELETE FROM aliases WHERE alias = ? AND paper = ?", [(each, entry.id) for each in stale]
         )
