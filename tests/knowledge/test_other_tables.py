@@ -3,9 +3,11 @@
 import pytest
 from support.knowledge import HOTSPOTS, tsv, written
 
+from evitier.domain.findings import Term
 from evitier.errors import InputError
 from evitier.evidence.hotspot import Hotspot
 from evitier.knowledge.own_table import TEMPLATE
+from evitier.knowledge.registry import read_file
 
 _ASSERTION = {
     "molecular_profile": "BRAF V600E",
@@ -108,3 +110,35 @@ def test_an_own_table_as_people_write_it(knowledge, tmp_path):
         ("line 6", "no disease"),
         ("line 7", "unknown alteration"),
     ]
+
+
+@pytest.fixture
+def own_rule(tmp_path):
+    def read(profile="EGFR C797S", disease="NSCLC", therapy="osimertinib", effect="avoid"):
+        text = tsv(("profile", "disease", "therapy", "effect"), (profile, disease, therapy, effect))
+        return read_file(written(tmp_path / "rules.tsv", text))[1]
+
+    return read
+
+
+@pytest.mark.parametrize("therapy", ["osimertinb", "Osimertnib", "osimertinib 80 mg", "osimertinib,afatinib"])
+def test_a_slip_for_a_known_drug_is_listed(own_rule, therapy):
+    snapshot = own_rule(therapy=therapy)
+    assert not snapshot.claims
+    assert "If you mean osimertinib" in snapshot.problems[0].reason
+
+
+@pytest.mark.parametrize(
+    ("cells", "field", "value"),
+    [
+        ({"therapy": "Tagrisso +/- Examplinib"}, "therapies", (("Tagrisso",), ("Tagrisso", "Examplinib"))),
+        ({"therapy": "afatinib OR gefitinib"}, "therapies", (("afatinib",), ("gefitinib",))),
+        ({"therapy": "trastuzumab examplitecan"}, "therapies", (("trastuzumab examplitecan",),)),
+        ({"therapy": "n/a", "effect": "poor outcome"}, "therapies", ()),
+        ({"profile": "BRCA2 mutation (somatic)"}, "somatic", True),
+        ({"profile": "EML4::ALK E6::E20"}, "profile", "EML4::ALK E6::E20"),
+        ({"disease": "ALL SOLID TUMOURS"}, "diseases", (Term("DOID:162", "SOLID TUMOURS"),)),
+    ],
+)
+def test_cells_of_an_own_table(own_rule, cells, field, value):
+    assert getattr(own_rule(**cells).claims[0], field) == value

@@ -130,3 +130,9 @@ def test_the_real_table_is_understood(real_data):
     assert len(snapshot.claims) / len(snapshot.claims + snapshot.problems) >= 0.95
     assert not snapshot.cut_short
     assert all(leaf.variant for claim in snapshot.claims for leaf in read_profile(claim.profile).leaves())
+
+
+@pytest.mark.parametrize("zeros", [".0", ",0", ".00"])
+def test_a_spreadsheet_may_give_whole_numbers_decimals(read, zeros):
+    (claim,) = read(tier=f"2{zeros}", evidence=f"90000001{zeros}").claims
+    assert (claim.grade, claim.pmid) == ("2", "90000001")

@@ -5,7 +5,7 @@ from threading import Event
 
 import openpyxl
 import pytest
-from support.knowledge import hotspots_text, topograph_text, tsv, written
+from support.knowledge import HOTSPOTS, hotspots_text, topograph_text, tsv, written
 from support.services import CUT, Reply, assertion, evidence_item
 from support.stored import civic_table
 
@@ -98,6 +98,14 @@ def test_a_doubtful_table_is_refused_unless_the_user_insists(knowledge, tmp_path
         knowledge.add(written(tmp_path / "second.tsv", text), day=day)
     assert knowledge.source("topograph").claims == 40
     assert knowledge.add(tmp_path / "second.tsv", day=day, insist=True).claims == claims
+
+
+def test_a_table_that_is_cut_between_two_rows_is_refused(knowledge, tmp_path):
+    rows = [("BRAF", f"V{codon}", "E:3") for codon in range(1, 101)]
+    knowledge.add(written(tmp_path / "whole.tsv", tsv(HOTSPOTS, *rows)))
+    with pytest.raises(RefusedTableError, match="cut short: it lacks the last rows of the stored one"):
+        knowledge.add(written(tmp_path / "cut.tsv", tsv(HOTSPOTS, *rows[:90])))
+    assert knowledge.add(written(tmp_path / "revised.tsv", tsv(HOTSPOTS, *rows[:5:-1]))).claims == 94
 
 
 def test_house_rules_are_not_lost_to_another_own_table(knowledge, tmp_path):

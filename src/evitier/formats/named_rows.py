@@ -13,6 +13,8 @@ from evitier.formats.table import HEADER_ROWS, CellRow
 
 Required = Callable[[list[str]], Collection[str] | None]
 """Given a row as column names: None unless it is the header, and else the columns that no row may lack."""
+# Spreadsheets and pandas save a tier or a PMID as `2.0` or `2,00`. With three zeros it may be `2,000`.
+_WHOLE_NUMBER = re.compile(r"(\d+)[.,]00?")
 
 
 @dataclass
@@ -68,6 +70,5 @@ def _table(
 
 
 def _text(cell: object) -> str:
-    return (
-        str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).replace("\xa0", " ").strip()
-    )
+    text = str(cell).replace("\xa0", " ").strip()
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text

@@ -1,6 +1,7 @@
 """Diseases, therapies and citations, as people write them in a table's cell."""
 
 import re
+from itertools import accumulate
 
 from evitier import lexicon
 from evitier.domain.findings import Term
@@ -10,15 +11,16 @@ from evitier.knowledge.source import NotUnderstoodError
 from evitier.lexicon.diseases import disease_named
 
 _EXCEPT = re.compile(r",?\s+except\s+", re.IGNORECASE)
-_ANY = re.compile(r"^(?:[Aa]ny|[Aa]ll) (?=cancer|solid)")
+_ANY = re.compile(r"^(?:any |all |pan-)(?=cancer|solid)", re.IGNORECASE)
 # Without a space, a comma is part of a name: `CP-724,714`.
-_OR = re.compile(r"[;\n]|,\s|\sor\s")
+_OR = re.compile(r"[;\n]|,\s|\sor\s", re.IGNORECASE)
+_OPTIONAL = re.compile(r"\+/-|\swith or without\s", re.IGNORECASE)
 _PLUS = re.compile(r"\s*\+\s*|\s+(?:plus|and|with)\s+", re.IGNORECASE)
 # New drugs come faster than releases of the lexicon: code names, and names with one of the WHO's stems.
 _CODE_NAME = r"(?=.*\d)(?:[a-z]+ (?=\d))?[\w-]+"
 _STEMS = "mab|mig|tug|bart|ib|stat|strant|ifene|tamide|gene|deg|fusp|cept"
 _NEW_DRUG = re.compile(rf"{_CODE_NAME}|[a-z]+(?:{_STEMS})(?: [a-z]+)?", re.IGNORECASE)
-_CITED = re.compile(r"(?P<doi>10\.\d{4,9}/\S+)|(?:.*pubmed\S*/|PMID:?\s*)?(?P<pmid>\d{1,9})(?:\.0|/)?", re.I)
+_CITED = re.compile(r"(?P<doi>10\.\d{4,9}/\S+)|(?:.*pubmed\S*/|PMID:?\s*)?(?P<pmid>\d{1,9})/?", re.I)
 _DOI_PREFIX = re.compile(r"^(?:https?://(?:dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 
 
@@ -33,7 +35,9 @@ def read_diseases(cell: str) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
 def read_therapies(cell: str, *, any_name: bool = False) -> tuple[tuple[str, ...], ...]:
     """Alternatives, with `+` between drugs that are given together. `any_name` takes unknown ones too."""
     groups = [
-        tuple(filter(None, map(str.strip, group.split("+")))) for group in _OR.split(_PLUS.sub("+", cell))
+        tuple(filter(None, map(str.strip, group.split("+"))))
+        for option in _OR.split(_PLUS.sub("+", _OPTIONAL.sub("±", cell)))
+        for group in accumulate(option.split("±"), "{}+{}".format)
     ]
     for name in (name for group in groups for name in group):
         if not (

@@ -1,12 +1,16 @@
 """The user's own table: a board's house rules, or a licensed export."""
 
 import re
+from difflib import get_close_matches
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
+from evitier import lexicon
 from evitier.domain.significance import DIRECTIONS, EFFECTS
 from evitier.evidence.claim import Claim, Trust
 from evitier.evidence.profile import read_profile
+from evitier.evidence.regimen import classes_of, is_class
 from evitier.formats.named_rows import NamedRows
 from evitier.knowledge.cells import read_citations, read_diseases, read_therapies
 from evitier.knowledge.source import KnowledgeSource, NotUnderstoodError, Snapshot, read_rows
@@ -30,10 +34,9 @@ _EFFECTS |= dict.fromkeys(
     ("sensitivity", "sensitive", "response", "sensitivity/response"), _EFFECTS["benefit"]
 )
 _EFFECTS |= dict.fromkeys(("resistant", "avoid", "no benefit"), _EFFECTS["resistance"])
-_GERMLINE = re.compile(r"\(germline\)|\bgermline\b", re.IGNORECASE)
-_OPERATOR = re.compile(r"(?<![^\s(])(?:and|or|not)(?![^\s(])", re.IGNORECASE)
-# `read_profile` takes only spaced brackets as grouping.
-_GROUP = re.compile(r"(?<!\S)\(([^()]*\b(?:AND|OR)\b[^()]*)\)")
+_ORIGIN = re.compile(r"\((?:germline|somatic)\)|\b(?:germline|somatic)\b", re.IGNORECASE)
+_NO_THERAPY = re.compile(r"\W*|n/?a|none", re.IGNORECASE)
+_CONJUGATE = re.compile(r"\w+mab \w+(?:tecan|tin|sine)", re.IGNORECASE)
 
 
 class OwnTable(KnowledgeSource):
@@ -53,17 +56,20 @@ class OwnTable(KnowledgeSource):
 
     def _claim(self, row: dict[str, str]) -> Claim:
         if not (effect := _EFFECTS.get(" ".join(row["effect"].lower().rstrip(".").split()))):
-            raise NotUnderstoodError(f"unknown effect: {row['effect']}. Write benefit or resistance")
+            raise NotUnderstoodError(
+                f"unknown effect: {row['effect'] or 'none'}. Write benefit or resistance"
+            )
         kind, direction, significance = effect
         diseases, excepted = read_diseases(row["disease"])
-        has_therapy = kind == "predictive" or row["therapy"]
+        therapy = "" if _NO_THERAPY.fullmatch(row["therapy"]) else row["therapy"]
+        origins = {each.strip("()").lower() for each in _ORIGIN.findall(row["profile"])}
         return Claim(
             source=self.key,
             trust=Trust.CURATED,
-            profile=_profile(_GERMLINE.sub("", row["profile"])),
+            profile=_profile(_ORIGIN.sub("", row["profile"])),
             diseases=diseases,
             excepted_diseases=excepted,
-            therapies=read_therapies(row["therapy"], any_name=True) if has_therapy else (),
+            therapies=_therapies(therapy) if therapy or kind == "predictive" else (),
             type=kind,
             direction=direction,
             significance=significance,
@@ -71,13 +77,34 @@ class OwnTable(KnowledgeSource):
             grade=row.get("grade", ""),
             citations=read_citations(row.get("citation", "")),
             statement=row.get("comment", ""),
-            germline=bool(_GERMLINE.search(row["profile"])),
+            germline=origins == {"germline"},
+            somatic=origins == {"somatic"},
         )
 
 
 def _profile(cell: str) -> str:
-    text = _GROUP.sub(r"( \1 )", _OPERATOR.sub(lambda word: word[0].upper(), cell))
-    profile = read_profile(" ".join(text.split()))
+    profile = read_profile(" ".join(cell.split()))
     if unknown := next((leaf for leaf in profile.leaves() if not leaf.variant), None):
         raise NotUnderstoodError(f"unknown alteration: {unknown.text}" if unknown.text else "no profile")
     return str(profile)
+
+
+def _therapies(cell: str) -> tuple[tuple[str, ...], ...]:
+    """Any name will do, except a slip for a known drug: a rule to avoid that drug would never apply."""
+    groups = read_therapies(cell, any_name=True)
+    for name in (name for group in groups for name in group):
+        if meant := _drug_meant(name):
+            raise NotUnderstoodError(f"unknown therapy: {name}. If you mean {meant}, write only that")
+    return groups
+
+
+@lru_cache(maxsize=1 << 12)
+def _drug_meant(name: str) -> str | None:
+    """The drug that an unknown name holds among other words, or misspells."""
+    known = lexicon.load()
+    if known.find(name, "therapy") or is_class(name) or _CONJUGATE.fullmatch(name):
+        return None
+    words = re.findall(r"[a-z]{6,}", name.lower())
+    drugs = [each.name for each in known.concepts("therapy")]
+    alike = (drug for word in words for drug in get_close_matches(word, drugs, 1, 0.87))
+    return next((drug for drug in alike if classes_of(drug) and not is_class(drug)), None)

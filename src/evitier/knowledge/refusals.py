@@ -6,6 +6,7 @@ from evitier.knowledge.source import KnowledgeSource, Snapshot
 
 _LEAST_SHARE = 0.8
 _FEW_ROWS = 5
+_LAST_ROWS = 10
 
 
 class RefusedTableError(InputError):
@@ -44,9 +45,19 @@ def _doubt(source: KnowledgeSource, new: Snapshot, stored: Snapshot | None) -> s
     newest = max(_pmids(new), default=None)
     if source.downloads and newest and sum(pmid > newest for pmid in _pmids(stored)) >= _FEW_ROWS:
         return f"this table of {source.name} is older than the stored one: it lacks the latest papers"
+    rows = _rows(stored)
+    if source.downloads and len(rows) > _LAST_ROWS and set(rows[-_LAST_ROWS:]).isdisjoint(_rows(new)):
+        return f"this table of {source.name} is cut short: it lacks the last rows of the stored one"
     if not source.downloads and stored.size >= _FEW_ROWS and _profiles(new).isdisjoint(_profiles(stored)):
         return f"this would replace another table, of {stored.size:,} rows, with which it shares no profile"
     return None
+
+
+def _rows(snapshot: Snapshot) -> list[object]:
+    """In the table's order, by what stays the same between its editions."""
+    accepted = (claim for claim in snapshot.claims if claim.trust == Trust.CURATED)
+    places = ((each.gene, each.first) for each in snapshot.hotspots)
+    return [*(claim.id or (claim.profile, claim.therapies, claim.grade) for claim in accepted), *places]
 
 
 def _profiles(snapshot: Snapshot) -> set[str]:

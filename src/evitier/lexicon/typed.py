@@ -35,5 +35,5 @@ def spellings(typed: str) -> Iterator[str]:
     yield BY_SPELLING.get(typed, typed)
     yield parent_drug(without_afterword(typed))
     if len(typed) > 4 and typed[-2].isalpha():
-        yield typed.removesuffix("s")
+        yield typed.lower().removesuffix("s")
     yield from _CLASS_AND_CODE.findall(typed)

@@ -48,8 +48,8 @@ def item_rows(table: NamedRows) -> Iterator[tuple[str, dict[str, str]]]:
 
 
 def item_claim(row: Mapping[str, str]) -> Claim:
-    kind, cited = row["source_type"].upper(), _whole(row["citation_id"])
-    id, rating = _whole(row.get("evidence_id", "")), _whole(row.get("rating", ""))
+    kind, cited = row["source_type"].upper(), row["citation_id"]
+    id, rating = row.get("evidence_id", ""), row.get("rating", "")
     interaction, level = row.get("therapy_interaction_type", "").lower(), row["evidence_level"].upper()
     return Claim(
         source=KEY,
@@ -76,7 +76,7 @@ def item_claim(row: Mapping[str, str]) -> Claim:
 
 
 def diseases_of(row: Mapping[str, str]) -> tuple[Term, ...]:
-    doid = _whole(row.get("doid", "").upper().removeprefix("DOID:"))
+    doid = row.get("doid", "").upper().removeprefix("DOID:")
     return (Term(f"DOID:{doid}" if doid else None, row["disease"]),) if row.get("disease") else ()
 
 
@@ -96,8 +96,3 @@ def is_true(cell: str) -> bool:
 def _table(path: Path) -> NamedRows | None:
     with open_source(path) as source:
         return read_named_rows(source, lambda header: REQUIRED if set(REQUIRED) <= set(header) else None)
-
-
-def _whole(cell: str) -> str:
-    """A column of numbers with gaps is saved again as `1234.0`."""
-    return cell.removesuffix(".0")

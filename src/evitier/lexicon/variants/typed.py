@@ -32,7 +32,7 @@ _ARTICLE = lazy_regex(r"^(?:[Aa]n?|[Tt]he) ")
 _EMPTY_BRACKETS = lazy_regex(r"[(\[][ ,;]*[)\]]")
 
 _FUSED = r"(?:gene )?(?:fusions?|rearrange(?:ments?|d)|translocation)(?: gene| transcript| protein)?"
-_JUNCTION = lazy_regex(r" \(?((?:e\d+(?:[-+]\d+)?|\?)::(?:e\d+(?:[-+]\d+)?|\?))\)?(?= |$)")
+_JUNCTION = lazy_regex(r" \(?((?:e\d+(?:[-+]\d+)?|\?)::(?:e\d+(?:[-+]\d+)?|\?))\)?(?= |$)", re.IGNORECASE)
 _BREAKPOINTS = r"\(?(?:[eb]\d+a\d+|[a-z]\d+[;:][a-z]\d+|p\d{3}|v(?:ariant )?\d[ab/]*)\)?"
 _PAIR = lazy_regex(
     rf"(?:(?P<said_first>{_FUSED}):? (?:of )?)?(?P<pair>[\w?.-]+ ?(?:::|[-/:]) ?[\w?.-]+)"
@@ -109,7 +109,7 @@ def _fusion(text: str) -> Variant | None:
         return translocation(found)
     if junction := _JUNCTION.search(text):
         fused = _fusion(text.replace(junction[0], ""))
-        return fused and replace(fused, label=junction[1])
+        return fused and replace(fused, label=junction[1].lower())
     found = _PAIR.fullmatch(_EXON_OF_PARTNER.sub("", text))
     if not found or ("::" not in (pair := found["pair"]) and gene_named(pair)):
         return None
