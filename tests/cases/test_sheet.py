@@ -89,3 +89,10 @@ def test_a_long_panel_names_every_driver_and_says_when_nothing_is_actionable(cas
     assert all(f"{gene} Deletion" in text for gene in genes)
     assert "Further drivers" in text
     assert "Nothing is actionable" in text
+
+
+def test_the_sheet_credits_and_links_each_source(cases, tmp_path):
+    curate(cases.library, item(T790M))
+    cases.write(cases.add("Ash", "NSCLC", [T790M]), path := tmp_path / "a.txt")
+    text = " ".join(path.read_text(encoding="utf-8").split())
+    assert re.search(r"CIViC as of \d+ \w+ \d{4}, https://civicdb.org \(Griffith et al. 2017; CC0\)", text)

@@ -27,7 +27,7 @@ def sheet_of(report: CaseReport) -> Sheet:
 
 def draft_of(report: CaseReport) -> Sheet:
     parts = [_alterations(report), _options(report), _avoid(report), _recommendation(report)]
-    sources = "; ".join(f"{each.name} as of {words.day(each.date)}" for each in report.sources if each.date)
+    sources = " ".join(words.credits(report.sources))
     return Sheet(
         title=outline.title(report),
         facts=_facts(report),
@@ -36,7 +36,7 @@ def draft_of(report: CaseReport) -> Sheet:
         status="Draft",
         signature=SheetText(board_words.state(report.version, is_signed=False), "caution"),
         warnings=_texts("caution", report.reading_notice, *report.notices),
-        about=_texts("small", f"Sources: {sources or 'none'}.")
+        about=_texts("small", f"Sources: {sources or 'none.'}")
         + _texts("caution", " ".join(words.source_warnings(report.sources)))
         + _texts("small", _LEGEND),
     )

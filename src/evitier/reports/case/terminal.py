@@ -174,9 +174,7 @@ def _closing(report: CaseReport, everything: bool) -> Iterator[str]:
     yield from (f"Note on {paper}: {text}" for paper, text in paragraphs.notes(report))
     yield from paragraphs.omissions(report)
     yield from (f"No longer in the report: {each.title}. {board_words.said(each)}" for each in report.gone)
-    yield from (
-        f"{each.name} as of {words.day(each.date)}. {each.link}" for each in report.sources if each.date
-    )
+    yield from words.credits(report.sources)
     yield f"{counted(report.library_papers, 'paper')} in the library."
     if report.new_papers or everything:
         yield report.reliability

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from itertools import groupby
 from textwrap import shorten
 from typing import Any
 from urllib.parse import quote
@@ -169,6 +170,16 @@ def link(paper: CitedPaper) -> str | None:
         return f"https://clinicaltrials.gov/study/{paper.key}"
     doi = paper.key.removeprefix("doi:") if paper.key.startswith("doi:") else paper.doi
     return f"https://doi.org/{quote(doi, errors='replace')}" if doi else None
+
+
+def credits(sources: Sequence[SourceState]) -> list[str]:
+    """A sentence for each link and credit, which sources of the same makers share."""
+    shared = groupby((each for each in sources if each.date), lambda each: (each.link, each.credit))
+    return [
+        ", ".join([*(f"{each.name} as of {day(each.date)}" for each in group), *filter(None, [link])])
+        + (f" ({credit})." if credit else ".")
+        for (link, credit), group in shared
+    ]
 
 
 def source_warnings(sources: Sequence[SourceState]) -> list[str]:
