@@ -56,7 +56,8 @@ def upgrade(path: Path, labelling: Labelling, tell: Callable[[str], object] | No
         f"Upgraded {path} from format {version} to {schema.FORMAT_VERSION}, and read the names, studies and "
         f"findings of its {counted(papers, 'paper')} again. All that people wrote or decided stays. "
         f"Only your account can read it now. The old file is kept beside it as {old.name}; delete that when "
-        "you no longer need it. For levels from today's model, run `evitier library relabel`."
+        "you no longer need it. Restart any `evitier serve` of the earlier release. "
+        "For levels from today's model, run `evitier library relabel`."
     )
 
 
