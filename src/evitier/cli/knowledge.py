@@ -122,14 +122,13 @@ def remove(
 @app.command()
 def template(output: Annotated[Path, output_option("FILE", "The CSV file to write.")] = Path("-")) -> None:
     """Write a fictional example of your own table, to fill in."""
+    from evitier.files import output_file
     from evitier.knowledge.own_table import TEMPLATE
 
-    if str(output) == "-":
-        sys.stdout.buffer.write(TEMPLATE.read_bytes())
-    elif output.exists():
+    if output.exists():
         raise InputError(output, "this file is there already", "Give another name")
-    else:
-        output.write_bytes(TEMPLATE.read_bytes())
+    with output_file(None if str(output) == "-" else output) as file:
+        file.write(TEMPLATE.read_bytes())
 
 
 def _check_cases(library: "Library") -> None:

@@ -146,7 +146,7 @@ def _show(entry: "Entry", *, sentences: bool = False) -> None:
     from evitier.reports.terminal import Columns, inert
     from evitier.reports.terminal_findings import Line, finding_lines, opinion_lines
 
-    lines = [Line(entry.heading, "bold", "RETRACTED: " * entry.assessment.paper.retracted)]
+    lines = [Line(entry.heading, "bold", entry.assessment.paper.retraction_mark)]
     lines += list(finding_lines(entry, whole=True)) or [Line("It has no findings.")]
     lines += opinion_lines(entry)
     numbered = enumerate(entry.assessment.sentences if sentences else (), 1)

@@ -47,7 +47,7 @@ def passages(paper: PaperName, json: Json = False, db: Database = DEFAULT_DB) ->
     if json:
         print(msgspec.json.encode(found).decode())
         return
-    table.line(inert(entry.heading, "bold", "RETRACTED: " * entry.assessment.paper.retracted))
+    table.line(inert(entry.heading, "bold", entry.assessment.paper.retraction_mark))
     for each in found:
         table.line(inert(f"“{each.quotation.text}”", label=f"{each.variant}, passage {each.id}: "))
         table.line(inert(" · ".join(filter(None, [each.quotation.place, each.quotation.table])), "dim"))

@@ -60,7 +60,7 @@ def study(
         Columns(),
         fact_notes(entry.assessment.study, entry.study_corrections, entry.withdrawn_facts),
     )
-    table.line(inert(entry.heading, "bold", "RETRACTED: " * entry.assessment.paper.retracted))
+    table.line(inert(entry.heading, "bold", entry.assessment.paper.retraction_mark))
     for name in FACTS:
         note = f" ({notes[name]})" if name in notes else ""
         words = (fact_words(entry.study, name) or "none") + note

@@ -50,6 +50,11 @@ class Paper:
         return self.abstract if len(self.abstract) <= 90 else self.abstract[:90].rsplit(" ", 1)[0] + "…"
 
     @property
-    def telling_types(self) -> list[str]:
+    def retraction_mark(self) -> str:
+        """What goes before its heading, unless the publisher has put it there."""
+        return "RETRACTED: " * (self.retracted and not self.heading.startswith("RETRACTED:"))
+
+    @property
+    def distinctive_types(self) -> list[str]:
         """The publication types that tell it from other papers."""
         return [name for name in self.publication_types if not _PLAIN_TYPE.fullmatch(name)]

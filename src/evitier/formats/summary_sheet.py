@@ -38,7 +38,7 @@ def row(assessment: Assessment) -> list[Any]:
         size = f"{size:,} {'samples' if facts.counted == 'samples' else 'planned'}"
     cells = [
         paper.pmid,
-        "RETRACTED: " * (paper.retracted and not paper.heading.startswith("RETRACTED:")) + paper.heading,
+        paper.retraction_mark + paper.heading,
         paper.year,
         _level(assessment),
         design_words(facts),

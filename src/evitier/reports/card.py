@@ -48,7 +48,9 @@ def result_mark(card: Appraisal) -> str | None:
 
 def citation(paper: Paper) -> list[str]:
     """Year, journal and publication types, as far as the input has them."""
-    return [part for part in (str(paper.year or ""), paper.journal, ", ".join(paper.telling_types)) if part]
+    return [
+        part for part in (str(paper.year or ""), paper.journal, ", ".join(paper.distinctive_types)) if part
+    ]
 
 
 def measured_precision(levels_model: Model | None) -> dict[str, str]:

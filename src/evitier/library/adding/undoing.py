@@ -137,7 +137,7 @@ def _hand_over(writer: Writer, column: str, paper: int, later: str, *values: int
 
 def _restore(writer: Writer, entry: Entry, earlier: PaperState) -> None:
     db = writer.db
-    for name in entry.assessment.paper.telling_types:
+    for name in entry.assessment.paper.distinctive_types:
         writer.untag("publication_type", name, entry.id)
     entry.assessment = records.decode_prediction(records.decode_paper(earlier.paper), earlier.prediction)
     entry.models, entry.finding_reviews = earlier.models, earlier.finding_reviews

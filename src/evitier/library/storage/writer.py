@@ -48,7 +48,7 @@ class Writer:
         """Make a saved paper's text searchable, then tag and list it."""
         paper = entry.assessment.paper
         self._words.index(entry.id, paper)
-        for name in paper.telling_types:
+        for name in paper.distinctive_types:
             self.tag(self.tag_id("publication_type", name), [entry.id])
         entry.curated = records.curated(self.db, paper)
         self.relist(entry)
