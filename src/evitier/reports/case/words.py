@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from itertools import groupby
 from textwrap import shorten
 from typing import Any
 from urllib.parse import quote
@@ -174,11 +173,13 @@ def link(paper: CitedPaper) -> str | None:
 
 def credits(sources: Sequence[SourceState]) -> list[str]:
     """A sentence for each link and credit, which sources of the same makers share."""
-    shared = groupby((each for each in sources if each.date), lambda each: (each.link, each.credit))
+    dated: dict[tuple[str, str], list[str]] = {}
+    for each in sources:
+        if each.date:
+            dated.setdefault((each.link, each.credit), []).append(f"{each.name} as of {day(each.date)}")
     return [
-        ", ".join([*(f"{each.name} as of {day(each.date)}" for each in group), *filter(None, [link])])
-        + (f" ({credit})." if credit else ".")
-        for (link, credit), group in shared
+        ", ".join(filter(None, (*names, link))) + (f" ({credit})." if credit else ".")
+        for (link, credit), names in dated.items()
     ]
 
 
