@@ -95,7 +95,7 @@ def _run(item: Any) -> Any:
 
 @contextmanager
 def collection_paused() -> Iterator[None]:
-    """A batch makes many objects and no cycles, so looking for cycles meanwhile is wasted."""
+    """For work that makes many objects and few cycles, where looking for cycles meanwhile is wasted."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

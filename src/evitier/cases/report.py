@@ -27,8 +27,10 @@ from evitier.models.folder import bundled_fingerprint
 from evitier.reports.case.input_words import read_anew, read_otherwise
 from evitier.reports.case.report import CaseReport
 from evitier.reports.case.words import BUNDLED_RELIABILITY, reliability
+from evitier.workers import collection_paused
 
 
+@collection_paused()
 def report_on(library: Library, case: Case) -> CaseReport:
     """All the evidence that bears on a case, less what its analyst dropped.
 

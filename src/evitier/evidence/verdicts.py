@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import Literal
 
 from evitier.domain.significance import ClinicalEffect
@@ -112,7 +113,7 @@ class Row:
     def standing(self) -> RowStanding:
         return RowStanding(self.tier, self.verdict.effect.value, self.lead.level, self.lead.is_suggested)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """The active substances: nab-paclitaxel has a row of its own, and is paclitaxel here."""
         return [_FORMULATION.sub("", drug) for drug in self.regimen.drugs] if self.regimen else []
