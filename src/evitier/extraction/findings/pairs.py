@@ -21,7 +21,7 @@ _LEAST_LOG_ODDS = -2.4
 """Beside its paper's likeliest, a candidate that scores less would give no finding."""
 
 
-class PaperProfile(Struct, eq=False):
+class RankedSubject(Struct, eq=False):
     row: int
     """Among the batch's candidates."""
     paper: int
@@ -31,6 +31,9 @@ class PaperProfile(Struct, eq=False):
     score: float
     rank: int
     """0 for the paper's likeliest."""
+
+
+class PaperProfile(RankedSubject):
     in_population: bool
     is_eligible: bool
     setting_share: float
@@ -38,13 +41,7 @@ class PaperProfile(Struct, eq=False):
     """Of its mentions, those that only say which patients are meant, and those that patients lack."""
 
 
-class PaperTherapy(Struct, eq=False):
-    row: int
-    paper: int
-    subject: Subject
-    pieces: int
-    score: float
-    rank: int
+class PaperTherapy(RankedSubject):
     is_intervention: bool
     is_comparator: bool
     """Of the study's arms."""

@@ -62,13 +62,14 @@ def read_diagnosis(text: str, names: OwnNames = ()) -> Diagnosis:
         return Diagnosis(text, Term(ANY_CANCER, "cancer"), "No disease was given.")
     if len(typed) > LONGEST_NAME:
         return Diagnosis(text, Term(None, text), question=_QUESTION)
-    if choices := _AMBIGUOUS.get(without_course(typed).strip(" ,.").upper()):
+    described = without_course(typed)
+    if choices := _AMBIGUOUS.get(described.strip(" ,.").upper()):
         return Diagnosis(text, Term(None, text), question=_QUESTION, suggestions=choices)
-    markers, unmarked = split_markers(without_course(typed))
+    markers, unmarked = split_markers(described)
     own = (of for _, of in names if of.kind == "disease" and of.name in (typed, unmarked.strip(" ,;.")))
     named = next(own, None) or _named(typed)
     disease, nearest = (named, None) if named else _described(typed, unmarked)
-    disease, remarks = (disease, []) if disease else _without_remarks(without_course(typed))
+    disease, remarks = (disease, []) if disease else _without_remarks(described)
     if not disease:
         # The word that is not understood may deny a result, so none is taken.
         suggestions = dict.fromkeys([*([nearest.name] if nearest else []), *_spelt_like(unmarked)])
