@@ -96,8 +96,9 @@ def _run(item: Any) -> Any:
 @contextmanager
 def collection_paused() -> Iterator[None]:
     """For work that makes many objects and few cycles, where looking for cycles meanwhile is wasted."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # Only the thread that will turn collection on again may turn it off.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:
