@@ -2,7 +2,7 @@
 
     python benchmarks/corpus_scale.py
 
-Prints the tables of docs/accuracy.md. Needs two idle cores, Linux or macOS, and pubmed_parser.
+Needs two idle cores, Linux or macOS, and pubmed_parser.
 """
 
 import argparse
